@@ -1,0 +1,21 @@
+/* How every lath call reports failure. */
+#ifndef LATH_ERROR_H
+#define LATH_ERROR_H
+
+typedef enum lath_status {
+    LATH_OK = 0,
+    LATH_USAGE,       /* an option or column name is wrong */
+    LATH_CORRUPT,     /* the input is malformed, or a value does not fit its type */
+    LATH_UNSUPPORTED, /* the input is valid, but beyond a feature or a limit of lath */
+    LATH_IO,
+    LATH_CLOSED_PIPE, /* the reader of the output has gone */
+    LATH_NO_MEMORY,
+} lath_status;
+
+/* Filled only when a call fails. The message is UTF-8 and safe to print on a terminal:
+ * the fault on the first line, and sometimes a remedy on an indented second one. */
+typedef struct lath_error {
+    char message[1024];
+} lath_error;
+
+#endif

@@ -1,0 +1,45 @@
+/* The threads of one job. The caller is worker 0; the others start only when there is work for them. */
+#ifndef LATH_BASE_CREW_H
+#define LATH_BASE_CREW_H
+
+#include "base/error.h"
+#include <stdbool.h>
+
+typedef struct lath_crew lath_crew;
+
+/* `threads` of 0 means every core that this process may use. */
+lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err);
+void lath_crew_close(lath_crew *crew);
+
+size_t lath_crew_workers(const lath_crew *crew);
+
+/* The most pieces that are started and not yet committed at any time. */
+size_t lath_crew_slots(const lath_crew *crew);
+
+/* Which piece a call is about, and whose state it may touch without a lock: the calling worker's,
+ * and the slot's, which the piece holds from its start to its commit. */
+typedef struct lath_turn {
+    size_t piece, worker, slot;
+} lath_turn;
+
+typedef struct lath_ordered_work {
+    size_t pieces; /* SIZE_MAX when only `commit` can tell */
+    void *context;
+    /* Runs on many pieces at once. */
+    lath_status (*work)(void *context, lath_turn turn, lath_error *err);
+    /* Runs on one piece at a time, in order, on whichever worker is free. Setting `*last` ends the run;
+     * later pieces are dropped, with their errors. */
+    lath_status (*commit)(void *context, lath_turn turn, bool *last, lath_error *err);
+} lath_ordered_work;
+
+/* Returns the error of the earliest piece that has one. */
+lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work, lath_error *err);
+
+typedef lath_status lath_task(void *context, size_t index, size_t worker, lath_error *err);
+
+/* Runs tasks 0 to count - 1 on the calling `worker` and on all that are between pieces, and returns the
+ * error of the lowest that has one. Call it from a `commit`, or as worker 0 outside a run. */
+lath_status lath_crew_share(lath_crew *crew, size_t worker, size_t count, lath_task *task, void *context,
+                            lath_error *err);
+
+#endif

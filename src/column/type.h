@@ -1,0 +1,84 @@
+/* Types and schemas. They are Arrow's; a schema is a field of type struct. */
+#ifndef LATH_COLUMN_TYPE_H
+#define LATH_COLUMN_TYPE_H
+
+#include "base/memory.h"
+
+typedef enum lath_type_id {
+    LATH_TYPE_NULL,
+    LATH_TYPE_BOOL,
+    LATH_TYPE_INT8,
+    LATH_TYPE_INT16,
+    LATH_TYPE_INT32,
+    LATH_TYPE_INT64,
+    LATH_TYPE_UINT8,
+    LATH_TYPE_UINT16,
+    LATH_TYPE_UINT32,
+    LATH_TYPE_UINT64,
+    LATH_TYPE_FLOAT16,
+    LATH_TYPE_FLOAT32,
+    LATH_TYPE_FLOAT64,
+    LATH_TYPE_DECIMAL128,
+    LATH_TYPE_DECIMAL256,
+    LATH_TYPE_DATE,      /* int32 days since 1970 */
+    LATH_TYPE_TIME32,    /* seconds or milliseconds since midnight */
+    LATH_TYPE_TIME64,    /* microseconds or nanoseconds since midnight */
+    LATH_TYPE_TIMESTAMP, /* int64 */
+    LATH_TYPE_DURATION,  /* int64 */
+    LATH_TYPE_STRING,    /* valid UTF-8 */
+    LATH_TYPE_BINARY,
+    LATH_TYPE_FIXED_BINARY,
+    LATH_TYPE_LIST, /* one child */
+    LATH_TYPE_MAP,  /* one child, a struct of key and value */
+    LATH_TYPE_STRUCT,
+} lath_type_id;
+
+typedef enum lath_time_unit {
+    LATH_SECONDS,
+    LATH_MILLISECONDS,
+    LATH_MICROSECONDS,
+    LATH_NANOSECONDS
+} lath_time_unit;
+
+typedef struct lath_type {
+    lath_type_id id;
+    lath_time_unit unit;
+    const char *time_zone;    /* of a timestamp: NULL for a wall clock, else the values are UTC */
+    int32_t precision, scale; /* of a decimal */
+    int32_t fixed_size;       /* of a fixed binary */
+} lath_type;
+
+typedef struct lath_bytes {
+    const uint8_t *data;
+    size_t size;
+} lath_bytes;
+
+typedef struct lath_key_value {
+    lath_bytes key, value;
+} lath_key_value;
+
+/* A view: whoever makes a field keeps what it points to alive, usually in an arena. */
+typedef struct lath_field {
+    const char *name;
+    lath_type type;
+    bool nullable;
+    const struct lath_field *children;
+    size_t child_count;
+    const lath_key_value *metadata;
+    size_t metadata_count;
+    /* Why a CSV column that looks like another type is text, naming the cell; else NULL. */
+    const char *text_cause;
+} lath_field;
+
+/* Bytes per value; 0 for null, bool, string, binary and nested types. */
+size_t lath_type_width(const lath_type *type);
+
+static inline bool lath_type_is_text(const lath_type *type) {
+    return type->id == LATH_TYPE_STRING || type->id == LATH_TYPE_BINARY;
+}
+
+static inline bool lath_type_is_nested(const lath_type *type) { return type->id >= LATH_TYPE_LIST; }
+
+int64_t lath_ticks_per_second(lath_time_unit unit);
+
+#endif

@@ -1,0 +1,16 @@
+/* Types as users read and write them: `int64`, `decimal(38,2)`, `timestamp[us,UTC]`, `list<string>`. */
+#ifndef LATH_COLUMN_TYPE_NAME_H
+#define LATH_COLUMN_TYPE_NAME_H
+
+#include "column/type.h"
+
+/* Appends the name, with no NUL. */
+lath_status lath_type_name_append(const lath_field *field, lath_buffer *out, lath_error *err);
+
+/* The name of a flat type, or the bare kind of a nested one, for a message. */
+lath_excerpt lath_type_name(const lath_type *type);
+
+/* Reads the name of a flat type. A time zone is copied to `arena`. */
+lath_status lath_type_parse(const char *name, lath_arena *arena, lath_type *out, lath_error *err);
+
+#endif
