@@ -1,0 +1,104 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 16 << 10 };
+
+void *lath_alloc(size_t count, size_t item_size) {
+    return calloc(count ? count : 1, item_size ? item_size : 1);
+}
+
+void lath_free(void *memory) { free(memory); }
+
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+/* Large buffers bypass malloc, which would keep the freed ones resident and mix them with small pages. */
+static bool is_mapped(size_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    (void)size;
+    return false; /* the sanitizer guards only what malloc gives */
+#else
+    return size > HUGE_PAGE / 2;
+#endif
+}
+
+/* A fault on one huge page costs far less than those on 512 small ones. */
+static uint8_t *map_huge_pages(size_t size) {
+    uint8_t *map = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (map == MAP_FAILED) return NULL;
+    size_t before = round_up((uintptr_t)map, HUGE_PAGE) - (uintptr_t)map;
+    if (before) munmap(map, before);
+    munmap(map + before + size, HUGE_PAGE - before);
+    madvise(map + before, size, MADV_HUGEPAGE);
+    return map + before;
+}
+
+lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
+    if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
+    size_t size = round_up(LATH_MAX(buffer->size + extra, 2 * buffer->capacity) + LATH_PADDING, CACHE_LINE);
+    if (is_mapped(size)) size = round_up(size, HUGE_PAGE);
+    uint8_t *data = is_mapped(size) ? map_huge_pages(size) : aligned_alloc(CACHE_LINE, size);
+    if (!data) return lath_fail_memory(err);
+
+    lath_buffer grown = {data, buffer->size, size - LATH_PADDING};
+    if (buffer->data) memcpy(data, buffer->data, buffer->size);
+    lath_buffer_free(buffer);
+    *buffer = grown;
+    return LATH_OK;
+}
+
+lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t size, lath_error *err) {
+    LATH_TRY(lath_buffer_reserve(buffer, size, err));
+    if (size) memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
+    return LATH_OK;
+}
+
+void lath_buffer_free(lath_buffer *buffer) {
+    size_t size = buffer->capacity + LATH_PADDING;
+    if (is_mapped(size)) munmap(buffer->data, size);
+    else free(buffer->data);
+    *buffer = (lath_buffer){0};
+}
+
+struct lath_arena_block {
+    struct lath_arena_block *older;
+    size_t used, capacity;
+    alignas(max_align_t) uint8_t bytes[];
+};
+
+void *lath_arena_alloc(lath_arena *arena, size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4) return NULL;
+    size = round_up(size, alignof(max_align_t));
+    struct lath_arena_block *block = arena->newest;
+    if (!block || size > block->capacity - block->used) {
+        /* A large object gets a block of its own, so that the room in the newest one is not lost. */
+        bool alone = size > ARENA_BLOCK / 4;
+        struct lath_arena_block **link = alone && block ? &block->older : &arena->newest;
+        size_t capacity = alone ? size : ARENA_BLOCK;
+        block = lath_alloc(1, sizeof *block + capacity);
+        if (!block) return NULL;
+        block->capacity = capacity;
+        block->older = *link;
+        *link = block;
+    }
+    block->used += size;
+    return block->bytes + block->used - size;
+}
+
+char *lath_arena_text(lath_arena *arena, const void *bytes, size_t size) {
+    char *text = lath_arena_alloc(arena, size + 1, 1);
+    if (text && size) memcpy(text, bytes, size);
+    return text;
+}
+
+void lath_arena_free(lath_arena *arena) {
+    while (arena->newest) {
+        struct lath_arena_block *block = arena->newest;
+        arena->newest = block->older;
+        lath_free(block);
+    }
+}
