@@ -1,0 +1,112 @@
+/* The primitives of portable.h for AVX-512 with VBMI2. */
+#ifndef LATH_KERNELS_ISA_AVX512_H
+#define LATH_KERNELS_ISA_AVX512_H
+
+#include "kernels/isa/x86.h"
+
+enum { LATH_VECTOR_BYTES = 64 };
+#include "kernels/isa/vector.h"
+
+typedef __m512i lath_block;
+
+LATH_INLINE lath_block lath_block_load(const uint8_t *from) { return _mm512_loadu_si512(from); }
+
+/* The empty asm keeps what follows in general registers; arithmetic on mask registers is slower. */
+LATH_INLINE uint64_t lath_mask_word(uint64_t mask) {
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
+LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
+    return lath_mask_word(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)byte)));
+}
+
+LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
+    return lath_mask_word(_mm512_cmpge_epu8_mask(block, _mm512_set1_epi8((char)byte)));
+}
+
+LATH_INLINE bool lath_block_has_either(lath_block block, uint8_t one, uint8_t other) {
+    return !_kortestz_mask64_u8(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)one)),
+                                _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)other)));
+}
+
+#define LATH_HAS_STORE_POSITIONS
+LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    const lath_u64v numbers =
+        (lath_u64v){0, 1, 2, 3, 4, 5, 6, 7} * LATH_EACH_BYTE(8) + UINT64_C(0x0706050403020100);
+    __m512i packed = _mm512_mask_compress_epi8((__m512i)numbers, mask, (__m512i)numbers);
+    __m512i bases = _mm512_set1_epi32((int)base);
+    for (int left = __builtin_popcountll(mask);; left -= 16, out += 16) {
+        _mm512_storeu_si512(out,
+                            _mm512_add_epi32(bases, _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed))));
+        if (left <= 16) return;
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+    }
+}
+
+LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
+    return (lath_u64v)((lath_u8v)lanes == byte);
+}
+
+LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return _mm512_movepi64_mask((__m512i)lanes); }
+
+LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)_mm512_mul_epu32((__m512i)a, (__m512i)b);
+}
+
+LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) {
+    return (lath_u64v)_mm512_sad_epu8((__m512i)lanes, _mm512_setzero_si512());
+}
+
+LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+    __m512i pairs = _mm512_maddubs_epi16((__m512i)digits, _mm512_set1_epi16(10 + (1 << 8)));
+    lath_u64v fours = (lath_u64v)_mm512_madd_epi16(pairs, _mm512_set1_epi32(100 + (1 << 16)));
+    return lath_mul32(fours, (lath_u64v){0} + 10000) + (fours >> 32);
+}
+
+#define LATH_HAS_PRODUCT_ERROR
+LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
+    return _mm512_fmsub_pd(a, b, product);
+}
+
+#define LATH_HAS_MIN_MAX
+LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm512_min_epi32((__m512i)a, (__m512i)b)
+                                      : _mm512_min_epi64((__m512i)a, (__m512i)b));
+}
+
+LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm512_max_epi32((__m512i)a, (__m512i)b)
+                                      : _mm512_max_epi64((__m512i)a, (__m512i)b));
+}
+
+LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
+    __m512i sums = (__m512i)lanes, zero = _mm512_setzero_si512();
+    if (lane_size == 8) {
+        sums = _mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 7));
+        sums = _mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 6));
+        return (lath_u64v)_mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 4));
+    }
+    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 15));
+    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 14));
+    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 12));
+    return (lath_u64v)_mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 8));
+}
+
+LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm512_permutexvar_epi32(_mm512_set1_epi32(15), (__m512i)lanes)
+                                      : _mm512_permutexvar_epi64(_mm512_set1_epi64(7), (__m512i)lanes));
+}
+
+typedef __m512i lath_picker;
+
+LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
+    return (__m512i)lath_byte_picks(offsets, lane_size);
+}
+
+LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {
+    (void)lane_size;
+    return (lath_u64v)_mm512_permutexvar_epi8(picker, _mm512_loadu_si512(from));
+}
+
+#endif

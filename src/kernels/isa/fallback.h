@@ -1,0 +1,57 @@
+/* Plain forms of the primitives that only some instruction sets can do better. */
+#ifndef LATH_KERNELS_ISA_FALLBACK_H
+#define LATH_KERNELS_ISA_FALLBACK_H
+
+#ifndef LATH_HAS_PREFIX_XOR
+/* Each bit becomes the parity of the bits up to and including it. */
+LATH_INLINE uint64_t lath_prefix_xor(uint64_t mask) {
+    for (int shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
+    return mask;
+}
+#endif
+
+#ifndef LATH_HAS_STORE_POSITIONS
+/* Stores `base` plus the number of each set bit, and may overwrite up to 64 entries in all.
+ * Whole groups are stored whatever the count, because a loop over bits would end on a mispredicted branch. */
+LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    enum { GROUP = 6 };
+    for (int stored = 0; stored < 60; stored += GROUP, out += GROUP) {
+        for (int i = 0; i < GROUP; i++, mask &= mask - 1) {
+            uint32_t position = base + (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
+            __asm__("" : "+r"(position)); /* gathering these into a vector costs more than storing each */
+            out[i] = position;
+        }
+        if (!mask) return;
+    }
+    for (; mask; mask &= mask - 1) *out++ = base + (uint32_t)__builtin_ctzll(mask);
+}
+#endif
+
+#ifndef LATH_HAS_PRODUCT_ERROR
+/* a * b - product, exactly, where `product` is the rounded a * b. Dekker's method splits each factor
+ * into halves of 26 bits, whose products are exact. */
+LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
+    const double splitter = 0x1p27 + 1;
+    lath_f64v a_wide = a * splitter, a_high = a_wide - (a_wide - a), a_low = a - a_high;
+    lath_f64v b_wide = b * splitter, b_high = b_wide - (b_wide - b), b_low = b - b_high;
+    return a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+#endif
+
+#ifndef LATH_HAS_MIN_MAX
+/* Of signed lanes of `lane_size` bytes, 4 or 8. */
+LATH_INLINE lath_u64v lath_less(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)((lath_i32v)a < (lath_i32v)b)
+                          : (lath_u64v)((lath_i64v)a < (lath_i64v)b);
+}
+
+LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lath_select(lath_less(a, b, lane_size), a, b);
+}
+
+LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lath_select(lath_less(a, b, lane_size), b, a);
+}
+#endif
+
+#endif

@@ -1,0 +1,93 @@
+/* The primitives of portable.h for AArch64. */
+#ifndef LATH_KERNELS_ISA_NEON_H
+#define LATH_KERNELS_ISA_NEON_H
+
+#include <arm_neon.h>
+
+enum { LATH_VECTOR_BYTES = 16 };
+#include "kernels/isa/vector.h"
+
+/* Interleaved: part k holds bytes k, k + 4, k + 8, ..., which makes the masks cheap to assemble. */
+typedef uint8x16x4_t lath_block;
+
+LATH_INLINE lath_block lath_block_load(const uint8_t *from) { return vld4q_u8(from); }
+
+/* Shift-and-insert leaves four neighbours' bits in both nibbles of a byte; narrowing joins two bytes. */
+LATH_INLINE uint64_t lath_join_tests(uint8x16_t a, uint8x16_t b, uint8x16_t c, uint8x16_t d) {
+    uint8x16_t nibbles = vsriq_n_u8(vsriq_n_u8(d, c, 1), vsriq_n_u8(b, a, 1), 2);
+    uint8x16_t doubled = vsriq_n_u8(nibbles, nibbles, 4);
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(doubled), 4)), 0);
+}
+
+LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
+    uint8x16_t bytes = vdupq_n_u8(byte);
+    return lath_join_tests(vceqq_u8(block.val[0], bytes), vceqq_u8(block.val[1], bytes),
+                           vceqq_u8(block.val[2], bytes), vceqq_u8(block.val[3], bytes));
+}
+
+LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
+    uint8x16_t bytes = vdupq_n_u8(byte);
+    return lath_join_tests(vcgeq_u8(block.val[0], bytes), vcgeq_u8(block.val[1], bytes),
+                           vcgeq_u8(block.val[2], bytes), vcgeq_u8(block.val[3], bytes));
+}
+
+LATH_INLINE bool lath_block_has_either(lath_block block, uint8_t one, uint8_t other) {
+    uint8x16_t found = vdupq_n_u8(0);
+    for (int i = 0; i < 4; i++)
+        found |= vceqq_u8(block.val[i], vdupq_n_u8(one)) | vceqq_u8(block.val[i], vdupq_n_u8(other));
+    return vmaxvq_u32(vreinterpretq_u32_u8(found)) != 0;
+}
+
+LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
+    return (lath_u64v)((lath_u8v)lanes == byte);
+}
+
+LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return lanes[0] >> 63 | lanes[1] >> 63 << 1; }
+
+LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
+}
+
+LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) {
+    return (lath_u64v)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)lanes)));
+}
+
+LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+    uint16x8_t pairs = vshrq_n_u16(vmulq_n_u16((uint16x8_t)digits, 1 + (10 << 8)), 8);
+    uint32x4_t fours = vshrq_n_u32(vmulq_n_u32((uint32x4_t)pairs, 1 + (100 << 16)), 16);
+    return (lath_u64v)vmlal_n_u32(vshrq_n_u64((uint64x2_t)fours, 32), vmovn_u64((uint64x2_t)fours), 10000);
+}
+
+#define LATH_HAS_PRODUCT_ERROR
+LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
+    return (lath_f64v)vfmaq_f64((float64x2_t)-product, (float64x2_t)a, (float64x2_t)b);
+}
+
+LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
+    if (lane_size == 8) return lanes + (lath_u64v)vextq_u64(vdupq_n_u64(0), (uint64x2_t)lanes, 1);
+    uint32x4_t sums = (uint32x4_t)lanes, zero = vdupq_n_u32(0);
+    sums += vextq_u32(zero, sums, 3);
+    return (lath_u64v)(sums + vextq_u32(zero, sums, 2));
+}
+
+LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)vdupq_laneq_u32((uint32x4_t)lanes, 3)
+                          : (lath_u64v)vdupq_laneq_u64((uint64x2_t)lanes, 1);
+}
+
+typedef struct lath_picker {
+    uint8x16_t picks;
+    uint32_t first;
+} lath_picker;
+
+LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
+    return (lath_picker){(uint8x16_t)((lath_u8v)lath_byte_picks(offsets, lane_size) - (uint8_t)offsets[0]),
+                         offsets[0]};
+}
+
+LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {
+    (void)lane_size;
+    return (lath_u64v)vqtbl1q_u8(vld1q_u8(from + picker.first), picker.picks);
+}
+
+#endif
