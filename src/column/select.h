@@ -4,6 +4,8 @@
 
 #include "column/type.h"
 
+bool lath_schema_find_exact(const lath_field *schema, const char *name, size_t *index);
+
 /* An exact name, else one that is unique ignoring case, else a position counted from 1.
  * Anything else is LATH_USAGE, with the nearest name as a suggestion. */
 lath_status lath_schema_find(const lath_field *schema, const char *item, size_t *index, lath_error *err);

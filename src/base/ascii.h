@@ -1,0 +1,30 @@
+/* Words and counts in options. Unlike the C library's, these do not depend on the locale. */
+#ifndef LATH_BASE_ASCII_H
+#define LATH_BASE_ASCII_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+static inline int lath_ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+/* Steps `*text` past `word` if it starts with it, ignoring case. */
+static inline bool lath_ascii_take(const char **text, const char *word) {
+    const char *next = *text;
+    for (; *word; word++, next++)
+        if (lath_ascii_lower(*next) != lath_ascii_lower(*word)) return false;
+    *text = next;
+    return true;
+}
+
+static inline bool lath_ascii_same(const char *a, const char *b) { return lath_ascii_take(&a, b) && !*a; }
+
+/* Steps `*text` past digits. False if there are none, or too many. */
+static inline bool lath_ascii_take_count(const char **text, uint64_t *count) {
+    const char *start = *text;
+    for (*count = 0; **text >= '0' && **text <= '9'; ++*text)
+        if (__builtin_mul_overflow(*count, 10, count) || __builtin_add_overflow(*count, **text - '0', count))
+            return false;
+    return *text != start;
+}
+
+#endif

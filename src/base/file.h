@@ -1,0 +1,26 @@
+/* System calls on files, retried until they are whole. Messages hold the cause; callers add the name. */
+#ifndef LATH_BASE_FILE_H
+#define LATH_BASE_FILE_H
+
+#include "base/error.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The failure of the last system call, as "cannot `action`: reason". */
+lath_status lath_fail_system(lath_error *err, const char *action);
+
+/* Puts `name` in front of the message of a failure, and returns `status`. */
+lath_status lath_blame(const char *name, lath_status status, lath_error *err);
+
+/* Reads `size` bytes from the current position, or fewer at the end. */
+lath_status lath_file_read(int fd, void *out, size_t size, size_t *got, lath_error *err);
+
+/* Reads bytes that the file is known to have held. */
+lath_status lath_file_read_at(int fd, uint64_t offset, void *out, size_t size, lath_error *err);
+
+lath_status lath_file_write(int fd, const void *bytes, size_t size, lath_error *err);
+
+/* A file in $TMPDIR with no name, which only this user could ever open. */
+lath_status lath_file_open_temporary(int *fd, lath_error *err);
+
+#endif

@@ -1,0 +1,133 @@
+/* A regular file is written as a draft in its target's folder, and renamed over the target when whole.
+ * The draft has no name until then, so not even a kill leaves anything behind. On a file system without
+ * O_TMPFILE it has a hidden name from the start. */
+#include "base/output.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct lath_output {
+    lath_excerpt name;
+    int fd;
+    int folder; /* -1 when bytes go straight to the target */
+    lath_entry target;
+    char draft_name[32]; /* empty while the draft has none */
+};
+
+static lath_status open_directly(lath_output *output, const char *path, lath_error *err) {
+    /* Opening /dev/stdout anew would truncate a file that the shell opened for appending. */
+    bool standard = lath_path_is_standard(path) || lath_outputs_collide(path, NULL);
+    output->fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)
+                          : open(path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC);
+    return output->fd < 0 ? lath_fail_system(err, "open") : LATH_OK;
+}
+
+static bool pick_draft_name(lath_output *output) {
+    uint64_t random = 0;
+    if (getentropy(&random, sizeof random) != 0) return false;
+    (void)snprintf(output->draft_name, sizeof output->draft_name, ".lath-%016" PRIx64, random);
+    return true;
+}
+
+static lath_status open_draft(lath_output *output, mode_t mode, lath_error *err) {
+    output->folder = open(output->target.folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (output->folder < 0) return lath_fail_system(err, "create");
+    /* Only /proc can give an unnamed file a name. */
+    if (access("/proc/self/fd", X_OK) == 0)
+        output->fd = openat(output->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (output->fd < 0 && pick_draft_name(output))
+        output->fd =
+            openat(output->folder, output->draft_name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    return output->fd < 0 ? lath_fail_system(err, "create") : LATH_OK;
+}
+
+static lath_status open_replacement(lath_output *output, const char *path, const struct stat *old,
+                                    lath_error *err) {
+    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0) return lath_fail_system(err, "replace");
+    LATH_TRY(open_draft(output, S_IRUSR | S_IWUSR, err));
+    mode_t mode = old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO);
+    /* If the group cannot be kept, the new one must not gain the old one's rights. */
+    if (fchown(output->fd, old->st_uid, old->st_gid) != 0 && fchown(output->fd, (uid_t)-1, old->st_gid) != 0)
+        mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+    fchmod(output->fd, mode); /* file systems without permissions refuse */
+    return LATH_OK;
+}
+
+static lath_status open_output(lath_output *output, const char *path, lath_error *err) {
+    if (lath_path_is_standard(path)) return open_directly(output, path, err);
+    if (!lath_path_follow(path, &output->target)) return lath_fail_system(err, "open");
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT) return lath_fail_system(err, "open");
+    if (output->target.is_descriptor || (exists && !S_ISREG(old.st_mode)))
+        return open_directly(output, path, err);
+    return exists ? open_replacement(output, path, &old, err) : open_draft(output, DEFFILEMODE, err);
+}
+
+lath_status lath_output_open(const char *path, lath_output **out, lath_error *err) {
+    *out = NULL;
+    lath_output *output = lath_alloc(1, sizeof *output);
+    if (!output) return lath_fail_memory(err);
+    output->name = lath_excerpt_of(lath_path_is_standard(path) ? "standard output" : path);
+    output->fd = output->folder = -1;
+    lath_status status = lath_blame(output->name.text, open_output(output, path, err), err);
+    if (status == LATH_OK) *out = output;
+    else lath_output_close(output);
+    return status;
+}
+
+lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err) {
+    return lath_blame(output->name.text, lath_file_write(output->fd, bytes, size, err), err);
+}
+
+bool lath_output_is_terminal(const lath_output *output) { return isatty(output->fd); }
+bool lath_output_can_restart(const lath_output *output) { return output->folder >= 0; }
+
+lath_status lath_output_restart(lath_output *output, lath_error *err) {
+    if (ftruncate(output->fd, 0) == 0 && lseek(output->fd, 0, SEEK_SET) == 0) return LATH_OK;
+    return lath_blame(output->name.text, lath_fail_system(err, "truncate"), err);
+}
+
+static bool link_draft(const lath_output *output, const char *name) {
+    char draft[32];
+    (void)snprintf(draft, sizeof draft, "/proc/self/fd/%d", output->fd);
+    return linkat(AT_FDCWD, draft, output->folder, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static lath_status publish_draft(lath_output *output, lath_error *err) {
+    const char *target = output->target.name;
+    bool unnamed = !output->draft_name[0];
+    if (unnamed && link_draft(output, target)) return LATH_OK;
+    /* Without the sync, a power cut could leave neither the old file nor the new. */
+    if (faccessat(output->folder, target, F_OK, 0) == 0 && fsync(output->fd) != 0)
+        return lath_fail_system(err, "write");
+    if (unnamed && !(pick_draft_name(output) && link_draft(output, output->draft_name)))
+        return lath_fail_system(err, "create");
+    int closed = close(output->fd); /* NFS reports a full disk only now */
+    output->fd = -1;
+    if (closed != 0) return lath_fail_system(err, "write");
+    if (renameat(output->folder, output->draft_name, output->folder, target) != 0)
+        return lath_fail_system(err, "replace");
+    output->draft_name[0] = '\0';
+    return LATH_OK;
+}
+
+lath_status lath_output_publish(lath_output *output, lath_error *err) {
+    return output->folder < 0 ? LATH_OK : lath_blame(output->name.text, publish_draft(output, err), err);
+}
+
+void lath_output_close(lath_output *output) {
+    if (!output) return;
+    if (output->fd >= 0) close(output->fd);
+    if (output->draft_name[0]) unlinkat(output->folder, output->draft_name, 0);
+    if (output->folder >= 0) close(output->folder);
+    lath_free(output);
+}

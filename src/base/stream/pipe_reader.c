@@ -1,0 +1,80 @@
+/* Keeps a pipe's bytes as they came, so a compressed stream is also kept compressed. */
+#include "base/file.h"
+#include "base/stream/reader.h"
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    HEAD_BYTES = 8 << 20,   /* kept in memory; more than any format reads to learn its schema */
+    PIPE_CAPACITY = 1 << 20 /* the most that Linux grants by default */
+};
+
+typedef struct pipe_reader {
+    lath_reader base;
+    int fd;
+    bool ended, read_once;
+    lath_buffer head;
+    int spool; /* what follows the head, or -1 */
+    uint64_t kept, position;
+} pipe_reader;
+
+static lath_status keep(pipe_reader *pipe, const uint8_t *bytes, size_t size, lath_error *err) {
+    size_t in_head = LATH_MIN(size, HEAD_BYTES - pipe->head.size);
+    LATH_TRY(lath_buffer_append(&pipe->head, bytes, in_head, err));
+    if (in_head < size) {
+        if (pipe->spool < 0) LATH_TRY(lath_file_open_temporary(&pipe->spool, err));
+        lath_status status = lath_file_write(pipe->spool, bytes + in_head, size - in_head, err);
+        LATH_TRY(lath_blame("its copy in $TMPDIR", status, err));
+    }
+    pipe->kept += size;
+    pipe->position = pipe->kept;
+    return LATH_OK;
+}
+
+static lath_status replay(pipe_reader *pipe, uint8_t *out, size_t size, lath_error *err) {
+    size_t in_head = 0;
+    if (pipe->position < pipe->head.size) {
+        in_head = LATH_MIN(size, pipe->head.size - (size_t)pipe->position);
+        memcpy(out, pipe->head.data + pipe->position, in_head);
+    }
+    if (in_head < size) {
+        uint64_t offset = pipe->position + in_head - HEAD_BYTES;
+        LATH_TRY(lath_file_read_at(pipe->spool, offset, out + in_head, size - in_head, err));
+    }
+    pipe->position += size;
+    return LATH_OK;
+}
+
+static lath_status read_pipe(lath_reader *base, uint8_t *out, size_t size, size_t *got, lath_error *err) {
+    pipe_reader *pipe = (pipe_reader *)base;
+    size_t old = (size_t)LATH_MIN(size, pipe->kept - pipe->position), fresh = 0;
+    *got = 0;
+    LATH_TRY(replay(pipe, out, old, err));
+    if (old < size && !pipe->ended) {
+        LATH_TRY(lath_file_read(pipe->fd, out + old, size - old, &fresh, err));
+        pipe->ended = old + fresh < size; /* a terminal would wait for more if asked again */
+        if (!pipe->read_once) LATH_TRY(keep(pipe, out + old, fresh, err));
+    }
+    *got = old + fresh;
+    return LATH_OK;
+}
+
+static void rewind_pipe(lath_reader *base) { ((pipe_reader *)base)->position = 0; }
+
+static void close_pipe(lath_reader *base) {
+    pipe_reader *pipe = (pipe_reader *)base;
+    if (pipe->spool >= 0) close(pipe->spool);
+    lath_buffer_free(&pipe->head);
+    lath_free(pipe);
+}
+
+lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err) {
+    pipe_reader *pipe = lath_alloc(1, sizeof *pipe);
+    if (!pipe) return lath_fail_memory(err);
+    *pipe = (pipe_reader){.base = {read_pipe, rewind_pipe, close_pipe}, .fd = fd, .spool = -1};
+    fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY); /* lets the writer run ahead; a refusal only costs time */
+    *out = &pipe->base;
+    return LATH_OK;
+}
+
+void lath_pipe_reader_read_once(lath_reader *reader) { ((pipe_reader *)reader)->read_once = true; }
