@@ -15,6 +15,11 @@
 #include "support/guard.h"
 #include "support/random.h"
 
+/* cmocka's macro would rewrite calls to lath's functions of this name. */
+#undef skip
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
 /* An assertion with a printf-style message that names the case. The abort is never reached; it tells
  * analysers that a failure does not return. */
 #define CHECK(condition, ...)                                                                                \
