@@ -1,0 +1,205 @@
+#include "column/key_table.h"
+
+#include "kernels/keys.h"
+
+enum {
+    FIRST_SLOT_BITS = 11, /* room for a block of new keys, so the slots grow only between blocks */
+    SPARSE_SLOTS_PER_KEY = 32,
+    MAX_KEYS = (1 << 30) - LATH_KEY_BLOCK,
+    AS_TEXT = sizeof(lath_key_words),
+};
+
+/* Up to LATH_KEY_BLOCK values: integers at `bytes`, or spans into it. */
+typedef struct key_run {
+    const uint8_t *bytes;
+    const lath_span *spans;
+    size_t count;
+} key_run;
+
+void lath_key_table_reset(lath_key_table *table, size_t width, size_t limit) {
+    table->width = width;
+    table->limit = limit;
+    table->count = table->values.size = table->bytes.size = table->words.size = 0;
+    table->slot_bits = 0;
+}
+
+void lath_key_table_free(lath_key_table *table) {
+    lath_buffer_free(&table->values);
+    lath_buffer_free(&table->bytes);
+    lath_buffer_free(&table->words);
+    lath_buffer_free(&table->slots);
+    *table = (lath_key_table){0};
+}
+
+/* Values of other widths are looked up as text. */
+static bool holds_integers(const lath_key_table *table) {
+    return table->width == 1 || table->width == 2 || table->width == 4 || table->width == 8;
+}
+
+/* Fixed-width values that go as text swap the two buffers' roles, so that `values` holds the values. */
+static lath_buffer *text_offsets(lath_key_table *table) {
+    return table->width ? &table->bytes : &table->values;
+}
+static lath_buffer *text_bytes(lath_key_table *table) {
+    return table->width ? &table->values : &table->bytes;
+}
+
+static lath_key_index index_of(lath_key_table *table) {
+    return (lath_key_index){.slots = (const uint32_t *)table->slots.data,
+                            .slot_bits = table->slot_bits,
+                            .keys = holds_integers(table) ? table->values.data : table->words.data,
+                            .offsets = (const uint32_t *)text_offsets(table)->data,
+                            .bytes = text_bytes(table)->data};
+}
+
+static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_error *err) {
+    LATH_TRY(lath_buffer_reserve(&table->slots, sizeof(uint32_t) << bits, err));
+    uint32_t *slots = memset(table->slots.data, 0, sizeof(uint32_t) << bits);
+    table->slot_bits = bits;
+    const uint8_t *keys = index_of(table).keys;
+    size_t width = holds_integers(table) ? table->width : AS_TEXT;
+    uint32_t hashes[LATH_KEY_BLOCK], mask = (uint32_t)lath_low_bits(bits);
+    for (size_t first = 0; first < table->count; first += LATH_KEY_BLOCK) {
+        size_t count = LATH_MIN(table->count - first, LATH_KEY_BLOCK);
+        lath_keys()->hash(keys + first * width, width, count, hashes);
+        for (size_t i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - bits)], 1);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t at = hashes[i] >> (32 - bits);
+            while (slots[at]) at = (at + 1) & mask;
+            slots[at] = lath_key_tag(hashes[i], bits) | (uint32_t)(first + i);
+        }
+    }
+    return LATH_OK;
+}
+
+/* While the slots fit in cache they are kept so sparse that nearly every key is in its home slot.
+ * Beyond that they may be half full. */
+static lath_status make_room(lath_key_table *table, lath_error *err) {
+    if (table->count > MAX_KEYS) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^30 distinct values");
+    unsigned sparse = LATH_MIN(lath_bit_width(table->count * SPARSE_SLOTS_PER_KEY), LATH_KEY_CACHED_BITS);
+    unsigned dense = lath_bit_width(table->count + LATH_KEY_BLOCK - 1) + 1;
+    if (dense > table->slot_bits) return rebuild_slots(table, LATH_MIN(LATH_MAX(sparse, dense + 1), 31), err);
+    return sparse > table->slot_bits ? rebuild_slots(table, sparse, err) : LATH_OK;
+}
+
+/* The first probe reads key 0 before there is one. add_run() discards what it finds. */
+static lath_status start(lath_key_table *table, lath_error *err) {
+    lath_buffer *buffers[] = {&table->values, &table->bytes, &table->words};
+    for (size_t i = 0; i < LATH_COUNT_OF(buffers); i++) {
+        LATH_TRY(lath_buffer_reserve(buffers[i], AS_TEXT, err));
+        memset(buffers[i]->data, 0, AS_TEXT);
+    }
+    if (!holds_integers(table)) text_offsets(table)->size = sizeof(uint32_t);
+    return rebuild_slots(table, FIRST_SLOT_BITS, err);
+}
+
+static lath_status store_text(lath_key_table *table, lath_key_words words, lath_bytes text, lath_error *err) {
+    if (text.size > INT32_MAX - text_bytes(table)->size)
+        return lath_fail(err, LATH_UNSUPPORTED, "more than 2 GiB of distinct values");
+    uint32_t end = (uint32_t)(text_bytes(table)->size + text.size);
+    LATH_TRY(lath_buffer_append(text_bytes(table), text.data, text.size, err));
+    LATH_TRY(lath_buffer_append(text_offsets(table), &end, sizeof end, err));
+    return lath_buffer_append(&table->words, &words, sizeof words, err);
+}
+
+static bool is_stored_text(lath_key_table *table, uint32_t id, lath_key_words words, lath_bytes text) {
+    const lath_key_words *stored = (const lath_key_words *)table->words.data + id;
+    if (stored->low != words.low || stored->high != words.high) return false;
+    const uint32_t *offsets = (const uint32_t *)text_offsets(table)->data;
+    return text.size <= LATH_KEY_INLINE ||
+           !memcmp(text_bytes(table)->data + offsets[id], text.data, text.size);
+}
+
+/* Follows each missed key from its home slot to its own, or to an empty one, which it takes.
+ * Shortens the run when the limit stops it. */
+LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run, const lath_key_block *block,
+                               size_t missed, uint32_t *ids, lath_error *err) {
+    if (width != AS_TEXT) LATH_TRY(lath_buffer_reserve(&table->values, missed * width, err));
+    uint32_t *slots = (uint32_t *)table->slots.data;
+    uint8_t *integers = table->values.data;
+    unsigned bits = table->slot_bits;
+    uint32_t mask = (uint32_t)lath_low_bits(bits);
+    size_t count = table->count, limit = table->limit ? table->limit : SIZE_MAX;
+    for (size_t i = 0; i < missed; i++) {
+        uint32_t row = block->misses[i], tag = lath_key_tag(block->hashes[row], bits);
+        lath_key_words words = {0};
+        lath_bytes text = {0};
+        if (width == AS_TEXT) {
+            words = (lath_key_words){block->low[row], block->high[row]};
+            text =
+                (lath_bytes){run->bytes + run->spans[row].start, run->spans[row].end - run->spans[row].start};
+        } else words.low = lath_key_integer(run->bytes, width, row);
+        uint32_t at = block->hashes[row] >> (32 - bits);
+        for (; slots[at]; at = (at + 1) & mask) {
+            uint32_t id = slots[at] ^ tag;
+            if (id <= mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
+                                                : lath_key_integer(integers, width, id) == words.low))
+                break;
+        }
+        if (!slots[at]) {
+            if (count == limit) {
+                run->count = row;
+                break;
+            }
+            if (width == AS_TEXT) LATH_TRY(store_text(table, words, text, err));
+            else memcpy(integers + count * width, &words.low, width);
+            slots[at] = tag | (uint32_t)count++;
+        }
+        ids[row] = slots[at] & mask;
+    }
+    table->count = count;
+    if (width != AS_TEXT) table->values.size = count * width;
+    return LATH_OK;
+}
+
+static lath_status add_run(lath_key_table *table, key_run *run, uint32_t *ids, lath_error *err) {
+    LATH_TRY(table->count ? make_room(table, err) : start(table, err));
+    lath_key_block block;
+    lath_key_index index = index_of(table);
+    size_t missed =
+        run->spans ? lath_keys()->find_text(&index, run->spans, run->bytes, run->count, &block, ids)
+                   : lath_keys()->find_integers(&index, run->bytes, table->width, run->count, &block, ids);
+    if (!table->count) {
+        for (missed = 0; missed < run->count; missed++) block.misses[missed] = (uint32_t)missed;
+    }
+    if (run->spans) return settle(table, AS_TEXT, run, &block, missed, ids, err);
+    switch (table->width) {
+    case 1: return settle(table, 1, run, &block, missed, ids, err);
+    case 2: return settle(table, 2, run, &block, missed, ids, err);
+    case 4: return settle(table, 4, run, &block, missed, ids, err);
+    default: return settle(table, 8, run, &block, missed, ids, err);
+    }
+}
+
+/* `spans` is NULL for fixed-width values. */
+static lath_status add(lath_key_table *table, const uint8_t *bytes, const lath_span *spans, size_t count,
+                       uint32_t *ids, size_t *taken, lath_error *err) {
+    size_t done = 0, width = table->width, most = LATH_MIN(LATH_KEY_BLOCK, UINT32_MAX / LATH_MAX(width, 1));
+    lath_span even_spans[LATH_KEY_BLOCK];
+    bool fixed_as_text = !spans && !holds_integers(table);
+    for (size_t i = 0; fixed_as_text && i < LATH_MIN(count, most); i++)
+        even_spans[i] = (lath_span){(uint32_t)(i * width), (uint32_t)((i + 1) * width)};
+    while (done < count) {
+        size_t wanted = LATH_MIN(count - done, most);
+        key_run run = {bytes + done * width,
+                       spans           ? spans + done
+                       : fixed_as_text ? even_spans
+                                       : NULL,
+                       wanted};
+        LATH_TRY(add_run(table, &run, ids + done, err));
+        done += run.count;
+        if (run.count < wanted) break;
+    }
+    if (taken) *taken = done;
+    return LATH_OK;
+}
+
+lath_status lath_key_table_add_fixed(lath_key_table *table, const void *values, size_t count, uint32_t *ids,
+                                     size_t *taken, lath_error *err) {
+    return add(table, values, NULL, count, ids, taken, err);
+}
+
+lath_status lath_key_table_add_text(lath_key_table *table, const lath_span *spans, const uint8_t *bytes,
+                                    size_t count, uint32_t *ids, size_t *taken, lath_error *err) {
+    return add(table, bytes, spans, count, ids, taken, err);
+}

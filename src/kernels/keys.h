@@ -1,0 +1,61 @@
+/* Looking up a block of keys in a hash table, a pass at a time and with no branch on the data.
+ * column/key_table.c owns the table, and settles the keys that these passes miss. */
+#ifndef LATH_KERNELS_KEYS_H
+#define LATH_KERNELS_KEYS_H
+
+#include "kernels/isa/dispatch.h"
+
+enum {
+    LATH_KEY_BLOCK = 512,
+    LATH_KEY_INLINE = 15,     /* the longest text that its two words spell out */
+    LATH_KEY_CACHED_BITS = 17 /* a table of more slots than this is taken to be out of cache */
+};
+
+/* Short text is its bytes, zero-filled, with the length in the last byte. Longer text is a hash of all
+ * its bytes and, in `high`, its length under LATH_KEY_LONG. */
+typedef struct lath_key_words {
+    uint64_t low, high;
+} lath_key_words;
+
+#define LATH_KEY_LONG (UINT64_C(0xFF) << 56)
+
+/* A table with linear probing. A hash's top `slot_bits` bits are its home slot.
+ * A slot is 0 or lath_key_tag() | id. Key 0 must be readable even while the table is empty. */
+typedef struct lath_key_index {
+    const uint32_t *slots;
+    unsigned slot_bits;
+    const void *keys;        /* by id: integers, or lath_key_words */
+    const uint32_t *offsets; /* by id, into `bytes`; for text only */
+    const uint8_t *bytes;
+} lath_key_index;
+
+static inline uint32_t lath_key_tag(uint32_t hash, unsigned slot_bits) {
+    return hash << slot_bits | UINT32_C(1) << 31;
+}
+
+typedef struct lath_key_block {
+    _Alignas(64) uint64_t low[LATH_KEY_BLOCK];
+    uint64_t high[LATH_KEY_BLOCK];
+    uint32_t hashes[LATH_KEY_BLOCK];
+    uint32_t misses[LATH_KEY_BLOCK]; /* rows, ascending */
+} lath_key_block;
+
+/* `count` is at most LATH_KEY_BLOCK. A `width` is 1, 2, 4 or 8.
+ * The `find` calls write the id of each key that lies in its home slot. They list the other rows in the
+ * block, with their words and hashes, and return how many those are. */
+struct lath_keys_table {
+    size_t (*find_integers)(const lath_key_index *index, const void *values, size_t width, size_t count,
+                            lath_key_block *block, uint32_t *ids);
+    size_t (*find_text)(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
+                        size_t count, lath_key_block *block, uint32_t *ids);
+    /* The hashes of stored keys, whose `width` may also be that of lath_key_words. */
+    void (*hash)(const void *keys, size_t width, size_t count, uint32_t *hashes);
+};
+LATH_KERNEL_FAMILY(lath_keys)
+
+LATH_INLINE uint64_t lath_key_integer(const void *values, size_t width, size_t row) {
+    const uint8_t *at = (const uint8_t *)values + row * width;
+    return width == 8 ? lath_load64(at) : width == 4 ? lath_load32(at) : width == 2 ? lath_load16(at) : *at;
+}
+
+#endif
