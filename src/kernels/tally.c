@@ -1,0 +1,45 @@
+#include "kernels/tally.h"
+
+#include "kernels/isa/simd.h"
+
+LATH_INLINE size_t add_values(lath_cell *restrict cells, const uint32_t *groups, const int64_t *values,
+                              size_t count, unsigned keep) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        lath_cell *cell = &cells[groups[i]];
+        int64_t value = values[i], sum;
+        if (keep & LATH_KEEP_SUM) {
+            if (LATH_UNLIKELY(__builtin_add_overflow(cell->sum, value, &sum))) return i;
+            cell->sum = sum;
+        }
+        cell->count++;
+        /* A group's extremes soon stop changing, and a branch that is not taken saves a store. */
+        if (keep & LATH_KEEP_EXTREMES) {
+            if (LATH_UNLIKELY(value < cell->min)) cell->min = value;
+            if (LATH_UNLIKELY(value > cell->max)) cell->max = value;
+        }
+    }
+    return count;
+}
+
+static size_t add(lath_cell *cells, const uint32_t *groups, const int64_t *values, size_t count,
+                  unsigned keep) {
+    switch (keep) {
+    case LATH_KEEP_SUM: return add_values(cells, groups, values, count, LATH_KEEP_SUM);
+    case LATH_KEEP_EXTREMES: return add_values(cells, groups, values, count, LATH_KEEP_EXTREMES);
+    default: return add_values(cells, groups, values, count, LATH_KEEP_SUM | LATH_KEEP_EXTREMES);
+    }
+}
+
+static bool scale_doubles(const double *restrict values, size_t count, double power, double limit,
+                          int64_t *restrict out) {
+    uint64_t fitting = 0;
+    for (size_t i = 0; i < count; i++) fitting += lath_scale_double(values[i], power, limit, &out[i]);
+    return fitting == count;
+}
+
+static void increment(uint32_t *ids, size_t count) {
+    for (size_t i = 0; i < count; i++) ids[i]++;
+}
+
+const struct lath_tally_table LATH_ISA(lath_tally) = {add, scale_doubles, increment};

@@ -1,0 +1,119 @@
+#include "query/exact.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    POINT = 64 * LATH_EXACT_FRACTION_LIMBS,
+    SMALLEST_DOUBLE_BIT = POINT + DBL_MIN_EXP - DBL_MANT_DIG,
+    DIGITS_PER_LIMB = 19,
+    /* The largest divisor takes five limbs, which leaves more than a double's bits in the quotient. */
+    DIVIDED_LIMBS = 8,
+};
+
+uint64_t lath_exact_power_of_ten(int exponent) {
+    uint64_t power = 1;
+    while (exponent-- > 0) power *= 10;
+    return power;
+}
+
+void lath_exact_add(lath_exact *number, lath_i128 value, int exponent) {
+    unsigned first = (unsigned)(POINT + exponent) / 64, shift = (unsigned)(POINT + exponent) % 64;
+    uint64_t part = (uint64_t)value << shift;
+    lath_i128 rest = value >> (64 - shift);
+    lath_u128 carry = 0;
+    for (size_t i = first; i < LATH_EXACT_LIMBS; i++, part = (uint64_t)rest, rest >>= 64) {
+        carry = (carry >> 64) + number->limbs[i] + part;
+        number->limbs[i] = (uint64_t)carry;
+    }
+}
+
+void lath_exact_multiply(lath_exact *number, uint64_t factor) {
+    lath_u128 carry = 0;
+    for (size_t i = 0; i < LATH_EXACT_LIMBS; i++) {
+        carry = (carry >> 64) + (lath_u128)number->limbs[i] * factor;
+        number->limbs[i] = (uint64_t)carry;
+    }
+}
+
+/* A size, cut off below limb `low`. */
+typedef struct magnitude {
+    uint64_t limbs[LATH_EXACT_LIMBS + 1];
+    int low, high; /* the limbs from `high` on are zero */
+    bool negative, inexact;
+} magnitude;
+
+static void trim(magnitude *size) {
+    while (size->high > size->low && !size->limbs[size->high - 1]) size->high--;
+}
+
+static void divide(magnitude *size, uint64_t divisor) {
+    if (divisor == 1) return;
+    uint64_t remainder = 0;
+    for (int i = size->high; i-- > size->low;) {
+        lath_u128 dividend = (lath_u128)remainder << 64 | size->limbs[i];
+        size->limbs[i] = (uint64_t)(dividend / divisor);
+        remainder = (uint64_t)dividend - size->limbs[i] * divisor;
+    }
+    size->inexact |= remainder != 0;
+    trim(size);
+}
+
+/* Dividing by one factor after another, rounding down each time, is dividing by their product. */
+static magnitude quotient(const lath_exact *number, int places, uint64_t count) {
+    magnitude size = {.high = LATH_EXACT_LIMBS, .negative = number->limbs[LATH_EXACT_LIMBS - 1] >> 63};
+    uint64_t flip = 0 - (uint64_t)size.negative, carry = size.negative;
+    for (size_t i = 0; i < LATH_EXACT_LIMBS; i++) {
+        size.limbs[i] = (number->limbs[i] ^ flip) + carry;
+        carry &= !size.limbs[i];
+    }
+    trim(&size);
+    for (; size.low < size.high - DIVIDED_LIMBS; size.low++) {
+        size.inexact |= size.limbs[size.low] != 0;
+        size.limbs[size.low] = 0;
+    }
+    for (; places > 0; places -= DIGITS_PER_LIMB)
+        divide(&size, lath_exact_power_of_ten(LATH_MIN(places, DIGITS_PER_LIMB)));
+    divide(&size, count);
+    return size;
+}
+
+static int bit_length(const magnitude *size) {
+    return size->high ? 64 * (size->high - 1) + (int)lath_bit_width(size->limbs[size->high - 1]) : 0;
+}
+
+/* The bits from `bit` up, which are fewer than 63, and how the rest compare with half of the last. */
+typedef struct cut {
+    uint64_t kept;
+    bool half, more;
+} cut;
+
+static cut cut_at(const magnitude *size, int bit) {
+    int limb = (bit - 1) / 64, shift = (bit - 1) % 64;
+    uint64_t top = (uint64_t)(((lath_u128)size->limbs[limb + 1] << 64 | size->limbs[limb]) >> shift);
+    bool more = size->inexact || size->limbs[limb] & lath_low_bits((size_t)shift);
+    for (int i = size->low; i < limb; i++) more |= size->limbs[i] != 0;
+    return (cut){top >> 1, top & 1, more};
+}
+
+double lath_exact_quotient(const lath_exact *number, int places, uint64_t count) {
+    magnitude size = quotient(number, places, count);
+    int bit = LATH_MAX(bit_length(&size) - DBL_MANT_DIG, SMALLEST_DOUBLE_BIT);
+    cut at = cut_at(&size, bit);
+    double rounded = ldexp((double)(at.kept + (at.half && (at.more || at.kept % 2))), bit - POINT);
+    return size.negative ? -rounded : rounded;
+}
+
+bool lath_exact_round_quotient(const lath_exact *number, int places, uint64_t count, int64_t *out) {
+    magnitude size = quotient(number, places, count);
+    if (bit_length(&size) > POINT + 62) return false;
+    cut at = cut_at(&size, POINT);
+    int64_t rounded = (int64_t)at.kept + (at.half && (at.more || !size.negative));
+    *out = size.negative ? -rounded : rounded;
+    return true;
+}
+
+bool lath_exact_fits(const lath_exact *number, int digits) {
+    magnitude size = quotient(number, digits, 1);
+    return bit_length(&size) <= POINT;
+}

@@ -1,0 +1,118 @@
+#include "query/measure.h"
+
+#define EXACT_DOUBLE_LIMIT (INT64_C(1) << 53)
+
+void lath_measure_finish(lath_measure *measure, size_t workers) {
+    bool spilled = false;
+    measure->first_bin = LATH_BINS;
+    for (const lath_tally_state *tally = measure->tallies; tally < measure->tallies + workers; tally++) {
+        spilled |= tally->spills.size != 0;
+        for (int layer = 0; layer < LATH_CELL_LAYERS; layer++)
+            if (tally->cells[layer].size) measure->layers |= 1U << layer;
+        for (int bin = 0; bin < LATH_BINS; bin++) {
+            if (!tally->bins[bin].size) continue;
+            measure->first_bin = LATH_MIN(measure->first_bin, bin);
+            measure->end_bin = LATH_MAX(measure->end_bin, bin + 1);
+        }
+    }
+    const lath_type *type = &measure->field->type;
+    int finest = (int)lath_bit_width((measure->layers & lath_low_bits(LATH_DOUBLES_LAYER)) >> 1);
+    if (spilled && lath_type_is_float(type)) finest = LATH_MAX_SCALED_PLACES;
+    for (int layer = 0; layer <= finest; layer++)
+        measure->factors[layer] = (int64_t)lath_exact_power_of_ten(finest - layer);
+    measure->places = lath_type_is_decimal(type) ? type->scale : finest;
+    measure->power = measure->places <= 15 ? (int64_t)lath_exact_power_of_ten(measure->places) : 0;
+}
+
+/* NULL unless the member has values in that layer. */
+static const lath_cell *cell_of(const lath_measure *measure, const lath_member *member, int layer) {
+    const lath_cell *cell =
+        lath_layer_item(&measure->tallies[member->worker].cells[layer], member->group, sizeof *cell);
+    return cell && cell->count ? cell : NULL;
+}
+
+static lath_i128 wide_item(const lath_buffer *layer, const lath_member *member) {
+    const lath_i128 *item = lath_layer_item(layer, member->group, sizeof *item);
+    return item ? *item : 0;
+}
+
+static double unless_finite(int64_t word) {
+    double value = lath_double_of_word(word);
+    return isfinite(value) ? 0 : value;
+}
+
+lath_total lath_measure_total(const lath_measure *measure, lath_members group) {
+    lath_total total = {0};
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        total.sum += wide_item(&measure->tallies[member->worker].spills, member);
+        for (uint32_t layers = measure->layers; layers; layers &= layers - 1) {
+            int layer = __builtin_ctz(layers);
+            const lath_cell *cell = cell_of(measure, member, layer);
+            if (!cell) continue;
+            total.count += (uint64_t)cell->count;
+            total.sum += (lath_i128)cell->sum * measure->factors[layer];
+            if (layer == LATH_DOUBLES_LAYER)
+                total.not_finite += unless_finite(cell->min) + unless_finite(cell->max);
+        }
+    }
+    if (measure->field->type.id == LATH_TYPE_UINT64) total.sum += (lath_i128)total.count << 63;
+    return total;
+}
+
+void lath_measure_exact_sum(const lath_measure *measure, lath_members group, const lath_total *total,
+                            lath_exact *out) {
+    *out = (lath_exact){0};
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        for (int bin = measure->first_bin; bin < measure->end_bin; bin++) {
+            lath_i128 item = wide_item(&measure->tallies[member->worker].bins[bin], member);
+            if (item) lath_exact_add(out, item, (bin - LATH_UNIT_BIN) * LATH_BIN_BITS);
+        }
+    }
+    if (measure->end_bin && lath_type_is_float(&measure->field->type))
+        lath_exact_multiply(out, (uint64_t)measure->power);
+    lath_exact_add(out, total->sum, 0);
+}
+
+double lath_measure_quotient(const lath_measure *measure, lath_members group, const lath_total *total,
+                             uint64_t count) {
+    if (total->not_finite != 0) return isnan(total->not_finite) ? NAN : total->not_finite;
+    /* Where both sides are exact doubles, the processor's division rounds once. */
+    lath_i128 divisor = (lath_i128)measure->power * (int64_t)count;
+    if (!measure->end_bin && divisor && divisor <= EXACT_DOUBLE_LIMIT && total->sum <= EXACT_DOUBLE_LIMIT &&
+        total->sum >= -EXACT_DOUBLE_LIMIT)
+        return (double)(int64_t)total->sum / (double)(int64_t)divisor;
+    lath_exact sum;
+    lath_measure_exact_sum(measure, group, total, &sum);
+    return lath_exact_quotient(&sum, measure->places, count) + 0.0;
+}
+
+bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, bool greatest, int64_t *out) {
+    bool floats = lath_type_is_float(&measure->field->type), found = false;
+    *out = greatest ? INT64_MIN : INT64_MAX;
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        for (uint32_t layers = measure->layers; layers; layers &= layers - 1) {
+            int layer = __builtin_ctz(layers);
+            const lath_cell *cell = cell_of(measure, member, layer);
+            if (!cell) continue;
+            int64_t word = greatest ? cell->max : cell->min;
+            if (floats && layer != LATH_DOUBLES_LAYER)
+                word = lath_word_of_double((double)word / (double)lath_exact_power_of_ten(layer));
+            *out = greatest ? LATH_MAX(*out, word) : LATH_MIN(*out, word);
+            found = true;
+        }
+    }
+    return found;
+}
+
+lath_bytes lath_measure_extreme_bytes(const lath_measure *measure, lath_members group, bool greatest) {
+    lath_bytes best = {0};
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        if (!cell_of(measure, member, 0)) continue;
+        const lath_tally_state *tally = &measure->tallies[member->worker];
+        const lath_held_bytes *held =
+            (const lath_held_bytes *)tally->extremes.data + 2 * (size_t)member->group + greatest;
+        lath_bytes value = {tally->texts.data + held->offset, held->size};
+        if (!best.data || (lath_bytes_compare(value, best) > 0) == greatest) best = value;
+    }
+    return best;
+}

@@ -1,0 +1,261 @@
+#include "query/ordered.h"
+
+#include "query/exact.h"
+
+#include <math.h>
+
+/* Negative doubles order backwards as integers. Flipping all but their sign mends that, and undoes it. */
+static int64_t flip_if_negative(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
+
+int64_t lath_word_of_double(double value) {
+    double canonical = isnan(value) ? NAN : value + 0.0;
+    return flip_if_negative((int64_t)lath_load64(&canonical));
+}
+
+double lath_double_of_word(int64_t word) {
+    double value;
+    lath_store64(&value, (uint64_t)flip_if_negative(word));
+    return value;
+}
+
+/* A half has a sign, 5 bits of exponent and 10 of fraction. Its smallest step is 2^-24. */
+static double double_of_half(uint16_t half) {
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    if (exponent == 31) size = fraction ? NAN : INFINITY;
+    return half >> 15 ? -size : size;
+}
+
+/* `value` came from a half. */
+static uint16_t half_of_double(double value) {
+    if (!isfinite(value)) return isnan(value) ? 0x7E00 : value < 0 ? 0xFC00 : 0x7C00;
+    int binade = fabs(value) < 0x1p-14 ? 0 : ilogb(value) + 14;
+    return (uint16_t)((value < 0) * 0x8000 + binade * 1024 + (int)ldexp(fabs(value), 24 - binade));
+}
+
+void lath_query_scratch_free(lath_query_scratch *scratch) {
+    lath_buffer *buffers[] = {&scratch->valid_rows, &scratch->entries, &scratch->gathered,
+                              &scratch->converted,  &scratch->groups,  &scratch->scaled};
+    for (size_t i = 0; i < LATH_COUNT_OF(buffers); i++) lath_buffer_free(buffers[i]);
+}
+
+void *lath_scratch_array(lath_buffer *buffer, size_t count, size_t item_size, lath_error *err) {
+    return lath_buffer_reserve(buffer, count * item_size, err) == LATH_OK ? buffer->data : NULL;
+}
+
+lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_rows *out,
+                            lath_error *err) {
+    size_t length = column->length, count = 0;
+    *out = (lath_rows){NULL, length - column->null_count};
+    if (!column->null_count || !out->count) return LATH_OK;
+    uint32_t *rows = lath_scratch_array(&scratch->valid_rows, length, sizeof *rows, err);
+    if (!rows) return LATH_NO_MEMORY;
+    const uint8_t *validity = column->validity;
+    for (size_t first = 0; first < length; first += 64) {
+        uint64_t bits = lath_load64(validity + first / 8) & lath_low_bits(length - first);
+        for (; bits; bits &= bits - 1) rows[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
+    }
+    out->rows = rows;
+    return LATH_OK;
+}
+
+lath_status lath_rows_pick(lath_rows rows, const uint32_t *from, lath_buffer *scratch, const uint32_t **out,
+                           lath_error *err) {
+    *out = from;
+    if (!rows.rows) return LATH_OK;
+    uint32_t *picked = lath_scratch_array(scratch, rows.count, sizeof *picked, err);
+    if (!picked) return LATH_NO_MEMORY;
+    for (size_t i = 0; i < rows.count; i++) picked[i] = from[rows.rows[i]];
+    *out = picked;
+    return LATH_OK;
+}
+
+static size_t row_at(lath_rows rows, size_t i) { return rows.rows ? rows.rows[i] : i; }
+
+LATH_INLINE uint64_t widen(lath_type_id id, const uint8_t *values, size_t row) {
+    double number;
+    float single;
+    switch (id) {
+    case LATH_TYPE_BOOL: return lath_bit_get(values, row);
+    case LATH_TYPE_INT8: return (uint64_t)(int8_t)values[row];
+    case LATH_TYPE_INT16: return (uint64_t)(int16_t)lath_load16(values + 2 * row);
+    case LATH_TYPE_INT32: return (uint64_t)(int32_t)lath_load32(values + 4 * row);
+    case LATH_TYPE_UINT8: return values[row];
+    case LATH_TYPE_UINT16: return lath_load16(values + 2 * row);
+    case LATH_TYPE_UINT32: return lath_load32(values + 4 * row);
+    case LATH_TYPE_UINT64: return lath_load64(values + 8 * row) ^ (uint64_t)INT64_MIN;
+    case LATH_TYPE_FLOAT16:
+        number = double_of_half(lath_load16(values + 2 * row));
+        return lath_load64(&number);
+    case LATH_TYPE_FLOAT32:
+        lath_store32(&single, lath_load32(values + 4 * row));
+        number = single;
+        return lath_load64(&number);
+    default: return lath_load64(values + 8 * row);
+    }
+}
+
+LATH_INLINE void widen_rows(lath_type_id id, const uint8_t *values, lath_rows rows, int64_t *restrict out) {
+    if (rows.rows)
+        for (size_t i = 0; i < rows.count; i++) out[i] = (int64_t)widen(id, values, rows.rows[i]);
+    else
+        for (size_t i = 0; i < rows.count; i++) out[i] = (int64_t)widen(id, values, i);
+}
+
+static void gather_words(lath_type_id id, const uint8_t *values, lath_rows rows, int64_t *out) {
+    switch (id) {
+    case LATH_TYPE_BOOL: widen_rows(LATH_TYPE_BOOL, values, rows, out); break;
+    case LATH_TYPE_INT8: widen_rows(LATH_TYPE_INT8, values, rows, out); break;
+    case LATH_TYPE_INT16: widen_rows(LATH_TYPE_INT16, values, rows, out); break;
+    case LATH_TYPE_DATE:
+    case LATH_TYPE_TIME32:
+    case LATH_TYPE_INT32: widen_rows(LATH_TYPE_INT32, values, rows, out); break;
+    case LATH_TYPE_UINT8: widen_rows(LATH_TYPE_UINT8, values, rows, out); break;
+    case LATH_TYPE_UINT16: widen_rows(LATH_TYPE_UINT16, values, rows, out); break;
+    case LATH_TYPE_UINT32: widen_rows(LATH_TYPE_UINT32, values, rows, out); break;
+    case LATH_TYPE_UINT64: widen_rows(LATH_TYPE_UINT64, values, rows, out); break;
+    case LATH_TYPE_FLOAT16: widen_rows(LATH_TYPE_FLOAT16, values, rows, out); break;
+    case LATH_TYPE_FLOAT32: widen_rows(LATH_TYPE_FLOAT32, values, rows, out); break;
+    default: widen_rows(LATH_TYPE_INT64, values, rows, out); break;
+    }
+}
+
+/* The precision says that each fits its lowest word, but a file may lie. */
+static lath_status gather_short_decimals(const lath_field *field, const uint8_t *values, lath_rows rows,
+                                         int64_t *out, lath_error *err) {
+    size_t width = lath_type_width(&field->type);
+    uint64_t lost = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const uint8_t *value = values + row_at(rows, i) * width;
+        out[i] = (int64_t)lath_load64(value);
+        for (size_t at = 8; at < width; at += 8) lost |= lath_load64(value + at) ^ (uint64_t)(out[i] >> 63);
+    }
+    if (!lost) return LATH_OK;
+    return lath_fail(err, LATH_CORRUPT, "column \"%s\" has a value with more than its type's %d digits",
+                     lath_excerpt_of(field->name).text, field->type.precision);
+}
+
+static lath_status read_words(const lath_field *field, const lath_column *column, lath_rows rows,
+                              lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
+    const lath_type *type = &field->type;
+    out->words = column->values;
+    if (!rows.rows && lath_type_width(type) == 8 && type->id != LATH_TYPE_UINT64) return LATH_OK;
+    int64_t *words = lath_scratch_array(&scratch->gathered, rows.count, sizeof *words, err);
+    if (!words) return LATH_NO_MEMORY;
+    out->words = words;
+    if (lath_type_is_decimal(type)) return gather_short_decimals(field, column->values, rows, words, err);
+    gather_words(type->id, column->values, rows, words);
+    return LATH_OK;
+}
+
+static void reverse_bytes(uint8_t *to, const uint8_t *from, size_t width) {
+    for (size_t at = 0; at < width; at += 8)
+        lath_store64(to + at, __builtin_bswap64(lath_load64(from + width - 8 - at)));
+}
+
+static lath_status read_bytes(const lath_field *field, const lath_column *column, lath_rows rows,
+                              lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
+    *out = (lath_ordered){.spans = column->values, .bytes = column->bytes};
+    if (column->form == LATH_FORM_SPANS && !rows.rows) return LATH_OK;
+    lath_span *spans = lath_scratch_array(&scratch->gathered, rows.count, sizeof *spans, err);
+    if (!spans) return LATH_NO_MEMORY;
+    out->spans = spans;
+    if (lath_type_is_text(&field->type)) {
+        /* Two neighbouring offsets are a span. */
+        const uint32_t *bounds = column->values;
+        size_t stride = column->form == LATH_FORM_SPANS ? 2 : 1;
+        for (size_t i = 0; i < rows.count; i++)
+            memcpy(&spans[i], bounds + stride * row_at(rows, i), sizeof *spans);
+        return LATH_OK;
+    }
+    size_t width = lath_type_width(&field->type);
+    if (rows.count * width > UINT32_MAX)
+        return lath_fail(err, LATH_UNSUPPORTED, "column \"%s\" has over 4 GiB in one batch",
+                         lath_excerpt_of(field->name).text);
+    uint8_t *bytes = lath_scratch_array(&scratch->converted, rows.count, width, err);
+    if (!bytes) return LATH_NO_MEMORY;
+    out->bytes = bytes;
+    for (size_t i = 0; i < rows.count; i++) {
+        const uint8_t *value = (const uint8_t *)column->values + row_at(rows, i) * width;
+        spans[i] = (lath_span){(uint32_t)(i * width), (uint32_t)((i + 1) * width)};
+        if (lath_type_is_decimal(&field->type)) {
+            reverse_bytes(bytes + i * width, value, width);
+            bytes[i * width] ^= 0x80;
+        } else memcpy(bytes + i * width, value, width);
+    }
+    return LATH_OK;
+}
+
+lath_status lath_ordered_read_unordered_floats(const lath_field *field, const lath_column *column,
+                                               lath_rows rows, lath_query_scratch *scratch, lath_ordered *out,
+                                               lath_error *err) {
+    *out = (lath_ordered){0};
+    if (column->form == LATH_FORM_DICTIONARY) {
+        LATH_TRY(lath_rows_pick(rows, column->values, &scratch->entries, &rows.rows, err));
+        column = column->dictionary;
+    }
+    return lath_ordered_as_bytes(&field->type) ? read_bytes(field, column, rows, scratch, out, err)
+                                               : read_words(field, column, rows, scratch, out, err);
+}
+
+lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_rows rows,
+                              lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
+    LATH_TRY(lath_ordered_read_unordered_floats(field, column, rows, scratch, out, err));
+    if (!lath_type_is_float(&field->type)) return LATH_OK;
+    int64_t *words = lath_scratch_array(&scratch->converted, rows.count, sizeof *words, err);
+    if (!words) return LATH_NO_MEMORY;
+    bool scaled = column->form == LATH_FORM_SCALED;
+    double power = scaled ? (double)lath_exact_power_of_ten(column->scale) : 1;
+    for (size_t i = 0; i < rows.count; i++) {
+        double value;
+        if (scaled) value = (double)out->words[i] / power;
+        else memcpy(&value, &out->words[i], sizeof value);
+        words[i] = lath_word_of_double(value);
+    }
+    out->words = words;
+    return LATH_OK;
+}
+
+/* The bits of a word's value in its own type, in the low bytes. */
+static uint64_t narrow(lath_type_id id, int64_t word) {
+    double number = lath_double_of_word(word);
+    switch (id) {
+    case LATH_TYPE_UINT64: return (uint64_t)(word ^ INT64_MIN);
+    case LATH_TYPE_FLOAT16: return half_of_double(number);
+    case LATH_TYPE_FLOAT32: return lath_load32(&(float){(float)number});
+    case LATH_TYPE_FLOAT64: return lath_load64(&number);
+    default: return (uint64_t)word;
+    }
+}
+
+lath_status lath_ordered_append_words(lath_builder *builder, const int64_t *words, const bool *valid,
+                                      size_t count, lath_error *err) {
+    const lath_type *type = &builder->field->type;
+    if (type->id == LATH_TYPE_NULL)
+        return lath_builder_append_column(builder, &(lath_column){.length = count, .null_count = count}, 0,
+                                          count, err);
+    size_t width = type->id == LATH_TYPE_BOOL ? sizeof(bool) : lath_type_width(type);
+    uint8_t values[LATH_RESULT_BATCH * LATH_MAX_DECIMAL_WIDTH];
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = valid[i] ? narrow(type->id, words[i]) : 0;
+        lath_store64(values + i * width, bits); /* the next value overwrites what is too much */
+        for (size_t at = 8; at < width; at += 8) lath_store64(values + i * width + at, 0 - (bits >> 63));
+    }
+    return lath_builder_append_values(builder, values, valid, count, err);
+}
+
+lath_status lath_ordered_append_bytes(lath_builder *builder, lath_bytes value, lath_error *err) {
+    const lath_type *type = &builder->field->type;
+    if (lath_type_is_text(type)) return lath_builder_append_text(builder, value.data, value.size, err);
+    bool valid = value.data != NULL;
+    if (valid && !lath_type_is_decimal(type))
+        return lath_builder_append_values(builder, value.data, NULL, 1, err);
+    size_t width = lath_type_width(type);
+    uint8_t *bytes = lath_scratch_array(&builder->bytes, 1, width, err); /* unused by this type */
+    if (!bytes) return LATH_NO_MEMORY;
+    if (valid) {
+        reverse_bytes(bytes, value.data, width);
+        bytes[width - 1] ^= 0x80;
+    } else memset(bytes, 0, width);
+    return lath_builder_append_values(builder, bytes, &valid, 1, err);
+}

@@ -1,0 +1,277 @@
+/* A radix sort from the top digit down. Each split spreads the words' actual range over the buckets, so
+ * bits that all keys share cost nothing. Text is sorted as words of seven bytes, going deeper on a tie. */
+#include "query/ranking.h"
+
+enum {
+    MAX_SPLIT_BITS = 12,
+    MAX_FIRST_SPLIT_BITS = 10,
+    BUCKET_BITS = 12, /* the first split aims at buckets of this size, which sort in cache */
+    SMALL_RANGE = 24,
+    TEXT_STEP = 7,
+    PARALLEL_MEMBERS = 1 << 14,
+};
+
+/* Marks, while sorting, a member whose key equals that of the one before. */
+#define REPEAT (UINT32_C(1) << 31)
+
+typedef struct range {
+    size_t first, count;
+    size_t depth; /* bytes that the texts share; their words start there */
+} range;
+
+typedef struct split {
+    int64_t low;
+    unsigned shift;
+    size_t buckets;
+} split;
+
+typedef struct worker_state {
+    uint32_t least, greatest; /* groups of this worker's table */
+    uint32_t places[1 << MAX_FIRST_SPLIT_BITS];
+    lath_buffer spare, pending;
+} worker_state;
+
+typedef struct sorter {
+    const lath_key_table *const *tables;
+    size_t workers, total, depth;
+    bool text;
+    split first_split;
+    worker_state *states;
+    lath_member *members;
+    uint32_t *starts;
+    uint32_t bucket_starts[(1 << MAX_FIRST_SPLIT_BITS) + 1], bucket_ranks[1 << MAX_FIRST_SPLIT_BITS];
+} sorter;
+
+static lath_bytes text_of(const sorter *s, size_t worker, uint32_t group) {
+    lath_column view = lath_key_table_view(s->tables[worker]);
+    return lath_column_text(&view, group - 1);
+}
+
+/* Seven bytes, then how many there are, or 8 if more follow. */
+static int64_t text_word(lath_bytes text, size_t depth) {
+    size_t left = text.size - depth;
+    uint64_t bytes = lath_load64(text.data + depth) & lath_low_bits(8 * LATH_MIN(left, TEXT_STEP));
+    return (int64_t)(__builtin_bswap64(bytes) | LATH_MIN(left, TEXT_STEP + 1)) ^ INT64_MIN;
+}
+
+static bool text_goes_on(int64_t word) { return (word & 0xFF) > TEXT_STEP; }
+
+static inline int64_t word_of(const sorter *s, size_t worker, uint32_t group, size_t depth) {
+    if (s->text) return text_word(text_of(s, worker, group), depth);
+    return ((const int64_t *)s->tables[worker]->values.data)[group - 1];
+}
+
+static split plan_split(int64_t low, int64_t high, unsigned bits) {
+    uint64_t span = (uint64_t)high - (uint64_t)low;
+    unsigned shift = LATH_MAX(lath_bit_width(span), bits) - bits;
+    return (split){low, shift, (size_t)(span >> shift) + 1};
+}
+
+static size_t bucket_of(split by, int64_t word) { return ((uint64_t)word - (uint64_t)by.low) >> by.shift; }
+
+static void insertion_sort(lath_member *members, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (members[i - 1].word <= members[i].word) continue;
+        lath_member moved = members[i];
+        size_t at = i;
+        for (; at && members[at - 1].word > moved.word; at--) members[at] = members[at - 1];
+        members[at] = moved;
+    }
+}
+
+/* Leaves each member in its bucket, and the buckets that are not small sorted. Every level takes at least
+ * five bits off the range, which bounds the recursion. */
+static void spread(lath_member *members, size_t count, lath_member *spare) {
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        low = LATH_MIN(low, members[i].word);
+        high = LATH_MAX(high, members[i].word);
+    }
+    if (low == high) return;
+    split by = plan_split(low, high, LATH_MIN(lath_bit_width(count) + 1, MAX_SPLIT_BITS));
+    uint32_t places[1 << MAX_SPLIT_BITS], end = 0, largest = 0;
+    memset(places, 0, by.buckets * sizeof *places);
+    for (size_t i = 0; i < count; i++) places[bucket_of(by, members[i].word)]++;
+    for (size_t b = 0; b < by.buckets; b++) {
+        uint32_t size = places[b];
+        largest = LATH_MAX(largest, size);
+        places[b] = end;
+        end += size;
+    }
+    memcpy(spare, members, count * sizeof *spare);
+    for (size_t i = 0; i < count; i++) members[places[bucket_of(by, spare[i].word)]++] = spare[i];
+    for (size_t b = 0, first = 0; largest > SMALL_RANGE && b < by.buckets; first = places[b++])
+        if (places[b] - first > SMALL_RANGE) spread(members + first, places[b] - first, spare);
+}
+
+/* Sorts a range by its words. Ties are repeats, unless their text goes on: those wait in `pending`. */
+static lath_status sort_range(const sorter *s, range whole, worker_state *state, size_t *repeats,
+                              lath_error *err) {
+    lath_member *members = s->members + whole.first;
+    if (whole.count > SMALL_RANGE) spread(members, whole.count, (lath_member *)state->spare.data);
+    insertion_sort(members, whole.count);
+    for (size_t first = 0, end = 1; first < whole.count; first = end++) {
+        while (end < whole.count && members[end].word == members[first].word) end++;
+        if (end - first > 1 && s->text && text_goes_on(members[first].word)) {
+            range tie = {whole.first + first, end - first, whole.depth + TEXT_STEP};
+            for (size_t i = first; i < end; i++)
+                members[i].word = word_of(s, members[i].worker, members[i].group, tie.depth);
+            LATH_TRY(lath_buffer_append(&state->pending, &tie, sizeof tie, err));
+        } else {
+            for (size_t i = first + 1; i < end; i++) members[i].group |= REPEAT;
+            *repeats += end - first - 1;
+        }
+    }
+    return LATH_OK;
+}
+
+static lath_status sort_bucket(void *context, size_t bucket, size_t worker, lath_error *err) {
+    sorter *s = context;
+    worker_state *state = &s->states[worker];
+    range next = {s->bucket_starts[bucket], s->bucket_starts[bucket + 1] - s->bucket_starts[bucket],
+                  s->depth};
+    size_t count = next.count, repeats = 0;
+    LATH_TRY(lath_buffer_reserve(&state->spare, count * sizeof(lath_member), err));
+    LATH_TRY(sort_range(s, next, state, &repeats, err));
+    while (state->pending.size) {
+        state->pending.size -= sizeof next;
+        memcpy(&next, state->pending.data + state->pending.size, sizeof next);
+        LATH_TRY(sort_range(s, next, state, &repeats, err));
+    }
+    s->bucket_ranks[bucket] = (uint32_t)(count - repeats);
+    return LATH_OK;
+}
+
+static lath_status list_starts(void *context, size_t bucket, size_t worker, lath_error *err) {
+    (void)worker, (void)err;
+    const sorter *s = context;
+    uint32_t *start = s->starts + s->bucket_ranks[bucket];
+    for (uint32_t i = s->bucket_starts[bucket], end = s->bucket_starts[bucket + 1]; i < end; i++) {
+        if (s->members[i].group & REPEAT) s->members[i].group ^= REPEAT;
+        else *start++ = i;
+    }
+    return LATH_OK;
+}
+
+static inline bool precedes(const sorter *s, lath_member a, lath_member b) {
+    if (!s->text) return word_of(s, a.worker, a.group, 0) < word_of(s, b.worker, b.group, 0);
+    return lath_bytes_compare(text_of(s, a.worker, a.group), text_of(s, b.worker, b.group)) < 0;
+}
+
+/* `extremes` are the least and the greatest so far; at first, the null group. */
+static inline void widen_extremes(const sorter *s, lath_member member, lath_member extremes[2]) {
+    if (!extremes[0].group || precedes(s, member, extremes[0])) extremes[0] = member;
+    if (!extremes[1].group || precedes(s, extremes[1], member)) extremes[1] = member;
+}
+
+static lath_status find_extremes(void *context, size_t table, size_t worker, lath_error *err) {
+    (void)worker, (void)err;
+    const sorter *s = context;
+    lath_member extremes[2] = {{0}};
+    for (uint32_t group = 1; group <= s->tables[table]->count; group++)
+        widen_extremes(s, (lath_member){0, (uint32_t)table, group}, extremes);
+    s->states[table].least = extremes[0].group;
+    s->states[table].greatest = extremes[1].group;
+    return LATH_OK;
+}
+
+/* What the least and the greatest text share, all of them do. */
+static void plan_first_split(sorter *s) {
+    lath_member extremes[2] = {{0}};
+    for (uint32_t w = 0; w < s->workers; w++) {
+        if (!s->tables[w]->count) continue;
+        widen_extremes(s, (lath_member){0, w, s->states[w].least}, extremes);
+        widen_extremes(s, (lath_member){0, w, s->states[w].greatest}, extremes);
+    }
+    lath_member least = extremes[0], greatest = extremes[1];
+    if (s->text) {
+        lath_bytes a = text_of(s, least.worker, least.group), b = text_of(s, greatest.worker, greatest.group);
+        while (s->depth < LATH_MIN(a.size, b.size) && a.data[s->depth] == b.data[s->depth]) s->depth++;
+    }
+    unsigned bits = lath_bit_width(s->total >> BUCKET_BITS) + 1;
+    s->first_split = plan_split(word_of(s, least.worker, least.group, s->depth),
+                                word_of(s, greatest.worker, greatest.group, s->depth),
+                                LATH_MIN(bits, MAX_FIRST_SPLIT_BITS));
+}
+
+/* Counts a table's keys by bucket, or with `members` moves them to their places. */
+LATH_INLINE void visit_keys(const sorter *s, size_t table, lath_member *members) {
+    uint32_t *places = s->states[table].places;
+    split by = s->first_split;
+    for (uint32_t group = 1, last = (uint32_t)s->tables[table]->count; group <= last; group++) {
+        int64_t word = word_of(s, table, group, s->depth);
+        uint32_t place = places[bucket_of(by, word)]++;
+        if (members) members[place] = (lath_member){word, (uint32_t)table, group};
+    }
+}
+
+static lath_status count_keys(void *context, size_t table, size_t worker, lath_error *err) {
+    (void)worker, (void)err;
+    visit_keys(context, table, NULL);
+    return LATH_OK;
+}
+
+static lath_status place_keys(void *context, size_t table, size_t worker, lath_error *err) {
+    (void)worker, (void)err;
+    const sorter *s = context;
+    visit_keys(s, table, s->members);
+    return LATH_OK;
+}
+
+/* Turns a count into the place where its items start, and moves `*end` past them. */
+static void allot(uint32_t *count, uint32_t *end) {
+    *end += *count;
+    *count = *end - *count;
+}
+
+static lath_status run_tasks(sorter *s, lath_crew *crew, size_t count, lath_task *task, lath_error *err) {
+    if (s->total >= PARALLEL_MEMBERS) return lath_crew_share(crew, 0, count, task, s, err);
+    for (size_t i = 0; i < count; i++) LATH_TRY(task(s, i, 0, err));
+    return LATH_OK;
+}
+
+static lath_status sort_keys(sorter *s, lath_crew *crew, size_t *distinct, lath_error *err) {
+    LATH_TRY(run_tasks(s, crew, s->workers, find_extremes, err));
+    plan_first_split(s);
+    LATH_TRY(run_tasks(s, crew, s->workers, count_keys, err));
+    size_t buckets = s->first_split.buckets;
+    uint32_t members = 0, ranks = 0;
+    for (size_t b = 0; b < buckets; b++) {
+        for (size_t w = 0; w < s->workers; w++) allot(&s->states[w].places[b], &members);
+        s->bucket_starts[b + 1] = members;
+    }
+    LATH_TRY(run_tasks(s, crew, s->workers, place_keys, err));
+    LATH_TRY(run_tasks(s, crew, buckets, sort_bucket, err));
+    for (size_t b = 0; b < buckets; b++) allot(&s->bucket_ranks[b], &ranks);
+    *distinct = ranks;
+    return run_tasks(s, crew, buckets, list_starts, err);
+}
+
+lath_status lath_ranking_build(lath_ranking *ranking, const lath_key_table *const *tables, lath_crew *crew,
+                               lath_error *err) {
+    sorter s = {.tables = tables, .workers = lath_crew_workers(crew), .text = !tables[0]->width};
+    for (size_t w = 0; w < s.workers; w++) s.total += tables[w]->count;
+    if (s.total + s.workers > UINT32_MAX) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^32 groups");
+    LATH_TRY(lath_buffer_reserve(&ranking->members, (s.total + s.workers) * sizeof *s.members, err));
+    LATH_TRY(lath_buffer_reserve(&ranking->starts, (s.total + 2) * sizeof *s.starts, err));
+    s.members = (lath_member *)ranking->members.data;
+    s.starts = (uint32_t *)ranking->starts.data;
+    s.states = lath_alloc(s.workers, sizeof *s.states);
+    if (!s.states) return lath_fail_memory(err);
+
+    lath_status status = s.total ? sort_keys(&s, crew, &ranking->count, err) : LATH_OK;
+    for (uint32_t w = 0; w < s.workers; w++) {
+        s.members[s.total + w] = (lath_member){0, w, LATH_NULL_GROUP};
+        lath_buffer_free(&s.states[w].spare);
+        lath_buffer_free(&s.states[w].pending);
+    }
+    lath_free(s.states);
+    s.starts[ranking->count] = (uint32_t)s.total;
+    s.starts[ranking->count + 1] = (uint32_t)(s.total + s.workers);
+    return status;
+}
+
+void lath_ranking_free(lath_ranking *ranking) {
+    lath_buffer_free(&ranking->members);
+    lath_buffer_free(&ranking->starts);
+}

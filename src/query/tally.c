@@ -1,0 +1,178 @@
+#include "query/tally.h"
+
+#include "query/exact.h"
+
+/* The values of a batch that are not null, and their groups. */
+typedef struct addends {
+    lath_tally_state *tally;
+    const lath_type *type;
+    unsigned keep;
+    lath_ordered values;
+    lath_row_groups groups;
+    size_t count;
+} addends;
+
+void lath_tally_free(lath_tally_state *tally) {
+    for (size_t layer = 0; layer < LATH_CELL_LAYERS; layer++) lath_buffer_free(&tally->cells[layer]);
+    for (size_t bin = 0; bin < LATH_BINS; bin++) lath_buffer_free(&tally->bins[bin]);
+    lath_buffer_free(&tally->spills);
+    lath_buffer_free(&tally->extremes);
+    lath_buffer_free(&tally->texts);
+}
+
+lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err) {
+    size_t extra = groups * item_size - layer->size;
+    if (!extra) return LATH_OK;
+    LATH_TRY(lath_buffer_reserve(layer, extra, err));
+    memset(layer->data + layer->size, 0, extra);
+    layer->size += extra;
+    return LATH_OK;
+}
+
+static lath_status cover_cells(lath_buffer *layer, size_t groups, lath_error *err) {
+    LATH_TRY(lath_buffer_reserve(layer, groups * sizeof(lath_cell) - layer->size, err));
+    lath_cell *cells = (lath_cell *)layer->data;
+    for (size_t group = layer->size / sizeof *cells; group < groups; group++) cells[group] = LATH_EMPTY_CELL;
+    layer->size = groups * sizeof *cells;
+    return LATH_OK;
+}
+
+static inline lath_status add_wide(const addends *in, lath_buffer *layer, size_t row, lath_i128 value,
+                                   lath_error *err) {
+    if (LATH_UNLIKELY(layer->size != in->groups.limit * sizeof value))
+        LATH_TRY(lath_layer_cover(layer, in->groups.limit, sizeof value, err));
+    ((lath_i128 *)layer->data)[in->groups.of_row[row]] += value;
+    return LATH_OK;
+}
+
+static lath_status add_to_cells(const addends *in, int layer, const int64_t *words, unsigned keep,
+                                lath_error *err) {
+    LATH_TRY(cover_cells(&in->tally->cells[layer], in->groups.limit, err));
+    lath_cell *cells = (lath_cell *)in->tally->cells[layer].data;
+    const uint32_t *groups = in->groups.of_row;
+    for (size_t row = 0;;) {
+        row += lath_tally()->add(cells, groups + row, words + row, in->count - row, keep);
+        if (row == in->count) return LATH_OK;
+        lath_i128 spill = cells[groups[row]].sum;
+        if (lath_type_is_float(in->type)) spill *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
+        LATH_TRY(add_wide(in, &in->tally->spills, row, spill, err));
+        cells[groups[row]].sum = 0;
+    }
+}
+
+/* One test is enough: a short decimal is also one with as many places as its size allows. */
+bool lath_short_decimal(double value, lath_i128 *billionths) {
+    static const int64_t billion = 1000000000;
+    int64_t power = billion, factor = 1, scaled;
+    for (; power > 1 && fabs(value) * (double)power >= (double)LATH_SCALED_LIMIT; power /= 10) factor *= 10;
+    bool fits = lath_scale_double(value, (double)power, (double)LATH_SCALED_LIMIT, &scaled);
+    *billionths = (lath_i128)scaled * factor;
+    return fits;
+}
+
+/* Infinities and NaN are left out, because the extremes tell of them. */
+static lath_status add_double(const addends *in, size_t row, double value, lath_error *err) {
+    lath_i128 item;
+    if (lath_short_decimal(value, &item)) return add_wide(in, &in->tally->spills, row, item, err);
+    if (!isfinite(value)) return LATH_OK;
+    /* A double is its 53-bit significand times 2^(exponent - 1075). Subnormals have exponent 1. */
+    uint64_t bits = lath_load64(&value), stored_exponent = bits >> 52 & 0x7FF;
+    int64_t significand = (int64_t)((bits & lath_low_bits(52)) | (uint64_t)(stored_exponent != 0) << 52);
+    size_t position = LATH_MAX(stored_exponent, 1) + LATH_UNIT_BIN * (size_t)LATH_BIN_BITS - 1075;
+    int64_t sign = 1 - 2 * (int64_t)(bits >> 63);
+    item = (lath_i128)(significand * sign) * (INT64_C(1) << position % LATH_BIN_BITS);
+    return add_wide(in, &in->tally->bins[position / LATH_BIN_BITS], row, item, err);
+}
+
+/* Finds a scale at which all the doubles are short decimals, if it can do so by going up from the last. */
+static bool scale_batch(const double *values, size_t count, int *scale, int64_t *scaled) {
+    const double limit = (double)LATH_SCALED_LIMIT;
+    while (true) {
+        double power = (double)lath_exact_power_of_ten(*scale);
+        /* Other doubles mostly show at once, and then cost no pass. */
+        if (lath_scale_double(values[0], power, limit, scaled) &&
+            lath_tally()->scale_doubles(values, count, power, limit, scaled))
+            return true;
+        if (++*scale > LATH_MAX_SCALED_PLACES) break;
+    }
+    *scale = 0;
+    return false;
+}
+
+/* A short decimal counts as that decimal on either path, so the result does not depend on the batches. */
+static lath_status add_doubles(const addends *in, lath_query_scratch *scratch, lath_error *err) {
+    const double *values = (const double *)in->values.words;
+    int64_t *words = lath_scratch_array(&scratch->scaled, in->count, sizeof *words, err);
+    if (!words) return LATH_NO_MEMORY;
+    if (scale_batch(values, in->count, &in->tally->scale, words))
+        return add_to_cells(in, in->tally->scale, words, in->keep, err);
+    for (size_t row = 0; row < in->count; row++) words[row] = lath_word_of_double(values[row]);
+    if (in->keep & LATH_KEEP_SUM)
+        for (size_t row = 0; row < in->count; row++) LATH_TRY(add_double(in, row, values[row], err));
+    return add_to_cells(in, LATH_DOUBLES_LAYER, words, LATH_KEEP_EXTREMES, err);
+}
+
+static lath_status add_long_decimal(const addends *in, size_t row, lath_bytes ordered, lath_error *err) {
+    for (size_t limb = 0; limb < ordered.size / 8; limb++) {
+        lath_buffer *bin = &in->tally->bins[LATH_UNIT_BIN + limb * 64 / LATH_BIN_BITS];
+        LATH_TRY(add_wide(in, bin, row, lath_ordered_limb(ordered, limb), err));
+    }
+    return LATH_OK;
+}
+
+/* Room doubles when it is outgrown, so what a group abandons is less than what it holds. */
+static lath_status hold_bytes(lath_buffer *texts, lath_held_bytes *held, lath_bytes value, lath_error *err) {
+    if (value.size > held->capacity || !texts->data) {
+        size_t capacity = LATH_MAX(value.size, 2 * held->capacity);
+        LATH_TRY(lath_buffer_reserve(texts, capacity, err));
+        *held = (lath_held_bytes){texts->size, 0, capacity};
+        texts->size += capacity;
+    }
+    memcpy(texts->data + held->offset, value.data, value.size);
+    held->size = value.size;
+    return LATH_OK;
+}
+
+static lath_status widen_extremes(lath_tally_state *tally, size_t group, bool first, lath_bytes value,
+                                  lath_error *err) {
+    lath_held_bytes *held = (lath_held_bytes *)tally->extremes.data + 2 * group;
+    for (int outward = -1; outward <= 1; outward += 2, held++) {
+        int order =
+            first ? outward
+                  : lath_bytes_compare(value, (lath_bytes){tally->texts.data + held->offset, held->size});
+        if (order && (order < 0) == (outward < 0)) LATH_TRY(hold_bytes(&tally->texts, held, value, err));
+    }
+    return LATH_OK;
+}
+
+static lath_status add_bytes(const addends *in, lath_error *err) {
+    lath_tally_state *tally = in->tally;
+    LATH_TRY(cover_cells(&tally->cells[0], in->groups.limit, err));
+    if (in->keep & LATH_KEEP_EXTREMES)
+        LATH_TRY(lath_layer_cover(&tally->extremes, in->groups.limit, 2 * sizeof(lath_held_bytes), err));
+    lath_cell *cells = (lath_cell *)tally->cells[0].data;
+    for (size_t row = 0; row < in->count; row++) {
+        lath_span span = in->values.spans[row];
+        lath_bytes value = {in->values.bytes + span.start, span.end - span.start};
+        uint32_t group = in->groups.of_row[row];
+        bool first = !cells[group].count++;
+        if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));
+        if (in->keep & LATH_KEEP_EXTREMES) LATH_TRY(widen_extremes(tally, group, first, value, err));
+    }
+    return LATH_OK;
+}
+
+lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, unsigned keep,
+                           const lath_column *column, lath_row_groups groups, lath_query_scratch *scratch,
+                           lath_error *err) {
+    lath_rows valid;
+    LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
+    if (!valid.count) return LATH_OK;
+    addends in = {.tally = tally, .type = &field->type, .keep = keep, .groups = groups, .count = valid.count};
+    LATH_TRY(lath_rows_pick(valid, groups.of_row, &scratch->groups, &in.groups.of_row, err));
+    LATH_TRY(lath_ordered_read_unordered_floats(field, column, valid, scratch, &in.values, err));
+    if (!in.values.words) return add_bytes(&in, err);
+    if (column->form == LATH_FORM_SCALED) return add_to_cells(&in, column->scale, in.values.words, keep, err);
+    if (lath_type_is_float(in.type)) return add_doubles(&in, scratch, err);
+    return add_to_cells(&in, 0, in.values.words, keep, err);
+}

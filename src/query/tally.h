@@ -1,0 +1,56 @@
+/* What one worker has added up of one column, for each of its groups.
+ *
+ * Nothing here is ever rounded. Values are sorted into layers by their unit, each an array of integers
+ * with an item for each group, and a layer exists only once a value needs it. A group's sum is the sum over
+ * workers and layers of item times unit, so it does not depend on who saw which rows. */
+#ifndef LATH_QUERY_TALLY_H
+#define LATH_QUERY_TALLY_H
+
+#include "kernels/tally.h"
+#include "query/grouping.h"
+
+enum {
+    /* Cells of words; for floats, of multiples of 10^-layer, then of other doubles as ordered words. */
+    LATH_DOUBLES_LAYER = LATH_MAX_SCALED_PLACES + 1,
+    LATH_CELL_LAYERS,
+    /* Bin b holds multiples of 2^(32 * (b - LATH_UNIT_BIN)). A double is one item of at most 84 bits, so
+     * an int128 has room for 2^43 of them. */
+    LATH_BIN_BITS = 32,
+    LATH_UNIT_BIN = 34,
+    LATH_BINS = 65,
+};
+
+/* A group's least or greatest bytes so far, in the tally's `texts`. */
+typedef struct lath_held_bytes {
+    size_t offset, size, capacity;
+} lath_held_bytes;
+
+/* All zero is empty. A layer may be too short for groups that have nothing in it. */
+typedef struct lath_tally_state {
+    lath_buffer cells[LATH_CELL_LAYERS]; /* lath_cell */
+    lath_buffer spills;                  /* int128: what cells had no room for; for floats, times 10^9 */
+    lath_buffer bins[LATH_BINS];         /* int128: other doubles, and long decimals */
+    lath_buffer extremes, texts;         /* two lath_held_bytes, least first */
+    int scale;                           /* the one to try first on doubles */
+    uint8_t own_lines[LATH_PADDING];     /* keeps the next worker's off this one's cache lines */
+} lath_tally_state;
+
+/* `keep` is a set of LATH_KEEP_ bits, the same in every call. */
+lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, unsigned keep,
+                           const lath_column *column, lath_row_groups groups, lath_query_scratch *scratch,
+                           lath_error *err);
+void lath_tally_free(lath_tally_state *tally);
+
+/* Lengthens a layer with zeros to hold `groups` items. */
+lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err);
+
+/* A group's item, or NULL. */
+static inline const void *lath_layer_item(const lath_buffer *layer, size_t group, size_t item_size) {
+    return group * item_size < layer->size ? layer->data + group * item_size : NULL;
+}
+
+/* A short decimal is one of under 16 digits, at most 9 of them after the point. If `value` is the nearest
+ * double to one, gives that as a multiple of 10^-9. */
+bool lath_short_decimal(double value, lath_i128 *billionths);
+
+#endif
