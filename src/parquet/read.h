@@ -1,0 +1,18 @@
+/* Parquet as a source. docs/parquet.md has the features and the type mapping. */
+#ifndef LATH_PARQUET_READ_H
+#define LATH_PARQUET_READ_H
+
+#include "base/input.h"
+#include "column/source.h"
+
+/* All zero is the defaults. */
+typedef struct lath_parquet_options {
+    bool int96_microseconds; /* whatever the values are, and dropping finer digits */
+} lath_parquet_options;
+
+/* Reads only the footer, having made a stream seekable. `input` is borrowed until the source is closed.
+ * The source is provisional if it has INT96 columns whose unit depends on their values. */
+lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *options, lath_source **out,
+                              lath_error *err);
+
+#endif
