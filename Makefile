@@ -3,18 +3,69 @@
 BUILD ?= build
 VENV ?= .venv
 export VENV
+MAKEFLAGS += --no-print-directory
 
-.PHONY: all test clean
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+CTEST = ctest --output-on-failure --no-tests=error --parallel $$(nproc)
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+# The benchmarks link against the Arrow C++ inside pyarrow.
+WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
+C_FILES = $$(find bench cli include src tests -name '*.[ch]' -o -name '*.cc')
+
+.PHONY: all demo test test-clang test-sanitizers test-aarch64 lint format bench clean
 
 all:
-	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+	@$(CONFIGURE) -B $(BUILD)
 	@cmake --build $(BUILD)
+
+demo:
+	@scripts/setup build
+	@$(MAKE)
+	$(BUILD)/lath convert examples/rides.csv -o $(BUILD)/rides.parquet
+	$(BUILD)/lath schema $(BUILD)/rides.parquet
+	$(BUILD)/lath agg $(BUILD)/rides.parquet --by station --count --mean minutes --sum fare
 
 test:
 	@scripts/setup build test
-	@$(MAKE) --no-print-directory CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
-	cd $(BUILD) && ctest --output-on-failure --parallel $$(nproc)
+	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
+	cd $(BUILD) && $(CTEST)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto
+
+test-clang:
+	@scripts/setup clang
+	@CC=clang $(MAKE) test BUILD=build-clang
+
+# The exit status is one that no test expects of the command.
+test-sanitizers:
+	@CFLAGS="-O1 -g1 $(SANITIZE)" ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+		$(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None
+
+test-aarch64:
+	@scripts/setup build aarch64
+	@$(CONFIGURE) -B build-aarch64 -DLATH_TESTS=ON -DCMAKE_TOOLCHAIN_FILE=cmake/aarch64-tests.cmake
+	@cmake --build build-aarch64
+	cd build-aarch64 && $(CTEST)
+
+lint:
+	@scripts/setup build test lint
+	clang-format --dry-run --Werror $(C_FILES)
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/python scripts/check_layers.py
+	@$(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH)
+	run-clang-tidy -quiet -p build-lint >build-lint/report 2>&1 || { grep -A3 error: build-lint/report; false; }
+
+format:
+	@scripts/setup lint
+	clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff check --select I --fix
+	$(VENV)/bin/ruff format
+
+bench:
+	@scripts/setup build bench >&2
+	@$(MAKE) CMAKE_FLAGS="$(WITH_BENCH) $(CMAKE_FLAGS)" >&2
+	@$(VENV)/bin/python bench/run.py --build $(BUILD) $(if $(QUICK),--quick) $(JOBS:%='%')
 
 clean:
 	rm -rf build build-*

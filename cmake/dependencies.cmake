@@ -1,7 +1,7 @@
 # Finds the system libraries. Sets LATH_DEPENDENCIES.
 
 find_package(Threads REQUIRED)
-set(LATH_DEPENDENCIES Threads::Threads m)
+set(LATH_DEPENDENCIES Threads::Threads)
 
 function(lath_require library header package)
     find_library(${library}_LIBRARY ${library})
