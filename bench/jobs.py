@@ -1,0 +1,83 @@
+"""What `make bench` measures. A target is how many times faster than the peer lath should be."""
+
+from dataclasses import dataclass
+
+from task import Query
+
+
+@dataclass(frozen=True)
+class TableJob:
+    """lath beside the fastest peer. `form` names the input, as `Inputs.get` takes it."""
+
+    name: str
+    table: str
+    form: str
+    output_suffix: str
+    target: float | None
+    query: Query | None = None
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DialectJob:
+    """lath on a respelling of `trips` beside lath on the clean file, to Parquet."""
+
+    name: str
+    form: str
+    target: float
+    by_time: bool = False  # the target is the most time, not the fewest bytes per second
+
+
+@dataclass(frozen=True)
+class KernelJob:
+    """A race of bench/native/kernels.c. `peer` is the start of a runner's name."""
+
+    name: str
+    race: str
+    kind: str
+    count: int
+    peer: str
+    target: float | None
+
+
+Job = TableJob | DialectJob | KernelJob
+
+TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
+TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
+TO_CSV = {"trips": 4, "reviews": 1.3, "signals": 2, "wide": 3}
+
+BY_STATION = Query(("column1",), (("min", "column2"), ("mean", "column2"), ("max", "column2")))
+BY_PAYMENT_AND_ZONE = Query(("payment", "from_zone"), (("sum", "total"), ("mean", "tip")))
+BY_PICKUP = Query(("pickup",), (("sum", "total"),))
+
+VALUES = 65_536
+DELTA_DECODE = {
+    "int32-narrow": 6,
+    "int32-wide": 6,
+    "int32-constant": 2,
+    "int64-narrow": 4,
+    "int64-wide": 4,
+    "int64-constant": 2,
+}
+DELTA_ENCODE = {"int32-narrow": 8, "int32-wide": 8, "int64-narrow": 8, "int64-wide": 8}
+BIT_OFFSET = "3"
+
+JOBS: list[Job] = [
+    *(TableJob(f"csv-to-parquet/{t}", t, "csv", ".parquet", x) for t, x in TO_PARQUET.items()),
+    *(
+        TableJob(f"csv-to-parquet-compat/{t}", t, "csv", ".parquet", x, options=("--compat",))
+        for t, x in TO_COMPATIBLE_PARQUET.items()
+    ),
+    *(TableJob(f"parquet-to-csv/{t}", t, "parquet", ".csv", x) for t, x in TO_CSV.items()),
+    TableJob("agg/weather", "weather", "csv", ".parquet", 18, BY_STATION),
+    TableJob("agg/weather10k", "weather10k", "csv", ".parquet", 15, BY_STATION),
+    TableJob("agg/trips-csv", "trips", "csv", ".parquet", 6, BY_PAYMENT_AND_ZONE),
+    TableJob("agg/trips-parquet", "trips", "parquet", ".parquet", 2, BY_PAYMENT_AND_ZONE),
+    TableJob("agg/trips-parquet-by-pickup", "trips", "parquet", ".parquet", 2, BY_PICKUP),
+    *(DialectJob(f"dialect/{form}", form, 0.6) for form in ("crlf", "quoted", "semicolons", "day-first")),
+    DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
+    *(KernelJob(f"delta-decode/{k}", "delta-decode", k, VALUES, "Arrow", x) for k, x in DELTA_DECODE.items()),
+    *(KernelJob(f"delta-encode/{k}", "delta-encode", k, VALUES, "Arrow", x) for k, x in DELTA_ENCODE.items()),
+    *(KernelJob(f"bitmap/{n}", "bitmap", BIT_OFFSET, n, "multiply", 4) for n in (VALUES, 4096)),
+    *(KernelJob(f"bitmap/{n}", "bitmap", BIT_OFFSET, n, "bit by bit", 1) for n in (64, 7, 1)),
+]

@@ -1,0 +1,125 @@
+/* Prints the seconds that one unavoidable part of a job takes by itself.
+ *
+ * usage: bench_floors read|compress|decompress FILE THREADS
+ *
+ * `read` reads any file. The others run the codec over the pages of a Parquet file. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/codec.h"
+#include "base/crew.h"
+#include "common.h"
+#include "parquet/metadata.h"
+
+enum { READ_BYTES = 256 << 10, READS_PER_TASK = 16, TASK_BYTES = READ_BYTES * READS_PER_TASK };
+enum { ZSTD_LEVEL = 1, FOOTER_TAIL = 8 };
+
+typedef struct page {
+    lath_codec codec;
+    lath_bytes stored, plain;
+} page;
+
+typedef struct worker {
+    _Alignas(64) lath_codec_context codec;
+    lath_buffer scratch;
+} worker;
+
+enum { MAX_WORKERS = 1024 };
+
+/* The process ends with its one measurement, so nothing here is freed. */
+static struct {
+    int file;
+    size_t file_size;
+    lath_arena arena;
+    lath_buffer pages;
+    worker workers[MAX_WORKERS];
+} job;
+
+static lath_status read_part(void *context, size_t index, size_t worker_index, lath_error *err) {
+    (void)context;
+    lath_buffer *scratch = &job.workers[worker_index].scratch;
+    LATH_TRY(lath_buffer_reserve(scratch, READ_BYTES, err));
+    for (size_t i = 0; i < READS_PER_TASK; i++)
+        if (pread(job.file, scratch->data, READ_BYTES, (off_t)(index * TASK_BYTES + i * READ_BYTES)) < 0)
+            return lath_fail(err, LATH_IO, "cannot read the file");
+    return LATH_OK;
+}
+
+static lath_status compress_page(void *context, size_t index, size_t worker_index, lath_error *err) {
+    const page *p = (const page *)context + index;
+    worker *w = &job.workers[worker_index];
+    w->scratch.size = 0;
+    return lath_compress(&w->codec, p->codec, ZSTD_LEVEL, p->plain.data, p->plain.size, &w->scratch, err);
+}
+
+static lath_status decompress_page(void *context, size_t index, size_t worker_index, lath_error *err) {
+    const page *p = (const page *)context + index;
+    worker *w = &job.workers[worker_index];
+    LATH_TRY(lath_buffer_reserve(&w->scratch, p->plain.size, err));
+    return lath_decompress(&w->codec, p->codec, p->stored.data, p->stored.size, w->scratch.data,
+                           p->plain.size, err);
+}
+
+static lath_status load_chunk(const uint8_t *file, const lath_pq_column_metadata *chunk, lath_error *err) {
+    const uint8_t *start =
+        file + (chunk->has_dictionary_page_offset ? chunk->dictionary_page_offset : chunk->data_page_offset);
+    lath_thrift_input input = {.at = start, .end = start + chunk->total_compressed_size};
+    while (input.at < input.end) {
+        lath_pq_page_header header;
+        LATH_TRY(lath_thrift_read(&input, &lath_pq_page_header_layout, &header, err));
+        if (header.has_data_page_header_v2) return lath_fail(err, LATH_UNSUPPORTED, "a version 2 data page");
+        uint8_t *plain = lath_arena_alloc(&job.arena, header.uncompressed_page_size + LATH_PADDING, 1);
+        if (!plain) return lath_fail_memory(err);
+        page p = {
+            chunk->codec, {input.at, header.compressed_page_size}, {plain, header.uncompressed_page_size}};
+        LATH_TRY(lath_decompress(&job.workers[0].codec, p.codec, p.stored.data, p.stored.size, plain,
+                                 p.plain.size, err));
+        LATH_TRY(lath_buffer_append(&job.pages, &p, sizeof p, err));
+        input.at += p.stored.size;
+    }
+    return LATH_OK;
+}
+
+/* Trusts the file: it is the benchmark's own. */
+static lath_status load_pages(lath_error *err) {
+    uint8_t *file = lath_arena_alloc(&job.arena, job.file_size, 1);
+    if (!file) return lath_fail_memory(err);
+    if (pread(job.file, file, job.file_size, 0) != (ssize_t)job.file_size)
+        return lath_fail(err, LATH_IO, "cannot read the file");
+    const uint8_t *footer_end = file + job.file_size - FOOTER_TAIL;
+    lath_thrift_input input = {
+        .at = footer_end - lath_load32(footer_end), .end = footer_end, .arena = &job.arena};
+    lath_pq_file_metadata footer;
+    LATH_TRY(lath_thrift_read(&input, &lath_pq_file_metadata_layout, &footer, err));
+    for (size_t group = 0; group < footer.row_groups_count; group++)
+        for (size_t column = 0; column < footer.row_groups[group].columns_count; column++)
+            LATH_TRY(load_chunk(file, &footer.row_groups[group].columns[column].meta_data, err));
+    return LATH_OK;
+}
+
+static lath_status time_tasks(size_t threads, size_t count, lath_task *task, lath_error *err) {
+    lath_crew *crew;
+    LATH_TRY(lath_crew_open(LATH_MIN(threads, MAX_WORKERS), &crew, err));
+    double start = now();
+    lath_status status = lath_crew_share(crew, 0, count, task, job.pages.data, err);
+    printf("%f\n", now() - start);
+    lath_crew_close(crew);
+    return status;
+}
+
+static lath_status measure(const char *part, size_t threads, lath_error *err) {
+    if (strcmp(part, "read") == 0) return time_tasks(threads, job.file_size / TASK_BYTES + 1, read_part, err);
+    LATH_TRY(load_pages(err));
+    lath_task *task = strcmp(part, "compress") == 0 ? compress_page : decompress_page;
+    return time_tasks(threads, job.pages.size / sizeof(page), task, err);
+}
+
+int main(int argc, char **argv) {
+    require(argc == 4, "usage: bench_floors read|compress|decompress FILE THREADS");
+    job.file = open(argv[2], O_RDONLY);
+    require(job.file >= 0, "cannot open the file");
+    job.file_size = (size_t)lseek(job.file, 0, SEEK_END);
+    lath_error err;
+    require(measure(argv[1], strtoul(argv[3], NULL, 10), &err) == LATH_OK, err.message);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,20 @@
+/* Runs one kernel's race; bench/jobs.py lists the arguments. */
+#include "race.h"
+
+static const struct {
+    const char *name;
+    void (*hold)(const char *kind, size_t count);
+} races[] = {
+    {"delta-decode", race_delta_decode},
+    {"delta-encode", race_delta_encode},
+    {"bitmap", race_bitmap},
+};
+
+int main(int argc, char **argv) {
+    require(argc == 4, "usage: bench_kernels RACE KIND COUNT");
+    size_t count = strtoul(argv[3], NULL, 10), i = 0;
+    require(count >= 1 && count <= MAX_VALUES, "COUNT is out of range");
+    while (strcmp(argv[1], races[i].name) != 0) require(++i < LATH_COUNT_OF(races), "no such race");
+    races[i].hold(argv[2], count);
+    return EXIT_SUCCESS;
+}

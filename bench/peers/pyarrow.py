@@ -1,0 +1,70 @@
+"""pyarrow. It also reads the answers that every tool's output is compared with."""
+
+import pyarrow as pa
+import pyarrow.acero  # loaded here so that group_by does not load it while timed
+import pyarrow.csv
+import pyarrow.parquet
+
+from task import ZSTD_LEVEL, Query, Source, Task
+
+TYPES = {
+    "bool": pa.bool_(),
+    "int64": pa.int64(),
+    "float64": pa.float64(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us"),
+    "string": pa.string(),
+}
+BLOCK_BYTES = 16 << 20
+
+
+def settings(task: Task) -> list[str]:
+    if task.writes_csv or not task.source.is_csv:
+        return ["default"]
+    return ["default", "large blocks"] + (
+        [] if task.query else ["no dictionary", "large blocks, no dictionary"]
+    )
+
+
+def read(source: Source, columns: list[str] | None = None, block_bytes: int | None = None) -> pa.Table:
+    if not source.is_csv:
+        return pa.parquet.read_table(source.path, columns=columns)
+    dialect = source.dialect
+    return pa.csv.read_csv(
+        source.path,
+        pa.csv.ReadOptions(
+            column_names=None if dialect.header else list(source.types), block_size=block_bytes
+        ),
+        pa.csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=dialect.quoted_newlines),
+        pa.csv.ConvertOptions(
+            column_types={name: TYPES[kind] for name, kind in source.types.items()},
+            include_columns=columns,
+            decimal_point=dialect.decimal_mark,
+            timestamp_parsers=[dialect.timestamp_format or pa.csv.ISO8601],
+        ),
+    )
+
+
+def group(rows: pa.Table, query: Query) -> pa.Table:
+    aggregates = [([], "count_all"), *((column, function) for function, column in query.aggregates)]
+    return rows.group_by(query.keys).aggregate(aggregates).sort_by([(key, "ascending") for key in query.keys])
+
+
+def answer(task: Task, block_bytes: int | None = None) -> pa.Table:
+    if task.query:
+        return group(read(task.source, task.query.columns, block_bytes), task.query)
+    return read(task.source, None, block_bytes)
+
+
+def run(task: Task, setting: str) -> None:
+    table = answer(task, BLOCK_BYTES if "large blocks" in setting else None)
+    if task.writes_csv:
+        pa.csv.write_csv(table, task.output)
+    else:
+        pa.parquet.write_table(
+            table,
+            task.output,
+            compression="zstd",
+            compression_level=ZSTD_LEVEL,
+            use_dictionary="no dictionary" not in setting,
+        )
