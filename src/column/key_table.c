@@ -58,15 +58,16 @@ static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_erro
     table->slot_bits = bits;
     const uint8_t *keys = index_of(table).keys;
     size_t width = holds_integers(table) ? table->width : AS_TEXT;
-    uint32_t hashes[LATH_KEY_BLOCK], mask = (uint32_t)lath_low_bits(bits);
+    lath_key_block block;
+    uint32_t mask = (uint32_t)lath_low_bits(bits);
     for (size_t first = 0; first < table->count; first += LATH_KEY_BLOCK) {
         size_t count = LATH_MIN(table->count - first, LATH_KEY_BLOCK);
-        lath_keys()->hash(keys + first * width, width, count, hashes);
-        for (size_t i = 0; i < count; i++) __builtin_prefetch(&slots[hashes[i] >> (32 - bits)], 1);
+        lath_keys()->hash(keys + first * width, width, count, bits, &block);
+        for (size_t i = 0; i < count; i++) __builtin_prefetch(&slots[block.homes[i]], 1);
         for (size_t i = 0; i < count; i++) {
-            uint32_t at = hashes[i] >> (32 - bits);
+            uint32_t at = block.homes[i];
             while (slots[at]) at = (at + 1) & mask;
-            slots[at] = lath_key_tag(hashes[i], bits) | (uint32_t)(first + i);
+            slots[at] = lath_key_tag(block.hashes[i], bits) | (uint32_t)(first + i);
         }
     }
     return LATH_OK;
@@ -118,7 +119,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
     uint32_t *slots = (uint32_t *)table->slots.data;
     uint8_t *integers = table->values.data;
     unsigned bits = table->slot_bits;
-    uint32_t mask = (uint32_t)lath_low_bits(bits);
+    uint32_t mask = (uint32_t)lath_low_bits(bits), id_mask = lath_key_id_mask(bits);
     size_t count = table->count, limit = table->limit ? table->limit : SIZE_MAX;
     for (size_t i = 0; i < missed; i++) {
         uint32_t row = block->misses[i], tag = lath_key_tag(block->hashes[row], bits);
@@ -128,12 +129,12 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
             words = (lath_key_words){block->low[row], block->high[row]};
             text =
                 (lath_bytes){run->bytes + run->spans[row].start, run->spans[row].end - run->spans[row].start};
-        } else words.low = lath_key_integer(run->bytes, width, row);
-        uint32_t at = block->hashes[row] >> (32 - bits);
+        } else words.low = block->low[row];
+        uint32_t at = block->homes[row];
         for (; slots[at]; at = (at + 1) & mask) {
             uint32_t id = slots[at] ^ tag;
-            if (id <= mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
-                                                : lath_key_integer(integers, width, id) == words.low))
+            if (id <= id_mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
+                                                   : lath_key_integer(integers, width, id) == words.low))
                 break;
         }
         if (!slots[at]) {
@@ -145,7 +146,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
             else memcpy(integers + count * width, &words.low, width);
             slots[at] = tag | (uint32_t)count++;
         }
-        ids[row] = slots[at] & mask;
+        ids[row] = slots[at] & id_mask;
     }
     table->count = count;
     if (width != AS_TEXT) table->values.size = count * width;

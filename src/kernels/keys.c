@@ -1,95 +1,153 @@
 #include "kernels/keys.h"
 
-#include "kernels/isa/simd.h"
+#include "kernels/isa/pairs.h"
 
-enum { TEXT = sizeof(lath_key_words), WINDOW = 16, STRIDE = 4 * WINDOW };
+enum { TEXT = sizeof(lath_key_words), WINDOW = 16, STRIDE = 4 * WINDOW, MASK_WORDS = LATH_KEY_BLOCK / 64 };
+
+typedef uint32_t half_vector __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
 
 /* Odd numbers with well-spread bits: the fractions of the golden ratio, pi and e. */
 #define GOLDEN UINT64_C(0x9E3779B97F4A7C15)
-#define PI UINT64_C(0x243F6A8885A308D3)
-#define EULER UINT64_C(0xB7E151628AED2A6B)
+#define PI UINT64_C(0x243F6A8985A308D3)
+#define EULER UINT64_C(0xB7E151638AED2A6B)
+
+LATH_INLINE lath_u64v weigh_halves(lath_u64v words, uint64_t weights) {
+    return lath_mul32(words, lath_splat(weights)) + lath_mul32(words >> 32, lath_splat(weights >> 32));
+}
 
 /* Two rounds, because one multiplication crowds keys that are evenly spaced, such as timestamps. */
-LATH_INLINE uint32_t hash_words(uint64_t low, uint64_t high) {
-    uint64_t mixed = low * GOLDEN;
-    return (uint32_t)((mixed ^ mixed >> 32 ^ high) * EULER >> 32);
+LATH_INLINE half_vector hash_words(lath_pairs words, size_t width) {
+    lath_u64v sum = weigh_halves(words.low, EULER);
+    if (width == TEXT) sum += weigh_halves(words.high, PI);
+    return __builtin_convertvector(lath_mul32(sum ^ sum >> 32, lath_splat(GOLDEN >> 32)), half_vector);
 }
 
-LATH_INLINE void hash_keys(const void *restrict keys, size_t width, size_t count, uint32_t *restrict hashes) {
-    const lath_key_words *words = keys;
-    for (size_t i = 0; i < count; i++)
-        hashes[i] = width == TEXT ? hash_words(words[i].low, words[i].high)
-                                  : hash_words(lath_key_integer(keys, width, i), 0);
+LATH_INLINE void keep_words(lath_pairs words, size_t width, size_t row, unsigned shift,
+                            lath_key_block *block) {
+    half_vector hashes = hash_words(words, width);
+    lath_store(block->low + row, words.low);
+    if (width == TEXT) lath_store(block->high + row, words.high);
+    *(half_vector *)(block->hashes + row) = hashes;
+    *(half_vector *)(block->homes + row) = hashes >> shift;
 }
 
-static void hash(const void *keys, size_t width, size_t count, uint32_t *hashes) {
+/* Reads up to a vector of keys past `count`. */
+LATH_INLINE void hash_keys(const uint8_t *keys, size_t width, size_t count, unsigned shift,
+                           lath_key_block *block) {
+    for (size_t row = 0; row < count; row += LATH_LANES) {
+        lath_pairs words = {{0}, {0}};
+        if (width == 8) words.low = lath_load(keys + row * width);
+        else if (width == 4)
+            words.low = __builtin_convertvector(*(const half_vector *)(keys + row * width), lath_u64v);
+        else {
+            const uint8_t *places[LATH_LANES];
+            for (size_t lane = 0; lane < LATH_LANES; lane++)
+                places[lane] = keys + LATH_MIN(row + lane, count - 1) * width;
+            words = lath_load_pairs(places);
+            words.low &= lath_low_bits(8 * width);
+        }
+        keep_words(words, width, row, shift, block);
+    }
+}
+
+static void hash(const void *keys, size_t width, size_t count, unsigned slot_bits, lath_key_block *block) {
+    unsigned shift = 32 - slot_bits;
     switch (width) {
-    case 1: hash_keys(keys, 1, count, hashes); break;
-    case 2: hash_keys(keys, 2, count, hashes); break;
-    case 4: hash_keys(keys, 4, count, hashes); break;
-    case 8: hash_keys(keys, 8, count, hashes); break;
-    default: hash_keys(keys, TEXT, count, hashes); break;
+    case 4: hash_keys(keys, 4, count, shift, block); break;
+    case 8: hash_keys(keys, 8, count, shift, block); break;
+    default: hash_keys(keys, width, count, shift, block); break;
     }
 }
 
 /* An empty slot reads as id 0. That needs no test: if key 0 matches, 0 is the right answer. */
-LATH_INLINE size_t probe(const lath_key_index *index, const void *values, size_t width, bool cached,
-                         size_t count, lath_key_block *restrict block, uint32_t *restrict ids) {
-    const uint32_t *slots = index->slots;
-    const void *keys = index->keys;
-    const lath_key_words *words = keys;
-    unsigned bits = index->slot_bits, shift = 32 - bits;
-    uint32_t id_mask = (uint32_t)lath_low_bits(bits);
-    if (!cached)
-        for (size_t i = 0; i < count; i++) __builtin_prefetch(&slots[block->hashes[i] >> shift]);
-    size_t missed = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = slots[block->hashes[i] >> shift], id = slot & id_mask;
-        /* The tag saves a cache miss on a key that cannot match. */
-        if (!cached) id &= 0 - (uint32_t)((slot ^ lath_key_tag(block->hashes[i], bits)) <= id_mask);
-        uint64_t difference = width == TEXT
-                                  ? (words[id].low ^ block->low[i]) | (words[id].high ^ block->high[i])
-                                  : lath_key_integer(keys, width, id) ^ lath_key_integer(values, width, i);
-        ids[i] = id;
-        block->misses[missed] = (uint32_t)i;
-        missed += difference != 0;
-    }
-    return missed;
+LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, const lath_key_block *block,
+                              size_t row) {
+    const uint32_t *slot = &index->slots[block->homes[row]];
+    if (cached) return lath_load16(slot);
+    /* The tag saves a cache miss on a key that cannot match. */
+    uint32_t id = *slot ^ lath_key_tag(block->hashes[row], index->slot_bits);
+    return id & (0 - (uint32_t)(id <= lath_key_id_mask(index->slot_bits)));
 }
 
-LATH_INLINE size_t probe_any_size(const lath_key_index *index, const void *values, size_t width, size_t count,
-                                  lath_key_block *block, uint32_t *ids) {
-    return index->slot_bits <= LATH_KEY_CACHED_BITS ? probe(index, values, width, true, count, block, ids)
-                                                    : probe(index, values, width, false, count, block, ids);
+/* Sets a bit of `missed` for each key that is not in its home slot, and for those after the last whole
+ * vector. */
+LATH_INLINE void probe(lath_key_index index, size_t width, bool cached, size_t count,
+                       const lath_key_block *restrict block, uint32_t *restrict ids, uint64_t *missed) {
+    for (size_t row = 0; !cached && row < count; row++) __builtin_prefetch(&index.slots[block->homes[row]]);
+#pragma GCC unroll 8
+    for (size_t row = 0; row < count; row++)
+        ids[row] = (uint32_t)lath_scalar(id_at_home(&index, cached, block, row));
+    for (size_t first = 0; first < count; first += 64) {
+        size_t rows = LATH_MIN(count - first, 64);
+        uint64_t found = 0;
+        for (size_t bit = 0; bit + LATH_LANES <= rows; bit += LATH_LANES) {
+            size_t row = first + bit;
+            const uint8_t *places[LATH_LANES];
+#pragma GCC unroll 8
+            for (size_t lane = 0; lane < LATH_LANES; lane++)
+                places[lane] = (const uint8_t *)index.keys + lath_scalar(ids[row + lane]) * width;
+            lath_pairs stored = lath_load_pairs(places);
+            lath_u64v difference = (stored.low ^ lath_load(block->low + row)) & lath_low_bits(8 * width);
+            if (width == TEXT) difference |= stored.high ^ lath_load(block->high + row);
+            found |= lath_lane_bits((difference - 1) & ~difference) << bit;
+        }
+        missed[first / 64] = ~found & lath_low_bits(rows);
+    }
+}
+
+LATH_INLINE void probe_any_size(const lath_key_index *index, size_t width, size_t count,
+                                const lath_key_block *block, uint32_t *ids, uint64_t *missed) {
+    if (index->slot_bits <= LATH_KEY_CACHED_BITS) probe(*index, width, true, count, block, ids, missed);
+    else probe(*index, width, false, count, block, ids, missed);
+}
+
+LATH_INLINE size_t list_rows(const uint64_t *bitmap, size_t count, uint32_t *rows) {
+    size_t listed = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        lath_store_positions(rows + listed, bitmap[first / 64], (uint32_t)first);
+        listed += (size_t)__builtin_popcountll(bitmap[first / 64]);
+    }
+    return listed;
 }
 
 static size_t find_integers(const lath_key_index *index, const void *values, size_t width, size_t count,
                             lath_key_block *block, uint32_t *ids) {
-    hash(values, width, count, block->hashes);
-    switch (width) {
-    case 1: return probe(index, values, 1, true, count, block, ids);
-    case 2: return probe(index, values, 2, true, count, block, ids);
-    case 4: return probe_any_size(index, values, 4, count, block, ids);
-    default: return probe_any_size(index, values, 8, count, block, ids);
-    }
+    uint64_t missed[MASK_WORDS];
+    hash(values, width, count, index->slot_bits, block);
+    if (width == 8) probe_any_size(index, 8, count, block, ids, missed);
+    else probe_any_size(index, width, count, block, ids, missed);
+    return list_rows(missed, count, block->misses);
 }
 
-/* Long text gets words that no stored key has, so the probe lists it among the misses at no cost. */
-static void spell_short_text(const lath_span *restrict spans, const uint8_t *restrict bytes, size_t count,
-                             lath_key_block *restrict block) {
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        block->low[i] = lath_load64(bytes + spans[i].start);
-        block->high[i] = lath_load64(bytes + spans[i].start + 8);
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bounds = lath_load64(&spans[i]);
-        uint64_t size = LATH_MIN((uint32_t)((bounds >> 32) - bounds), LATH_KEY_INLINE + 1U);
-        uint64_t partial = ~(UINT64_MAX << (size % 8 * 8)), fills_low = 0 - (uint64_t)(size >= 8);
-        block->low[i] &= partial | fills_low;
-        block->high[i] = (block->high[i] & partial & fills_low) | size << 56;
-        block->hashes[i] = hash_words(block->low[i], block->high[i]);
+/* Keeps the words of a vector of texts. Returns a bit for each that is long, and so has none yet. */
+LATH_INLINE uint64_t spell_vector(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift,
+                                  lath_key_block *block) {
+    const uint8_t *places[LATH_LANES];
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < LATH_LANES; lane++) places[lane] = bytes + lath_scalar(spans[lane].start);
+    lath_pairs words = lath_load_pairs(places);
+    lath_u64v bounds = lath_load(spans), size = (bounds >> 32) - (bounds & UINT32_MAX);
+    lath_u64v partial = ~(lath_splat(UINT64_MAX) << (size * 8 & 63));
+    lath_u64v fills_low = (lath_u64v)((lath_i64v)size > 7);
+    words.low &= partial | fills_low;
+    words.high = (words.high & partial & fills_low) | size << 56;
+    keep_words(words, TEXT, row, shift, block);
+    return lath_lane_bits(LATH_KEY_INLINE - size);
+}
+
+static void spell_short_text(const lath_span *spans, const uint8_t *bytes, size_t count, unsigned shift,
+                             lath_key_block *restrict block, uint64_t *is_long) {
+    for (size_t first = 0; first < count; first += 64) {
+        size_t rows = LATH_MIN(count - first, 64), bit = 0;
+        uint64_t longs = 0;
+        for (; bit + LATH_LANES <= rows; bit += LATH_LANES)
+            longs |= spell_vector(spans + first + bit, bytes, first + bit, shift, block) << bit;
+        if (bit < rows) {
+            lath_span last[LATH_LANES] = {{0}};
+            memcpy(last, spans + first + bit, (rows - bit) * sizeof *last);
+            longs |= spell_vector(last, bytes, first + bit, shift, block) << bit;
+        }
+        is_long[first / 64] = longs;
     }
 }
 
@@ -101,8 +159,9 @@ LATH_INLINE uint64_t fold_product(uint64_t a, uint64_t b) {
 /* Long text is read in windows that stop at its end and then overlap, so up to STRIDE bytes there is no
  * branch on its size. */
 LATH_INLINE uint64_t hash_long_text(const uint8_t *text, size_t size) {
-    uint64_t digest = size;
+    uint64_t digest = size * GOLDEN;
     for (size_t start = 0; start < size; start += STRIDE) {
+#pragma GCC unroll 4
         for (size_t step = 0; step < STRIDE; step += WINDOW) {
             const uint8_t *window = text + LATH_MIN(start + step, size - WINDOW);
             digest = fold_product(lath_load64(window) ^ PI, lath_load64(window + 8) ^ EULER) + digest * 5;
@@ -115,6 +174,7 @@ LATH_INLINE bool same_long_text(const uint8_t *a, const uint8_t *b, size_t size)
     typedef uint64_t window __attribute__((vector_size(WINDOW), aligned(1), may_alias));
     window difference = {0};
     for (size_t start = 0; start < size; start += STRIDE) {
+#pragma GCC unroll 4
         for (size_t step = 0; step < STRIDE; step += WINDOW) {
             size_t at = LATH_MIN(start + step, size - WINDOW);
             difference |= *(const window *)(a + at) ^ *(const window *)(b + at);
@@ -123,45 +183,47 @@ LATH_INLINE bool same_long_text(const uint8_t *a, const uint8_t *b, size_t size)
     return !(difference[0] | difference[1]);
 }
 
-/* Gives the long keys among the misses their real words and a probe of their own. */
-static size_t find_long_text(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
-                             size_t missed, lath_key_block *restrict block, uint32_t *restrict ids) {
-    uint32_t rows[LATH_KEY_BLOCK];
-    size_t count = 0;
-    for (size_t i = 0; i < missed; i++) {
-        uint32_t row = rows[count] = block->misses[i];
-        count += block->high[row] >> 56 > LATH_KEY_INLINE;
-        ids[row] = UINT32_MAX;
-    }
-    if (!count) return missed;
-    unsigned shift = 32 - index->slot_bits;
+/* Gives the long texts their words and a probe of their own, and corrects their bits in `missed`. */
+static void find_long_text(lath_key_index index, const lath_span *spans, const uint8_t *bytes, size_t count,
+                           lath_key_block *restrict block, uint32_t *restrict ids, uint64_t *missed) {
+    const uint32_t *rows = block->misses;
     for (size_t i = 0; i < count; i++) {
         uint32_t row = rows[i], size = spans[row].end - spans[row].start;
-        block->low[row] = hash_long_text(bytes + spans[row].start, size);
+        uint64_t digest = hash_long_text(bytes + spans[row].start, size);
+        block->low[row] = digest;
         block->high[row] = LATH_KEY_LONG | size;
-        block->hashes[row] = hash_words(block->low[row], block->high[row]);
-        __builtin_prefetch(&index->slots[block->hashes[row] >> shift]);
+        block->hashes[row] = (uint32_t)digest;
+        block->homes[row] = (uint32_t)digest >> (32 - index.slot_bits);
+        __builtin_prefetch(&index.slots[block->homes[row]]);
     }
+    uint32_t id_mask = lath_key_id_mask(index.slot_bits);
+    for (size_t i = 0; i < count; i++) ids[rows[i]] = index.slots[block->homes[rows[i]]] & id_mask;
     for (size_t i = 0; i < count; i++) {
-        uint32_t row = rows[i], size = spans[row].end - spans[row].start;
-        uint32_t id = index->slots[block->hashes[row] >> shift] & UINT32_MAX >> shift;
-        if (index->offsets[id + 1] - index->offsets[id] == size &&
-            same_long_text(index->bytes + index->offsets[id], bytes + spans[row].start, size))
-            ids[row] = id;
+        uint32_t row = rows[i], id = ids[row], size = spans[row].end - spans[row].start;
+        if (index.offsets[id + 1] - index.offsets[id] != size ||
+            !same_long_text(index.bytes + index.offsets[id], bytes + spans[row].start, size))
+            missed[row / 64] |= UINT64_C(1) << row % 64;
     }
-    size_t left = 0;
-    for (size_t i = 0; i < missed; i++) {
-        uint32_t row = block->misses[left] = block->misses[i];
-        left += ids[row] == UINT32_MAX;
-    }
-    return left;
 }
 
 static size_t find_text(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
                         size_t count, lath_key_block *block, uint32_t *ids) {
-    spell_short_text(spans, bytes, count, block);
-    size_t missed = probe_any_size(index, NULL, TEXT, count, block, ids);
-    return find_long_text(index, spans, bytes, missed, block, ids);
+    uint64_t is_long[MASK_WORDS] = {0}, missed[MASK_WORDS] = {0};
+    spell_short_text(spans, bytes, count, 32 - index->slot_bits, block, is_long);
+    probe_any_size(index, TEXT, count, block, ids, missed);
+    for (size_t word = 0; word < MASK_WORDS; word++) missed[word] &= ~is_long[word];
+    find_long_text(*index, spans, bytes, list_rows(is_long, count, block->misses), block, ids, missed);
+    return list_rows(missed, count, block->misses);
 }
 
-const struct lath_keys_table LATH_ISA(lath_keys) = {find_integers, find_text, hash};
+static void hash_stored(const void *keys, size_t width, size_t count, unsigned slot_bits,
+                        lath_key_block *block) {
+    hash(keys, width, count, slot_bits, block);
+    for (size_t i = 0; width == TEXT && i < count; i++) {
+        if (block->high[i] < LATH_KEY_LONG) continue;
+        block->hashes[i] = (uint32_t)block->low[i];
+        block->homes[i] = block->hashes[i] >> (32 - slot_bits);
+    }
+}
+
+const struct lath_keys_table LATH_ISA(lath_keys) = {find_integers, find_text, hash_stored};

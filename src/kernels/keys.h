@@ -29,27 +29,33 @@ typedef struct lath_key_index {
     const uint8_t *bytes;
 } lath_key_index;
 
+/* A table in cache has under 2^16 keys, so its ids are the slots' low halves. */
+static inline unsigned lath_key_id_bits(unsigned slot_bits) { return LATH_MAX(slot_bits, 16); }
+static inline uint32_t lath_key_id_mask(unsigned slot_bits) {
+    return ~(UINT32_MAX << lath_key_id_bits(slot_bits));
+}
+
 static inline uint32_t lath_key_tag(uint32_t hash, unsigned slot_bits) {
-    return hash << slot_bits | UINT32_C(1) << 31;
+    return hash << lath_key_id_bits(slot_bits) | UINT32_C(1) << 31;
 }
 
 typedef struct lath_key_block {
     _Alignas(64) uint64_t low[LATH_KEY_BLOCK];
     uint64_t high[LATH_KEY_BLOCK];
-    uint32_t hashes[LATH_KEY_BLOCK];
+    uint32_t hashes[LATH_KEY_BLOCK], homes[LATH_KEY_BLOCK];
     uint32_t misses[LATH_KEY_BLOCK]; /* rows, ascending */
 } lath_key_block;
 
 /* `count` is at most LATH_KEY_BLOCK. A `width` is 1, 2, 4 or 8.
- * The `find` calls write the id of each key that lies in its home slot. They list the other rows in the
- * block, with their words and hashes, and return how many those are. */
+ * The `find` calls fill the block, and write the ids of the keys that they find in their home slots.
+ * They list the other rows as misses, and return how many those are. All read LATH_PADDING bytes too far. */
 struct lath_keys_table {
     size_t (*find_integers)(const lath_key_index *index, const void *values, size_t width, size_t count,
                             lath_key_block *block, uint32_t *ids);
     size_t (*find_text)(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
                         size_t count, lath_key_block *block, uint32_t *ids);
-    /* The hashes of stored keys, whose `width` may also be that of lath_key_words. */
-    void (*hash)(const void *keys, size_t width, size_t count, uint32_t *hashes);
+    /* Fills the block for stored keys, whose `width` may also be that of lath_key_words. */
+    void (*hash)(const void *keys, size_t width, size_t count, unsigned slot_bits, lath_key_block *block);
 };
 LATH_KERNEL_FAMILY(lath_keys)
 

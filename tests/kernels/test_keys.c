@@ -77,8 +77,7 @@ static void check_sample(lath_key_table *table, sample in, size_t limit) {
     guarded_free(in.bytes);
 }
 
-static void numbers_values_in_first_seen_order(void **state) {
-    (void)state;
+TEST(numbers_values_in_first_seen_order) {
     static const size_t widths[] = {1, 2, 3, 4, 8, 12, 16, 32}, longest_texts[] = {0, 9, 17, 40, 200};
     static const size_t choices[] = {1, 5, 600}, limits[] = {0, 1, 4, 300};
     lath_key_table table = {0};
@@ -93,8 +92,7 @@ static void numbers_values_in_first_seen_order(void **state) {
     lath_key_table_free(&table);
 }
 
-static void keeps_ids_while_growing_out_of_cache(void **state) {
-    (void)state;
+TEST(keeps_ids_while_growing_out_of_cache) {
     static const size_t widths[] = {4, 8, 12, 24};
     size_t distinct = (size_t)1 << LATH_KEY_CACHED_BITS, count = 2 * distinct;
     for (size_t w = 0; w < LATH_COUNT_OF(widths); w++) {

@@ -1,0 +1,50 @@
+/* Loads 16 bytes from a place of its own for each lane. One load and one insert for each place cost far
+ * less than two gathers. */
+#ifndef LATH_KERNELS_ISA_PAIRS_H
+#define LATH_KERNELS_ISA_PAIRS_H
+
+#include "kernels/isa/simd.h"
+
+/* The first and the second eight bytes at each place. */
+typedef struct lath_pairs {
+    lath_u64v low, high;
+} lath_pairs;
+
+#if defined(__AVX512F__)
+LATH_INLINE __m512i lath_load_every_other(const uint8_t *const *places) {
+    __m512i joined = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)places[0]));
+    joined = _mm512_mask_broadcast_i32x4(joined, 0x00F0, _mm_loadu_si128((const __m128i *)places[2]));
+    joined = _mm512_mask_broadcast_i32x4(joined, 0x0F00, _mm_loadu_si128((const __m128i *)places[4]));
+    return _mm512_mask_broadcast_i32x4(joined, 0xF000, _mm_loadu_si128((const __m128i *)places[6]));
+}
+
+LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
+    __m512i even = lath_load_every_other(places), odd = lath_load_every_other(places + 1);
+    return (lath_pairs){(lath_u64v)_mm512_unpacklo_epi64(even, odd),
+                        (lath_u64v)_mm512_unpackhi_epi64(even, odd)};
+}
+#elif defined(__AVX2__)
+LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
+    __m256i even = _mm256_loadu2_m128i((const __m128i *)places[2], (const __m128i *)places[0]);
+    __m256i odd = _mm256_loadu2_m128i((const __m128i *)places[3], (const __m128i *)places[1]);
+    return (lath_pairs){(lath_u64v)_mm256_unpacklo_epi64(even, odd),
+                        (lath_u64v)_mm256_unpackhi_epi64(even, odd)};
+}
+#else
+LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
+    lath_pairs pairs = {{0}, {0}};
+    for (int lane = 0; lane < LATH_LANES; lane++) {
+        pairs.low[lane] = lath_load64(places[lane]);
+        pairs.high[lane] = lath_load64(places[lane] + 8);
+    }
+    return pairs;
+}
+#endif
+
+/* Keeps a word out of the vectoriser's hands, which would load several at once only to pick them apart. */
+LATH_INLINE size_t lath_scalar(size_t word) {
+    __asm__("" : "+r"(word));
+    return word;
+}
+
+#endif

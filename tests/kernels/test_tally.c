@@ -1,0 +1,90 @@
+/* The tally kernels, against plain loops and the C library's conversions. */
+#include "kernels/tally.h"
+#include "support/test.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { GROUPS = 7, MAX_COUNT = 70 };
+
+static size_t add_naively(lath_cell *cells, const uint32_t *groups, const int64_t *values, size_t count,
+                          unsigned keep) {
+    for (size_t i = 0; i < count; i++) {
+        lath_cell *cell = &cells[groups[i]];
+        if (keep & LATH_KEEP_SUM) {
+            lath_i128 sum = (lath_i128)cell->sum + values[i];
+            if (sum < INT64_MIN || sum > INT64_MAX) return i;
+            cell->sum = (int64_t)sum;
+        }
+        if (keep & LATH_KEEP_EXTREMES) {
+            cell->min = LATH_MIN(cell->min, values[i]);
+            cell->max = LATH_MAX(cell->max, values[i]);
+        }
+        cell->count++;
+    }
+    return count;
+}
+
+TEST(adds_until_a_sum_would_overflow) {
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        uint64_t random = seed;
+        size_t count = seed % MAX_COUNT;
+        unsigned keep = 1 + (unsigned)random_below(&random, 3), shift = seed % 3 ? seed % 3 : 40;
+        uint32_t *groups = guarded_alloc(count * sizeof *groups);
+        int64_t *values = guarded_alloc(count * sizeof *values);
+        for (size_t i = 0; i < count; i++) {
+            groups[i] = (uint32_t)random_below(&random, GROUPS);
+            values[i] = (int64_t)random_word(&random) >> shift;
+        }
+        lath_cell want[GROUPS], got[GROUPS];
+        for (size_t i = 0; i < GROUPS; i++) want[i] = got[i] = LATH_EMPTY_CELL;
+        size_t added = lath_tally()->add(got, groups, values, count, keep);
+        CHECK(added == add_naively(want, groups, values, count, keep) && !memcmp(want, got, sizeof got),
+              "seed %" PRIu64, seed);
+        guarded_free(groups);
+        guarded_free(values);
+    }
+}
+
+TEST(recovers_short_decimals_and_nothing_else) {
+    static const double misfits[] = {NAN, INFINITY, 1e15, -1e15, 1e300, 5e-324, 0.1 + 0.2};
+    for (uint64_t seed = 0; seed < 700; seed++) {
+        uint64_t random = seed;
+        size_t count = 1 + seed % MAX_COUNT;
+        int places = (int)random_below(&random, 10);
+        double power = pow(10, places), *values = guarded_alloc(count * sizeof *values);
+        int64_t want[MAX_COUNT], *got = guarded_alloc(count * sizeof *got);
+        for (size_t i = 0; i < count; i++) {
+            char text[40];
+            want[i] = (int64_t)random_word(&random) % INT64_C(1000000000000000);
+            want[i] /= INT64_C(1) << random_below(&random, 50);
+            (void)snprintf(text, sizeof text, "%" PRId64 "e-%d", want[i], places);
+            values[i] = strtod(text, NULL);
+        }
+        CHECK(lath_tally()->scale_doubles(values, count, power, 1e15, got) &&
+                  !memcmp(want, got, count * sizeof *got),
+              "seed %" PRIu64, seed);
+        double *spoilt = &values[random_below(&random, count)];
+        *spoilt = seed % 2 ? nextafter(*spoilt, INFINITY) : misfits[seed % LATH_COUNT_OF(misfits)];
+        CHECK(!lath_tally()->scale_doubles(values, count, power, 1e15, got), "seed %" PRIu64, seed);
+        guarded_free(values);
+        guarded_free(got);
+    }
+}
+
+TEST(increments_every_id) {
+    for (size_t count = 0; count < MAX_COUNT; count++) {
+        uint32_t *ids = guarded_alloc(count * sizeof *ids);
+        for (uint32_t i = 0; i < count; i++) ids[i] = 3 * i;
+        lath_tally()->increment(ids, count);
+        for (uint32_t i = 0; i < count; i++) assert_int_equal(ids[i], 3 * i + 1);
+        guarded_free(ids);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(adds_until_a_sum_would_overflow),
+                                       cmocka_unit_test(recovers_short_decimals_and_nothing_else),
+                                       cmocka_unit_test(increments_every_id)};
+    return RUN_ON_EACH_ISA(lath_tally, tests);
+}
