@@ -6,6 +6,7 @@
 
 /* All zero at the start of a text. */
 typedef struct lath_utf8_state {
+    uint64_t seen;    /* not 0 after any byte beyond ASCII */
     uint64_t owed;    /* continuation bytes that the next block must start with */
     uint64_t special; /* the last byte of the block before, while `owed` follows a lead of 0xE0 or more */
 } lath_utf8_state;
@@ -22,7 +23,9 @@ LATH_INLINE uint64_t lath_block_after(lath_block block, uint64_t byte_before, ui
  *   expected       0  0  1  0  1  1 */
 LATH_INLINE uint64_t lath_utf8_faults(lath_utf8_state *state, lath_block block, const uint8_t *from) {
     uint64_t high = lath_block_ge(block, 0x80);
-    if (!(high | state->owed)) return 0;
+    /* Once a text has left ASCII, a test of each block by itself would often be mispredicted. */
+    state->seen |= high;
+    if (!state->seen) return 0;
     /* C0 and C1 could only start an overlong form. */
     uint64_t lead2 = lath_block_ge(block, 0xC2), lead3 = lath_block_ge(block, 0xE0),
              not_continuation = lath_block_ge(block, 0xC0);

@@ -25,9 +25,11 @@ LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
     return lath_mask_word(_mm512_cmpge_epu8_mask(block, _mm512_set1_epi8((char)byte)));
 }
 
-LATH_INLINE bool lath_block_has_either(lath_block block, uint8_t one, uint8_t other) {
-    return !_kortestz_mask64_u8(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)one)),
-                                _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)other)));
+LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
+    __mmask64 others = _mm512_cmpneq_epi8_mask(block, _mm512_set1_epi8((char)a));
+    others = _mm512_mask_cmpneq_epi8_mask(others, block, _mm512_set1_epi8((char)b));
+    others = _mm512_mask_cmpneq_epi8_mask(others, block, _mm512_set1_epi8((char)c));
+    return !_kortestc_mask64_u8(others, others);
 }
 
 #define LATH_HAS_STORE_POSITIONS

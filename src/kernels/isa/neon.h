@@ -31,10 +31,11 @@ LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
                            vcgeq_u8(block.val[2], bytes), vcgeq_u8(block.val[3], bytes));
 }
 
-LATH_INLINE bool lath_block_has_either(lath_block block, uint8_t one, uint8_t other) {
+LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
     uint8x16_t found = vdupq_n_u8(0);
     for (int i = 0; i < 4; i++)
-        found |= vceqq_u8(block.val[i], vdupq_n_u8(one)) | vceqq_u8(block.val[i], vdupq_n_u8(other));
+        found |= vceqq_u8(block.val[i], vdupq_n_u8(a)) | vceqq_u8(block.val[i], vdupq_n_u8(b)) |
+                 vceqq_u8(block.val[i], vdupq_n_u8(c));
     return vmaxvq_u32(vreinterpretq_u32_u8(found)) != 0;
 }
 

@@ -45,12 +45,14 @@ LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
     return mask;
 }
 
-/* Whether any byte equals either of two; cheaper than their masks. */
-LATH_INLINE bool lath_block_has_either(lath_block block, uint8_t one, uint8_t other) {
+/* Whether any byte equals one of three; cheaper than their masks. */
+LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
     uint64_t found = 0;
-    for (int i = 0; i < 8; i++)
-        found |= lath_swar_zeros(block.words[i] ^ LATH_EACH_BYTE(one)) |
-                 lath_swar_zeros(block.words[i] ^ LATH_EACH_BYTE(other));
+    for (int i = 0; i < 8; i++) {
+        uint64_t word = block.words[i];
+        found |= lath_swar_zeros(word ^ LATH_EACH_BYTE(a)) | lath_swar_zeros(word ^ LATH_EACH_BYTE(b)) |
+                 lath_swar_zeros(word ^ LATH_EACH_BYTE(c));
+    }
     return found != 0;
 }
 

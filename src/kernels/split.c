@@ -1,0 +1,221 @@
+#include "kernels/split.h"
+
+#include "kernels/cell_lanes.h"
+#include "kernels/utf8_block.h"
+
+/* What one block tells the next; each is the bit that shifts in at the bottom, unless it says otherwise. */
+typedef struct carries {
+    uint64_t quoted; /* all ones or zero */
+    uint64_t after_cr, after_delimiter, after_closing, field_start, line_start, escaped;
+    bool in_comment;
+} carries;
+
+typedef struct masks {
+    uint64_t delimiters, cr, lf, quotes;
+    uint64_t quoted, after_closing, drops;
+} masks;
+
+LATH_INLINE uint64_t shift_in(uint64_t mask, uint64_t *carry) {
+    uint64_t shifted = mask << 1 | *carry;
+    *carry = mask >> 63;
+    return shifted;
+}
+
+LATH_INLINE uint64_t lowest_bit(uint64_t mask) { return mask & -mask; }
+
+/* An escape takes the meaning from a following quote, delimiter, line end or escape. Before anything
+ * else it is text, so that `C:\dir` loses nothing. */
+LATH_INLINE void apply_escapes(masks *m, uint64_t escapes, carries *carry) {
+    uint64_t escaped = carry->escaped, active = 0;
+    for (uint64_t left = escapes & ~escaped; left; left &= ~(active | active << 1))
+        active |= lowest_bit(left);
+    escaped = shift_in(active, &carry->escaped);
+    m->drops = escaped & (m->delimiters | m->cr | m->lf | m->quotes | escapes);
+    m->delimiters &= ~escaped;
+    m->cr &= ~escaped;
+    m->lf &= ~escaped;
+    m->quotes &= ~escaped;
+}
+
+/* Makes plain text of the line from the bit `first` on. */
+LATH_INLINE void blank_comment(masks *m, uint64_t first, carries *carry) {
+    uint64_t line_end = lowest_bit((m->cr | m->lf) & -first), comment = line_end - first;
+    m->delimiters &= ~comment;
+    m->quotes &= ~comment;
+    m->drops &= ~comment;
+    carry->in_comment = !line_end;
+}
+
+/* A byte is quoted when the quotes up to and including it are odd in number. That is wrong after a quote
+ * inside an unquoted field, so the first such one is struck out and the rest are counted again:
+ *   text       5" disk,"a,""b"
+ *   quotes     010000001001101
+ *   quoted     011111110001001   the first quote opens, but starts no field
+ *   corrected  000000001110110 */
+LATH_INLINE void find_quoted(masks *m, uint64_t field_starts, uint64_t comment_starts, carries *carry,
+                             lath_split *out) {
+    for (;;) {
+        m->quoted = lath_prefix_xor(m->quotes) ^ carry->quoted;
+        uint64_t closing = m->quotes & ~m->quoted;
+        m->after_closing = closing << 1 | carry->after_closing;
+        uint64_t strays = m->quotes & m->quoted & ~(field_starts | m->after_closing);
+        uint64_t first = lowest_bit(strays | (comment_starts & ~m->quoted));
+        if (LATH_LIKELY(!first)) {
+            carry->after_closing = closing >> 63;
+            carry->quoted = (uint64_t)((int64_t)m->quoted >> 63);
+            return;
+        }
+        if (first & strays) {
+            m->quotes ^= first;
+            out->stray_count++;
+        } else {
+            blank_comment(m, first, carry);
+            comment_starts ^= first;
+            out->has_comments = true;
+        }
+    }
+}
+
+typedef struct block_ends {
+    uint64_t fields, lines, after_quote_faults;
+} block_ends;
+
+/* `is_unusual` is a constant: whether the rules have an escape, a comment or spaces. */
+LATH_INLINE block_ends find_ends(lath_block block, uint64_t in_text, uint32_t at,
+                                 const lath_split_rules *rules, bool is_unusual, carries *carry,
+                                 lath_split *out) {
+    masks m = {.cr = lath_block_eq(block, '\r'), .lf = lath_block_eq(block, '\n')};
+    const uint64_t not_lf = ~m.lf, all_lines = m.cr | m.lf;
+    m.delimiters = lath_block_eq(block, rules->delimiter) & not_lf;
+    m.quotes = lath_block_eq(block, rules->quote) & not_lf & in_text;
+    out->has_backslash |= lath_block_eq(block, '\\') != 0;
+
+    uint64_t field_starts = 0, comment_starts = 0;
+    if (is_unusual) {
+        apply_escapes(&m, lath_block_eq(block, rules->escape) & not_lf, carry);
+        if (carry->in_comment) blank_comment(&m, 1, carry);
+        comment_starts =
+            lath_block_eq(block, rules->comment) & not_lf & shift_in(m.cr | m.lf, &carry->line_start);
+        if (rules->spaced)
+            field_starts = lath_block_eq(block, ' ') & shift_in(m.delimiters, &carry->after_delimiter);
+    }
+    uint64_t breaks = m.delimiters | m.cr | m.lf;
+    find_quoted(&m, shift_in(field_starts | breaks, &carry->field_start), comment_starts, carry, out);
+
+    uint64_t drops = (m.drops | (m.quotes & m.after_closing)) & in_text;
+    if (drops) {
+        lath_store_positions(out->drops + out->drop_count, drops, at - 1);
+        out->drop_count += (size_t)__builtin_popcountll(drops);
+    }
+    out->has_quotes |= m.quotes != 0;
+    out->has_inner_lines |= (all_lines & (m.quoted | m.drops)) != 0;
+    uint64_t lines = (m.cr | (m.lf & ~shift_in(m.cr, &carry->after_cr))) & ~m.quoted;
+    return (block_ends){lines | (m.delimiters & ~m.quoted), lines, m.after_closing & ~(breaks | m.quotes)};
+}
+
+LATH_INLINE void store_ends(lath_split *out, uint64_t fields, uint64_t lines, uint32_t at) {
+    lath_store_positions(out->ends + out->end_count, fields, at);
+    out->end_count += (size_t)__builtin_popcountll(fields);
+    out->line_count += (size_t)__builtin_popcountll(lines);
+}
+
+/* Takes whole blocks for as long as they hold only text, delimiters and LF. Returns where it stopped. */
+LATH_INLINE size_t split_plain(const uint8_t *text, size_t size, const lath_split_rules *rules,
+                               lath_utf8_state *utf8, lath_split *out) {
+    uint8_t quote = rules->quote == LATH_NO_BYTE ? '\r' : rules->quote;
+    size_t at = 0;
+    for (; at + 64 <= size; at += 64) {
+        lath_block block = lath_block_load(text + at);
+        lath_utf8_state next = *utf8;
+        if (lath_block_has_any(block, quote, '\r', '\\') || lath_utf8_faults(&next, block, text + at)) break;
+        *utf8 = next;
+        uint64_t lines = lath_block_eq(block, '\n');
+        store_ends(out, lines | lath_block_eq(block, rules->delimiter), lines, (uint32_t)at);
+    }
+    return at;
+}
+
+LATH_INLINE void split_as(const uint8_t *text, size_t size, lath_split_rules rules, bool is_unusual,
+                          lath_split *result) {
+    lath_split out = {.ends = result->ends, .drops = result->drops};
+    lath_utf8_state utf8 = {0};
+    size_t at = is_unusual ? 0 : split_plain(text, size, &rules, &utf8, &out);
+    carries carry = {.field_start = !at || text[at - 1] == rules.delimiter || text[at - 1] == '\n',
+                     .line_start = 1};
+    for (; at < size && !out.fault; at += 64) {
+        lath_block block = lath_block_load(text + at);
+        uint64_t wanted = lath_low_bits(size - at);
+        block_ends ends = find_ends(block, wanted, (uint32_t)at, &rules, is_unusual, &carry, &out);
+        uint64_t bad_utf8 = lath_utf8_faults(&utf8, block, text + at);
+        uint64_t fault = lowest_bit((bad_utf8 | ends.after_quote_faults) & wanted);
+        if (LATH_UNLIKELY(fault)) {
+            out.fault = fault & bad_utf8 ? LATH_SPLIT_BAD_UTF8 : LATH_SPLIT_AFTER_QUOTE;
+            out.fault_at = at + (size_t)__builtin_ctzll(fault);
+            wanted = fault - 1;
+        }
+        store_ends(&out, ends.fields & wanted, ends.lines & wanted, (uint32_t)at);
+    }
+    out.ends_quoted = carry.quoted != 0;
+    *result = out;
+}
+
+static void split(const uint8_t *text, size_t size, const lath_split_rules *rules, lath_split *out) {
+    if (rules->escape != LATH_NO_BYTE || rules->comment != LATH_NO_BYTE || rules->spaced)
+        split_as(text, size, *rules, true, out);
+    else split_as(text, size, *rules, false, out);
+}
+
+/* The split has counted `rows` line ends. If one stands at each row's last field, there is no other. */
+static bool first_cells(const uint8_t *text, const uint32_t *ends, size_t columns, size_t rows,
+                        lath_span *out) {
+    uint64_t start = 0;
+    for (size_t row = 0; row < rows; row++, ends += columns) {
+        lath_store64(out + row, start | (uint64_t)ends[0] << 32);
+        uint32_t end = ends[columns - 1];
+        if (LATH_LIKELY(text[end] == '\n')) start = end + 1;
+        else if (text[end] == '\r') start = lath_after_line_end(text, end);
+        else return false;
+    }
+    return true;
+}
+
+static void later_cells(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
+    /* Two neighbouring ends, loaded as one word, are a span but for the delimiter. */
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; row++) lath_store64(out + row, lath_load64(ends + row * columns) + 1);
+}
+
+static lath_cell_sizes measure(const lath_span *spans, size_t count) {
+    lath_u64v longest = {0}, empty = {0};
+    size_t i = 0;
+    for (; i + LATH_LANES <= count; i += LATH_LANES) {
+        lath_u64v lengths = lath_cell_lengths(spans + i);
+        longest = lath_max(longest, lengths, 4);
+        empty |= lengths - 1;
+    }
+    lath_cell_sizes sizes = {lath_largest_lane(longest), lath_lane_bits(empty) != 0};
+    for (; i < count; i++) {
+        sizes.longest = LATH_MAX(sizes.longest, spans[i].end - spans[i].start);
+        sizes.has_empty |= spans[i].end == spans[i].start;
+    }
+    return sizes;
+}
+
+static void flag_filled(const lath_span *restrict spans, size_t count, bool *restrict out) {
+    for (size_t i = 0; i < count; i++) out[i] = spans[i].start != spans[i].end;
+}
+
+static size_t count_lines(const uint8_t *text, size_t size) {
+    size_t lines = 0;
+    uint64_t after_cr = 0;
+    for (size_t at = 0; at < size; at += 64) {
+        lath_block block = lath_block_load(text + at);
+        uint64_t cr = lath_block_eq(block, '\r');
+        uint64_t ends = cr | (lath_block_eq(block, '\n') & ~shift_in(cr, &after_cr));
+        lines += (size_t)__builtin_popcountll(ends & lath_low_bits(size - at));
+    }
+    return lines;
+}
+
+const struct lath_splitter_table LATH_ISA(lath_splitter) = {split,   first_cells, later_cells,
+                                                            measure, flag_filled, count_lines};

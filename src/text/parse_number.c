@@ -1,0 +1,195 @@
+#include "text/parse_number.h"
+
+#include "text/cursor.h"
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_EXPONENT = 100000000 };
+
+static bool take_minus(lath_cursor *c) { return lath_take_byte(c, '-') || lath_take_word(c, "\u2212"); }
+
+static bool take_group_mark(lath_cursor *c, uint8_t decimal_mark) {
+    /* No-break, narrow no-break and thin spaces, and the typographic apostrophe. */
+    static const char *const wide_marks[] = {"\u00A0", "\u202F", "\u2009", "\u2019"};
+    uint8_t next = lath_peek(c);
+    if (next < 0x80)
+        return (next == (decimal_mark ^ '.' ^ ',') || next == ' ' || next == '\'') && lath_take_byte(c, next);
+    for (size_t i = 0; i < LATH_COUNT_OF(wide_marks); i++)
+        if (lath_take_word(c, wide_marks[i])) return true;
+    return false;
+}
+
+static bool read_whole_part(lath_cursor *c, uint8_t decimal_mark, lath_number *n) {
+    bool starts_with_zero = lath_peek(c) == '0';
+    n->whole_digits = lath_take_digits(c);
+    n->is_code = starts_with_zero && n->whole_digits > 1;
+    if (starts_with_zero || !n->whole_digits || n->whole_digits > 3) return true;
+    for (uint8_t mark = lath_peek(c); take_group_mark(c, decimal_mark); mark = lath_peek(c)) {
+        if (lath_take_digits(c) != 3 || (n->group_mark && mark != n->group_mark)) return false;
+        n->group_mark = mark;
+        n->whole_digits += 3;
+        n->groups++;
+    }
+    return true;
+}
+
+static bool read_exponent(lath_cursor *c, lath_number *n) {
+    bool negative = take_minus(c);
+    n->has_exponent = true;
+    n->has_signed_exponent = negative || lath_take_byte(c, '+');
+    const uint8_t *digit = c->at;
+    if (!lath_take_digits(c)) return false;
+    for (; digit < c->at; digit++) n->exponent = LATH_MIN(n->exponent * 10 + (*digit - '0'), MAX_EXPONENT);
+    if (negative) n->exponent = -n->exponent;
+    return true;
+}
+
+bool lath_number_read(lath_bytes text, uint8_t decimal_mark, lath_number *out) {
+    lath_cursor c = lath_cursor_on(text);
+    bool has_plus = lath_take_byte(&c, '+');
+    *out = (lath_number){.negative = !has_plus && take_minus(&c)};
+    if (lath_is_letter(lath_peek(&c))) {
+        if (lath_take_word(&c, "nan")) out->kind = LATH_NAN;
+        else if (lath_take_word(&c, "infinity") || lath_take_word(&c, "inf")) out->kind = LATH_INFINITY;
+        return c.at == c.end;
+    }
+    const uint8_t *first = c.at;
+    if (!read_whole_part(&c, decimal_mark, out)) return false;
+    out->is_code |= has_plus && out->whole_digits >= 7;
+    out->has_mark = lath_take_byte(&c, decimal_mark);
+    if (out->has_mark) out->places = lath_take_digits(&c);
+    /* "5." is a number as Fortran writes it, but "5," is not. */
+    if (!out->places && (!out->whole_digits || (out->has_mark && decimal_mark == ','))) return false;
+    out->mantissa = (lath_bytes){first, (size_t)(c.at - first)};
+    if (!out->groups && lath_take_word(&c, "e") && !read_exponent(&c, out)) return false;
+    return c.at == c.end;
+}
+
+/* No point halfway between two doubles has more than 767 digits, so later ones only count as "not zero". */
+enum { MAX_SIGNIFICANT = 768, EXPONENT_ROOM = 24 };
+
+/* The magnitude is the integer `digits` times 10^exponent, with no zero at either end of `digits`. */
+typedef struct digit_string {
+    size_t count;
+    int64_t exponent;
+    char digits[MAX_SIGNIFICANT + 1 + EXPONENT_ROOM];
+} digit_string;
+
+static void find_digits(const lath_number *n, digit_string *s) {
+    size_t seen = 0, count = 0;
+    for (size_t i = 0; i < n->mantissa.size; i++) {
+        uint8_t byte = n->mantissa.data[i];
+        if (!lath_is_digit(byte) || (!seen && byte == '0')) continue;
+        if (seen < MAX_SIGNIFICANT) s->digits[seen] = (char)byte;
+        seen++;
+        if (byte != '0') count = seen;
+    }
+    if (count > MAX_SIGNIFICANT) {
+        s->digits[MAX_SIGNIFICANT] = '1';
+        count = MAX_SIGNIFICANT + 1;
+    }
+    s->count = count;
+    s->exponent = count ? n->exponent - (int64_t)n->places + (int64_t)(seen - count) : 0;
+}
+
+bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t precision, void *out,
+                          size_t size) {
+    if (number->kind != LATH_FINITE) return false;
+    digit_string s;
+    find_digits(number, &s);
+    int64_t zeros = s.count ? s.exponent + scale : 0;
+    if (zeros < 0 || s.count + (size_t)zeros > precision) return false;
+
+    uint64_t limbs[4] = {0};
+    size_t limb_count = size / 8;
+    for (size_t i = 0; i < s.count + (size_t)zeros; i++) {
+        lath_u128 carry = i < s.count ? (unsigned)(s.digits[i] - '0') : 0;
+        for (size_t limb = 0; limb < limb_count; limb++, carry >>= 64)
+            limbs[limb] = (uint64_t)(carry += (lath_u128)limbs[limb] * 10);
+        if (carry) return false;
+    }
+    bool negative = number->negative && s.count;
+    lath_u128 carry = 1;
+    for (size_t limb = 0; negative && limb < limb_count; limb++, carry >>= 64)
+        limbs[limb] = (uint64_t)(carry += ~limbs[limb]);
+    memcpy(out, limbs, size);
+    return limbs[limb_count - 1] >> 63 == negative;
+}
+
+/* With no decimal mark in it, strtod reads this the same in every locale. */
+static const char *as_c_literal(digit_string *s) {
+    (void)snprintf(s->digits + s->count, EXPONENT_ROOM, "e%" PRId64, s->exponent);
+    return s->digits;
+}
+
+static double nearest_double(digit_string *s) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (s->count > 15 || llabs(s->exponent) >= (int64_t)LATH_COUNT_OF(powers))
+        return strtod(as_c_literal(s), NULL);
+    /* Both operands are exact, so one operation rounds correctly. */
+    int64_t integer = 0;
+    for (size_t i = 0; i < s->count; i++) integer = integer * 10 + (s->digits[i] - '0');
+    return s->exponent < 0 ? (double)integer / powers[-s->exponent] : (double)integer * powers[s->exponent];
+}
+
+/* Half precision has 10 mantissa bits, and exponents from -14; rounding up carries into the exponent. */
+static uint16_t nearest_half(double magnitude) {
+    enum { HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00 };
+    if (isnan(magnitude)) return HALF_NAN;
+    if (magnitude >= 65520) return HALF_INFINITY;
+    int exponent = magnitude < 0x1p-14 ? -14 : ilogb(magnitude);
+    return (uint16_t)(((exponent + 14) << 10) + (int)rint(ldexp(magnitude, 10 - exponent)));
+}
+
+bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
+    digit_string s;
+    find_digits(number, &s);
+    double magnitude = number->kind == LATH_NAN ? NAN : INFINITY;
+    if (number->kind == LATH_FINITE)
+        magnitude = size == 4 && s.count ? strtof(as_c_literal(&s), NULL) : nearest_double(&s);
+
+    uint64_t bits = lath_load64(&magnitude), infinity = UINT64_C(0x7FF) << 52;
+    if (size == 4) {
+        bits = lath_load32(&(float){(float)magnitude});
+        infinity = UINT64_C(0xFF) << 23;
+    } else if (size == 2) {
+        bits = nearest_half(magnitude);
+        infinity = UINT64_C(0x1F) << 10;
+    }
+    bool in_range = !s.count || (bits != 0 && bits != infinity);
+    bits |= (uint64_t)number->negative << (8 * size - 1);
+    memcpy(out, &bits, size);
+    return in_range;
+}
+
+bool lath_number_loses_digits(const lath_number *number, double nearest) {
+    if (number->whole_digits + number->places <= 15) return false;
+    digit_string s;
+    find_digits(number, &s);
+    if (s.count <= 15 || s.count > 17) return s.count > 17;
+
+    char text[48];
+    (void)snprintf(text, sizeof text, "%.*e", (int)s.count - 1, fabs(nearest));
+    digit_string printed = {.exponent = s.exponent};
+    for (const char *at = text; printed.count < s.count; at++)
+        if (lath_is_digit((uint8_t)*at)) printed.digits[printed.count++] = *at;
+    if (!memcmp(printed.digits, s.digits, s.count)) return false;
+    /* At a power of two the closest digits may belong to the double below; then these are the shortest form.
+     */
+    return nearest_double(&printed) == fabs(nearest);
+}
+
+size_t lath_number_normalise(uint8_t *text, size_t size, uint8_t decimal_mark) {
+    lath_number n;
+    if (!lath_number_read(lath_trim((lath_bytes){text, size}), decimal_mark, &n) || n.kind != LATH_FINITE)
+        return size;
+    size_t first = (size_t)(n.mantissa.data - text), end = first + n.mantissa.size, kept = first;
+    for (size_t at = first; at < size; at++) {
+        if (text[at] == decimal_mark) text[kept++] = '.';
+        else if (at >= end || lath_is_digit(text[at])) text[kept++] = text[at];
+    }
+    return kept;
+}
