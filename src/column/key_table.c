@@ -1,6 +1,6 @@
 #include "column/key_table.h"
 
-#include "kernels/keys.h"
+#include "column/key_range.h"
 
 enum {
     FIRST_SLOT_BITS = 11, /* room for a block of new keys, so the slots grow only between blocks */
@@ -21,6 +21,7 @@ void lath_key_table_reset(lath_key_table *table, size_t width, size_t limit) {
     table->limit = limit;
     table->count = table->values.size = table->bytes.size = table->words.size = 0;
     table->slot_bits = 0;
+    table->range = (lath_key_range){0};
 }
 
 void lath_key_table_free(lath_key_table *table) {
@@ -154,6 +155,10 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
 }
 
 static lath_status add_run(lath_key_table *table, key_run *run, uint32_t *ids, lath_error *err) {
+    if (!run->spans && !table->slot_bits) {
+        LATH_TRY(lath_key_range_add(table, run->bytes, &run->count, ids, err));
+        if (table->range.size) return LATH_OK;
+    }
     LATH_TRY(table->count ? make_room(table, err) : start(table, err));
     lath_key_block block;
     lath_key_index index = index_of(table);

@@ -4,6 +4,7 @@
 #define LATH_COLUMN_KEY_TABLE_H
 
 #include "column/column.h"
+#include "kernels/keys.h"
 
 /* All zero is an empty table of text with no limit. Callers may read the first five members. */
 typedef struct lath_key_table {
@@ -13,7 +14,8 @@ typedef struct lath_key_table {
     lath_buffer values; /* by id: the values, or for text count + 1 int32 offsets into `bytes` */
     lath_buffer bytes;
     lath_buffer words, slots; /* see lath_key_index */
-    unsigned slot_bits;
+    unsigned slot_bits;       /* 0 until keys are hashed */
+    lath_key_range range;     /* until then, see key_range.h */
 } lath_key_table;
 
 /* Empties the table, keeping its memory, and says what it will hold next. */

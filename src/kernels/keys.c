@@ -226,4 +226,35 @@ static void hash_stored(const void *keys, size_t width, size_t count, unsigned s
     }
 }
 
-const struct lath_keys_table LATH_ISA(lath_keys) = {find_integers, find_text, hash_stored};
+/* Multiplying by the inverse and rotating divides a multiple of the step exactly. It maps no two words to
+ * the same result, so anything else lands outside the range. */
+LATH_INLINE bool place_integers(lath_key_range range, const void *restrict values, size_t width, size_t count,
+                                uint32_t *restrict places) {
+    uint64_t outside = 0, right = range.twos, left = (64 - right) % 64;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t product = (lath_key_integer(values, width, i) - range.first) * range.inverse;
+        uint64_t place = product >> right | product << left;
+        outside |= place | (range.size - 1 - place);
+        places[i] = (uint32_t)place;
+    }
+    return !(outside >> 63);
+}
+
+static bool place(const lath_key_range *range, const void *values, size_t width, size_t count,
+                  uint32_t *places) {
+    switch (width) {
+    case 4: return place_integers(*range, values, 4, count, places);
+    case 8: return place_integers(*range, values, 8, count, places);
+    default: return place_integers(*range, values, width, count, places);
+    }
+}
+
+static bool find_placed(const uint32_t *slots, const uint32_t *places, size_t count, uint32_t *restrict ids) {
+    uint32_t all = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) all |= ids[i] = (uint32_t)lath_scalar(slots[places[i]]) - 1;
+    return !(all >> 31);
+}
+
+const struct lath_keys_table LATH_ISA(lath_keys) = {find_integers, find_text, hash_stored, place,
+                                                    find_placed};

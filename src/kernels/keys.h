@@ -39,6 +39,14 @@ static inline uint32_t lath_key_tag(uint32_t hash, unsigned slot_bits) {
     return hash << lath_key_id_bits(slot_bits) | UINT32_C(1) << 31;
 }
 
+/* The `size` integers from `first` on at even steps, modulo 2^64. A step is an odd number, whose inverse
+ * is kept, times 2^twos. */
+typedef struct lath_key_range {
+    uint64_t first, step, inverse;
+    unsigned twos;
+    uint64_t size;
+} lath_key_range;
+
 typedef struct lath_key_block {
     _Alignas(64) uint64_t low[LATH_KEY_BLOCK];
     uint64_t high[LATH_KEY_BLOCK];
@@ -56,6 +64,11 @@ struct lath_keys_table {
                         size_t count, lath_key_block *block, uint32_t *ids);
     /* Fills the block for stored keys, whose `width` may also be that of lath_key_words. */
     void (*hash)(const void *keys, size_t width, size_t count, unsigned slot_bits, lath_key_block *block);
+    /* The place of each integer in a range. Returns whether all of them have one. */
+    bool (*place)(const lath_key_range *range, const void *values, size_t width, size_t count,
+                  uint32_t *places);
+    /* Writes what the slot at each place holds, less 1. Returns whether none of them was 0. */
+    bool (*find_placed)(const uint32_t *slots, const uint32_t *places, size_t count, uint32_t *ids);
 };
 LATH_KERNEL_FAMILY(lath_keys)
 

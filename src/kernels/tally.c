@@ -2,27 +2,27 @@
 
 #include "kernels/isa/simd.h"
 
-LATH_INLINE size_t add_values(lath_cell *restrict cells, const uint32_t *groups, const int64_t *values,
+LATH_INLINE size_t add_values(int64_t *restrict cells, const uint32_t *groups, const int64_t *values,
                               size_t count, unsigned keep) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        lath_cell *cell = &cells[groups[i]];
+        int64_t *cell = &cells[groups[i] * lath_cell_words(keep)];
         int64_t value = values[i], sum;
         if (keep & LATH_KEEP_SUM) {
-            if (LATH_UNLIKELY(__builtin_add_overflow(cell->sum, value, &sum))) return i;
-            cell->sum = sum;
+            if (LATH_UNLIKELY(__builtin_add_overflow(cell[LATH_CELL_SUM], value, &sum))) return i;
+            cell[LATH_CELL_SUM] = sum;
         }
-        cell->count++;
+        cell[LATH_CELL_COUNT]++;
         /* A group's extremes soon stop changing, and a branch that is not taken saves a store. */
         if (keep & LATH_KEEP_EXTREMES) {
-            if (LATH_UNLIKELY(value < cell->min)) cell->min = value;
-            if (LATH_UNLIKELY(value > cell->max)) cell->max = value;
+            if (LATH_UNLIKELY(value < cell[LATH_CELL_MIN])) cell[LATH_CELL_MIN] = value;
+            if (LATH_UNLIKELY(value > cell[LATH_CELL_MAX])) cell[LATH_CELL_MAX] = value;
         }
     }
     return count;
 }
 
-static size_t add(lath_cell *cells, const uint32_t *groups, const int64_t *values, size_t count,
+static size_t add(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
                   unsigned keep) {
     switch (keep) {
     case LATH_KEEP_SUM: return add_values(cells, groups, values, count, LATH_KEEP_SUM);

@@ -6,19 +6,19 @@
 
 #include <math.h>
 
-typedef struct lath_cell {
-    int64_t count, sum, min, max;
-} lath_cell;
-
-#define LATH_EMPTY_CELL ((lath_cell){0, 0, INT64_MAX, INT64_MIN})
+/* A group's cell is its first two words, or all four. */
+enum { LATH_CELL_COUNT, LATH_CELL_SUM, LATH_CELL_MIN, LATH_CELL_MAX, LATH_CELL_WORDS };
 
 /* What is kept besides the count. */
 enum { LATH_KEEP_SUM = 1, LATH_KEEP_EXTREMES = 2 };
 
+static inline size_t lath_cell_words(unsigned keep) {
+    return keep & LATH_KEEP_EXTREMES ? LATH_CELL_WORDS : LATH_CELL_MIN;
+}
+
 struct lath_tally_table {
     /* Stops before a value that would overflow its group's sum. Returns how many it added. */
-    size_t (*add)(lath_cell *cells, const uint32_t *groups, const int64_t *values, size_t count,
-                  unsigned keep);
+    size_t (*add)(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count, unsigned keep);
     /* lath_scale_double() of each value. Returns whether all of them fit. */
     bool (*scale_doubles)(const double *values, size_t count, double power, double limit, int64_t *out);
     void (*increment)(uint32_t *ids, size_t count);

@@ -24,11 +24,23 @@ void lath_measure_finish(lath_measure *measure, size_t workers) {
     measure->power = measure->places <= 15 ? (int64_t)lath_exact_power_of_ten(measure->places) : 0;
 }
 
+static inline const int64_t *place_of_cell(const lath_measure *measure, const lath_member *member,
+                                           int layer) {
+    size_t words = lath_cell_words(layer == LATH_DOUBLES_LAYER ? LATH_KEEP_EXTREMES : measure->keep);
+    return lath_layer_item(&measure->tallies[member->worker].cells[layer], member->group,
+                           words * sizeof(int64_t));
+}
+
 /* NULL unless the member has values in that layer. */
-static const lath_cell *cell_of(const lath_measure *measure, const lath_member *member, int layer) {
-    const lath_cell *cell =
-        lath_layer_item(&measure->tallies[member->worker].cells[layer], member->group, sizeof *cell);
-    return cell && cell->count ? cell : NULL;
+static inline const int64_t *cell_of(const lath_measure *measure, const lath_member *member, int layer) {
+    const int64_t *cell = place_of_cell(measure, member, layer);
+    return cell && cell[LATH_CELL_COUNT] ? cell : NULL;
+}
+
+void lath_measure_prefetch(const lath_measure *measure, lath_members groups) {
+    for (uint32_t layers = measure->layers; layers; layers &= layers - 1)
+        for (const lath_member *member = groups.first; member < groups.end; member++)
+            __builtin_prefetch(place_of_cell(measure, member, __builtin_ctz(layers)));
 }
 
 static lath_i128 wide_item(const lath_buffer *layer, const lath_member *member) {
@@ -47,12 +59,12 @@ lath_total lath_measure_total(const lath_measure *measure, lath_members group) {
         total.sum += wide_item(&measure->tallies[member->worker].spills, member);
         for (uint32_t layers = measure->layers; layers; layers &= layers - 1) {
             int layer = __builtin_ctz(layers);
-            const lath_cell *cell = cell_of(measure, member, layer);
+            const int64_t *cell = cell_of(measure, member, layer);
             if (!cell) continue;
-            total.count += (uint64_t)cell->count;
-            total.sum += (lath_i128)cell->sum * measure->factors[layer];
+            total.count += (uint64_t)cell[LATH_CELL_COUNT];
+            total.sum += (lath_i128)cell[LATH_CELL_SUM] * measure->factors[layer];
             if (layer == LATH_DOUBLES_LAYER)
-                total.not_finite += unless_finite(cell->min) + unless_finite(cell->max);
+                total.not_finite += unless_finite(cell[LATH_CELL_MIN]) + unless_finite(cell[LATH_CELL_MAX]);
         }
     }
     if (measure->field->type.id == LATH_TYPE_UINT64) total.sum += (lath_i128)total.count << 63;
@@ -92,9 +104,9 @@ bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, 
     for (const lath_member *member = group.first; member < group.end; member++) {
         for (uint32_t layers = measure->layers; layers; layers &= layers - 1) {
             int layer = __builtin_ctz(layers);
-            const lath_cell *cell = cell_of(measure, member, layer);
+            const int64_t *cell = cell_of(measure, member, layer);
             if (!cell) continue;
-            int64_t word = greatest ? cell->max : cell->min;
+            int64_t word = greatest ? cell[LATH_CELL_MAX] : cell[LATH_CELL_MIN];
             if (floats && layer != LATH_DOUBLES_LAYER)
                 word = lath_word_of_double((double)word / (double)lath_exact_power_of_ten(layer));
             *out = greatest ? LATH_MAX(*out, word) : LATH_MIN(*out, word);

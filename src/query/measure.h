@@ -20,6 +20,9 @@ typedef struct lath_measure {
 
 void lath_measure_finish(lath_measure *measure, size_t workers);
 
+/* Starts loading the cells of some groups. In key order they are scattered over memory. */
+void lath_measure_prefetch(const lath_measure *measure, lath_members groups);
+
 typedef struct lath_total {
     lath_i128 sum; /* in multiples of 10^-places; without the bins */
     uint64_t count;

@@ -26,7 +26,7 @@ typedef struct split {
 } split;
 
 typedef struct worker_state {
-    uint32_t least, greatest; /* groups of this worker's table */
+    int64_t low, high; /* of the words of this worker's table */
     uint32_t places[1 << MAX_FIRST_SPLIT_BITS];
     lath_buffer spare, pending;
 } worker_state;
@@ -153,45 +153,43 @@ static lath_status list_starts(void *context, size_t bucket, size_t worker, lath
     return LATH_OK;
 }
 
-static inline bool precedes(const sorter *s, lath_member a, lath_member b) {
-    if (!s->text) return word_of(s, a.worker, a.group, 0) < word_of(s, b.worker, b.group, 0);
-    return lath_bytes_compare(text_of(s, a.worker, a.group), text_of(s, b.worker, b.group)) < 0;
-}
-
-/* `extremes` are the least and the greatest so far; at first, the null group. */
-static inline void widen_extremes(const sorter *s, lath_member member, lath_member extremes[2]) {
-    if (!extremes[0].group || precedes(s, member, extremes[0])) extremes[0] = member;
-    if (!extremes[1].group || precedes(s, extremes[1], member)) extremes[1] = member;
-}
-
-static lath_status find_extremes(void *context, size_t table, size_t worker, lath_error *err) {
+static lath_status find_bounds(void *context, size_t table, size_t worker, lath_error *err) {
     (void)worker, (void)err;
     const sorter *s = context;
-    lath_member extremes[2] = {{0}};
-    for (uint32_t group = 1; group <= s->tables[table]->count; group++)
-        widen_extremes(s, (lath_member){0, (uint32_t)table, group}, extremes);
-    s->states[table].least = extremes[0].group;
-    s->states[table].greatest = extremes[1].group;
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    for (uint32_t group = 1, last = (uint32_t)s->tables[table]->count; group <= last; group++) {
+        int64_t word = word_of(s, table, group, s->depth);
+        low = LATH_MIN(low, word);
+        high = LATH_MAX(high, word);
+    }
+    s->states[table].low = low;
+    s->states[table].high = high;
     return LATH_OK;
 }
 
-/* What the least and the greatest text share, all of them do. */
-static void plan_first_split(sorter *s) {
-    lath_member extremes[2] = {{0}};
-    for (uint32_t w = 0; w < s->workers; w++) {
-        if (!s->tables[w]->count) continue;
-        widen_extremes(s, (lath_member){0, w, s->states[w].least}, extremes);
-        widen_extremes(s, (lath_member){0, w, s->states[w].greatest}, extremes);
+/* How many bytes all texts start with. It stops as soon as that is none. */
+static size_t shared_prefix(const sorter *s) {
+    lath_bytes prefix = {NULL, SIZE_MAX};
+    for (size_t w = 0; w < s->workers; w++) {
+        for (uint32_t group = 1; prefix.size && group <= s->tables[w]->count; group++) {
+            lath_bytes text = text_of(s, w, group);
+            if (!prefix.data) prefix = text;
+            size_t same = LATH_MIN(prefix.size, text.size);
+            if (memcmp(prefix.data, text.data, same) != 0)
+                for (same = 0; prefix.data[same] == text.data[same];) same++;
+            prefix.size = same;
+        }
     }
-    lath_member least = extremes[0], greatest = extremes[1];
-    if (s->text) {
-        lath_bytes a = text_of(s, least.worker, least.group), b = text_of(s, greatest.worker, greatest.group);
-        while (s->depth < LATH_MIN(a.size, b.size) && a.data[s->depth] == b.data[s->depth]) s->depth++;
+    return prefix.size;
+}
+
+static split plan_first_split(const sorter *s) {
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    for (size_t w = 0; w < s->workers; w++) {
+        low = LATH_MIN(low, s->states[w].low);
+        high = LATH_MAX(high, s->states[w].high);
     }
-    unsigned bits = lath_bit_width(s->total >> BUCKET_BITS) + 1;
-    s->first_split = plan_split(word_of(s, least.worker, least.group, s->depth),
-                                word_of(s, greatest.worker, greatest.group, s->depth),
-                                LATH_MIN(bits, MAX_FIRST_SPLIT_BITS));
+    return plan_split(low, high, LATH_MIN(lath_bit_width(s->total >> BUCKET_BITS) + 1, MAX_FIRST_SPLIT_BITS));
 }
 
 /* Counts a table's keys by bucket, or with `members` moves them to their places. */
@@ -231,8 +229,9 @@ static lath_status run_tasks(sorter *s, lath_crew *crew, size_t count, lath_task
 }
 
 static lath_status sort_keys(sorter *s, lath_crew *crew, size_t *distinct, lath_error *err) {
-    LATH_TRY(run_tasks(s, crew, s->workers, find_extremes, err));
-    plan_first_split(s);
+    if (s->text) s->depth = shared_prefix(s);
+    LATH_TRY(run_tasks(s, crew, s->workers, find_bounds, err));
+    s->first_split = plan_first_split(s);
     LATH_TRY(run_tasks(s, crew, s->workers, count_keys, err));
     size_t buckets = s->first_split.buckets;
     uint32_t members = 0, ranks = 0;

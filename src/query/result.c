@@ -32,6 +32,19 @@ static lath_members group_at(group_range groups, size_t i) {
     return lath_ranking_members(groups.ranking, groups.first + i);
 }
 
+static void prefetch(const lath_measure *measure, group_range groups) {
+    lath_measure_prefetch(measure,
+                          (lath_members){group_at(groups, 0).first, group_at(groups, groups.count - 1).end});
+}
+
+/* Takes the next batch off a range. */
+static group_range take_batch(group_range *left) {
+    group_range batch = {left->ranking, left->first, LATH_MIN(left->count, LATH_RESULT_BATCH)};
+    left->first += batch.count;
+    left->count -= batch.count;
+    return batch;
+}
+
 static size_t piece_count(const lath_summary *summary) {
     return (summary->grouping.count + PIECE_ROWS - 1) / PIECE_ROWS;
 }
@@ -103,6 +116,7 @@ static lath_status append_column(const lath_summary *summary, size_t column, gro
         return lath_grouping_append_key(&summary->grouping, column, groups.first, groups.count, builder, err);
     size_t item = column - summary->query.key_count;
     const lath_measure *measure = summary->measure_of_item[item];
+    if (measure) prefetch(measure, groups);
     switch (summary->query.items[item].statistic) {
     case LATH_STATISTIC_COUNT: return append_counts(summary, groups, builder, err);
     case LATH_STATISTIC_SUM: return append_sums(measure, false, groups, builder, err);
@@ -130,10 +144,7 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     result *self = (result *)source;
     result_reader *reader = &self->readers[turn.worker];
-    group_range groups = reader->left;
-    groups.count = LATH_MIN(groups.count, LATH_RESULT_BATCH);
-    reader->left.first += groups.count;
-    reader->left.count -= groups.count;
+    group_range groups = take_batch(&reader->left);
     *out = (lath_batch){groups.count, reader->views};
     for (size_t i = 0; groups.count && i < self->scan.column_count; i++) {
         size_t column = self->scan.columns[i];
@@ -163,11 +174,9 @@ typedef struct sum_survey {
     atomic_bool past_int64;
 } sum_survey;
 
-static lath_status survey_sums(void *context, size_t piece, size_t worker, lath_error *err) {
-    (void)worker;
-    sum_survey *survey = context;
+static lath_status survey_batch(sum_survey *survey, group_range groups, lath_error *err) {
     const lath_measure *measure = survey->measure;
-    group_range groups = groups_of_piece(survey->summary, piece);
+    prefetch(measure, groups);
     for (size_t i = 0; i < groups.count; i++) {
         lath_total total = lath_measure_total(measure, group_at(groups, i));
         if (!measure->end_bin && total.sum == (int64_t)total.sum) continue;
@@ -178,6 +187,14 @@ static lath_status survey_sums(void *context, size_t piece, size_t worker, lath_
             return lath_fail(err, LATH_UNSUPPORTED, "a sum of column \"%s\" has more than %d digits",
                              lath_excerpt_of(measure->field->name).text, survey->digits);
     }
+    return LATH_OK;
+}
+
+static lath_status survey_sums(void *context, size_t piece, size_t worker, lath_error *err) {
+    (void)worker;
+    sum_survey *survey = context;
+    for (group_range left = groups_of_piece(survey->summary, piece); left.count;)
+        LATH_TRY(survey_batch(survey, take_batch(&left), err));
     return LATH_OK;
 }
 

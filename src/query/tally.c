@@ -29,11 +29,14 @@ lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size
     return LATH_OK;
 }
 
-static lath_status cover_cells(lath_buffer *layer, size_t groups, lath_error *err) {
-    LATH_TRY(lath_buffer_reserve(layer, groups * sizeof(lath_cell) - layer->size, err));
-    lath_cell *cells = (lath_cell *)layer->data;
-    for (size_t group = layer->size / sizeof *cells; group < groups; group++) cells[group] = LATH_EMPTY_CELL;
-    layer->size = groups * sizeof *cells;
+static lath_status cover_cells(lath_buffer *layer, size_t groups, unsigned keep, lath_error *err) {
+    size_t first = layer->size / sizeof(int64_t), words = lath_cell_words(keep);
+    LATH_TRY(lath_layer_cover(layer, groups, words * sizeof(int64_t), err));
+    int64_t *cells = (int64_t *)layer->data;
+    for (size_t at = first; keep & LATH_KEEP_EXTREMES && at < groups * words; at += words) {
+        cells[at + LATH_CELL_MIN] = INT64_MAX;
+        cells[at + LATH_CELL_MAX] = INT64_MIN;
+    }
     return LATH_OK;
 }
 
@@ -47,16 +50,17 @@ static inline lath_status add_wide(const addends *in, lath_buffer *layer, size_t
 
 static lath_status add_to_cells(const addends *in, int layer, const int64_t *words, unsigned keep,
                                 lath_error *err) {
-    LATH_TRY(cover_cells(&in->tally->cells[layer], in->groups.limit, err));
-    lath_cell *cells = (lath_cell *)in->tally->cells[layer].data;
+    LATH_TRY(cover_cells(&in->tally->cells[layer], in->groups.limit, keep, err));
+    int64_t *cells = (int64_t *)in->tally->cells[layer].data;
     const uint32_t *groups = in->groups.of_row;
     for (size_t row = 0;;) {
         row += lath_tally()->add(cells, groups + row, words + row, in->count - row, keep);
         if (row == in->count) return LATH_OK;
-        lath_i128 spill = cells[groups[row]].sum;
+        int64_t *sum = &cells[groups[row] * lath_cell_words(keep) + LATH_CELL_SUM];
+        lath_i128 spill = *sum;
         if (lath_type_is_float(in->type)) spill *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
         LATH_TRY(add_wide(in, &in->tally->spills, row, spill, err));
-        cells[groups[row]].sum = 0;
+        *sum = 0;
     }
 }
 
@@ -147,15 +151,15 @@ static lath_status widen_extremes(lath_tally_state *tally, size_t group, bool fi
 
 static lath_status add_bytes(const addends *in, lath_error *err) {
     lath_tally_state *tally = in->tally;
-    LATH_TRY(cover_cells(&tally->cells[0], in->groups.limit, err));
+    LATH_TRY(cover_cells(&tally->cells[0], in->groups.limit, in->keep, err));
     if (in->keep & LATH_KEEP_EXTREMES)
         LATH_TRY(lath_layer_cover(&tally->extremes, in->groups.limit, 2 * sizeof(lath_held_bytes), err));
-    lath_cell *cells = (lath_cell *)tally->cells[0].data;
+    int64_t *cells = (int64_t *)tally->cells[0].data;
     for (size_t row = 0; row < in->count; row++) {
         lath_span span = in->values.spans[row];
         lath_bytes value = {in->values.bytes + span.start, span.end - span.start};
         uint32_t group = in->groups.of_row[row];
-        bool first = !cells[group].count++;
+        bool first = !cells[group * lath_cell_words(in->keep) + LATH_CELL_COUNT]++;
         if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));
         if (in->keep & LATH_KEEP_EXTREMES) LATH_TRY(widen_extremes(tally, group, first, value, err));
     }

@@ -27,7 +27,7 @@ typedef struct lath_held_bytes {
 
 /* All zero is empty. A layer may be too short for groups that have nothing in it. */
 typedef struct lath_tally_state {
-    lath_buffer cells[LATH_CELL_LAYERS]; /* lath_cell */
+    lath_buffer cells[LATH_CELL_LAYERS]; /* the doubles' always keep extremes */
     lath_buffer spills;                  /* int128: what cells had no room for; for floats, times 10^9 */
     lath_buffer bins[LATH_BINS];         /* int128: other doubles, and long decimals */
     lath_buffer extremes, texts;         /* two lath_held_bytes, least first */

@@ -92,6 +92,26 @@ TEST(numbers_values_in_first_seen_order) {
     lath_key_table_free(&table);
 }
 
+/* Integers wander up or down at even steps, so the table's range grows, and one stray may then halve the
+ * step, or end the range. */
+TEST(numbers_evenly_spaced_integers) {
+    static const uint64_t steps[] = {1, 2, 1000000, UINT64_C(1) << 52, UINT64_MAX - 5};
+    static const uint64_t starts[] = {0, INT64_MAX - 200, UINT64_MAX - 200};
+    lath_key_table table = {0};
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        uint64_t random = seed, step = steps[seed % 5], start = starts[seed % 3];
+        size_t width = (size_t)1 << seed % 4, stray = random_below(&random, 3000);
+        sample in = make_sample(width, width, 1, 2000, seed);
+        for (size_t i = 0; i < in.count; i++) {
+            uint64_t value = start + (i / 4 + random_below(&random, 50)) * step;
+            if (i == stray) value += seed < 60 ? step / 2 : random_word(&random);
+            memcpy(in.bytes + i * width, &value, width);
+        }
+        check_sample(&table, in, seed % 7 ? 0 : 200);
+    }
+    lath_key_table_free(&table);
+}
+
 TEST(keeps_ids_while_growing_out_of_cache) {
     static const size_t widths[] = {4, 8, 12, 24};
     size_t distinct = (size_t)1 << LATH_KEY_CACHED_BITS, count = 2 * distinct;
@@ -99,7 +119,8 @@ TEST(keeps_ids_while_growing_out_of_cache) {
         size_t width = widths[w];
         sample in = {width, count, guarded_alloc(count * width + LATH_PADDING), NULL};
         uint32_t *ids = guarded_alloc(count * sizeof *ids);
-        for (size_t i = 0; i < count; i++) lath_store32(in.bytes + (i + 1) * width - 4, i % distinct * 1000);
+        for (size_t i = 0; i < count; i++)
+            lath_store32(in.bytes + (i + 1) * width - 4, i % distinct * 2654435761U);
         lath_key_table table = {.width = width};
         assert_int_equal(add_sample(&table, &in, ids, w), count);
         for (size_t i = 0; i < count; i++) CHECK(ids[i] == i % distinct, "width %zu, row %zu", width, i);
@@ -111,6 +132,7 @@ TEST(keeps_ids_while_growing_out_of_cache) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_values_in_first_seen_order),
+                                       cmocka_unit_test(numbers_evenly_spaced_integers),
                                        cmocka_unit_test(keeps_ids_while_growing_out_of_cache)};
     return RUN_ON_EACH_ISA(lath_keys, tests);
 }

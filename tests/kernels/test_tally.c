@@ -7,20 +7,20 @@
 
 enum { GROUPS = 7, MAX_COUNT = 70 };
 
-static size_t add_naively(lath_cell *cells, const uint32_t *groups, const int64_t *values, size_t count,
+static size_t add_naively(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
                           unsigned keep) {
     for (size_t i = 0; i < count; i++) {
-        lath_cell *cell = &cells[groups[i]];
+        int64_t *cell = &cells[groups[i] * lath_cell_words(keep)];
         if (keep & LATH_KEEP_SUM) {
-            lath_i128 sum = (lath_i128)cell->sum + values[i];
+            lath_i128 sum = (lath_i128)cell[LATH_CELL_SUM] + values[i];
             if (sum < INT64_MIN || sum > INT64_MAX) return i;
-            cell->sum = (int64_t)sum;
+            cell[LATH_CELL_SUM] = (int64_t)sum;
         }
         if (keep & LATH_KEEP_EXTREMES) {
-            cell->min = LATH_MIN(cell->min, values[i]);
-            cell->max = LATH_MAX(cell->max, values[i]);
+            cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], values[i]);
+            cell[LATH_CELL_MAX] = LATH_MAX(cell[LATH_CELL_MAX], values[i]);
         }
-        cell->count++;
+        cell[LATH_CELL_COUNT]++;
     }
     return count;
 }
@@ -36,8 +36,8 @@ TEST(adds_until_a_sum_would_overflow) {
             groups[i] = (uint32_t)random_below(&random, GROUPS);
             values[i] = (int64_t)random_word(&random) >> shift;
         }
-        lath_cell want[GROUPS], got[GROUPS];
-        for (size_t i = 0; i < GROUPS; i++) want[i] = got[i] = LATH_EMPTY_CELL;
+        int64_t want[GROUPS * LATH_CELL_WORDS], got[GROUPS * LATH_CELL_WORDS];
+        for (size_t i = 0; i < LATH_COUNT_OF(want); i++) want[i] = got[i] = (int64_t)i;
         size_t added = lath_tally()->add(got, groups, values, count, keep);
         CHECK(added == add_naively(want, groups, values, count, keep) && !memcmp(want, got, sizeof got),
               "seed %" PRIu64, seed);
