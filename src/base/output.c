@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -88,7 +89,12 @@ lath_status lath_output_write(lath_output *output, const void *bytes, size_t siz
     return lath_blame(output->name.text, lath_file_write(output->fd, bytes, size, err), err);
 }
 
-bool lath_output_is_terminal(const lath_output *output) { return isatty(output->fd); }
+size_t lath_output_terminal_width(const lath_output *output) {
+    struct winsize window;
+    if (ioctl(output->fd, TIOCGWINSZ, &window) != 0) return 0;
+    return window.ws_col ? window.ws_col : 80;
+}
+
 bool lath_output_can_restart(const lath_output *output) { return output->folder >= 0; }
 
 lath_status lath_output_restart(lath_output *output, lath_error *err) {

@@ -13,7 +13,8 @@ lath_status lath_output_open(const char *path, lath_output **out, lath_error *er
 /* Unbuffered, and for one thread at a time. */
 lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err);
 
-bool lath_output_is_terminal(const lath_output *output);
+/* In cells; 0 unless the output is a terminal. */
+size_t lath_output_terminal_width(const lath_output *output);
 
 /* False where written bytes cannot be taken back: standard output, a pipe, a device. */
 bool lath_output_can_restart(const lath_output *output);

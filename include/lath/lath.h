@@ -1,0 +1,81 @@
+/* lath moves tables between CSV, Parquet and Arrow, and summarises them.
+ *
+ * A job is one command with its inputs and options, which have the names and the text of the command line:
+ *
+ *     lath_job *job;
+ *     lath_error err;
+ *     if (lath_job_new(LATH_COMMAND_CONVERT, &job, &err) || lath_job_add_input(job, "trips.csv", &err) ||
+ *         lath_job_set(job, "output", "trips.parquet", &err) || lath_job_run(job, &err))
+ *         fprintf(stderr, "%s\n", err.message);
+ *     lath_job_free(job);
+ *
+ * Calls copy the text that they are given, and `err` may be NULL. Use a job from one thread at a time;
+ * different jobs may run at once. The library never prints, exits or handles signals: ignore SIGPIPE to
+ * get LATH_CLOSED_PIPE when the reader of an output goes away. */
+#ifndef LATH_LATH_H
+#define LATH_LATH_H
+
+#include <lath/error.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LATH_API __attribute__((visibility("default")))
+
+LATH_API const char *lath_version(void);
+
+/* Names the instruction set in use. Fails if the variable LATH_ISA asks for one that the processor lacks. */
+LATH_API lath_status lath_instruction_set(const char **name, lath_error *err);
+
+typedef enum lath_command {
+    LATH_COMMAND_CONVERT,
+    LATH_COMMAND_CAT,
+    LATH_COMMAND_HEAD,
+    LATH_COMMAND_COUNT,
+    LATH_COMMAND_SCHEMA,
+    LATH_COMMAND_AGG,
+    LATH_COMMAND_CHECK,
+} lath_command;
+
+/* What a front end needs to offer an option and to explain it. */
+typedef struct lath_option {
+    const char *name;
+    char letter;            /* of the short form, or 0 */
+    const char *value_name; /* NULL for a flag */
+    const char *group;      /* a heading; a group's options are neighbours */
+    unsigned commands;      /* bit `1 << command` is set for each command that takes it */
+    const char *help;
+} lath_option;
+
+/* Lists the options from 0 up; NULL past the last. */
+LATH_API const lath_option *lath_option_at(size_t index);
+
+typedef struct lath_job lath_job;
+
+/* `*out` is NULL after a failure. */
+LATH_API lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err);
+
+/* Accepts NULL. */
+LATH_API void lath_job_free(lath_job *job);
+
+/* `path` of "-" is standard input, which a job with no input also reads. */
+LATH_API lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err);
+
+/* `value` is NULL for a flag. An option that can repeat adds its value; any other replaces it. */
+LATH_API lath_status lath_job_set(lath_job *job, const char *name, const char *value, lath_error *err);
+
+/* Notes are one-line remarks about the input, safe to print on a terminal. They may come on any of the
+ * job's threads, but one at a time. */
+LATH_API void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char *note),
+                               void *context);
+
+/* Writes to the option "output", else to standard output. After a failure an output file is as it was. */
+LATH_API lath_status lath_job_run(const lath_job *job, lath_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

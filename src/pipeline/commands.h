@@ -1,0 +1,34 @@
+/* What each command does between opening its input and publishing its output. */
+#ifndef LATH_PIPELINE_COMMANDS_H
+#define LATH_PIPELINE_COMMANDS_H
+
+#include "pipeline/delivery.h"
+#include "pipeline/destination.h"
+#include "pipeline/origin.h"
+
+/* One run of a job. */
+typedef struct lath_run {
+    const lath_job *job;
+    lath_origin origin;
+    lath_destination destination;
+    lath_crew *crew;
+    lath_arena arena;
+} lath_run;
+
+lath_status lath_run_copy(lath_run *run, lath_error *err); /* convert, cat and head */
+lath_status lath_run_count(lath_run *run, lath_error *err);
+lath_status lath_run_check(lath_run *run, lath_error *err);
+lath_status lath_run_schema(lath_run *run, lath_error *err);
+lath_status lath_run_agg(lath_run *run, lath_error *err);
+
+/* Every row of the input, and the columns of --columns, to no sink: a command changes what it needs to.
+ * The context is `run`. */
+lath_delivery lath_run_delivery(lath_run *run);
+
+/* Makes the types of --columns final, in the only pass over the input. */
+lath_status lath_run_survey(lath_run *run, lath_error *err);
+
+/* Sends a result to the destination, as far as --columns and --limit ask. */
+lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error *err);
+
+#endif

@@ -1,0 +1,73 @@
+#include "pipeline/delivery.h"
+
+static lath_status choose_columns(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
+    return delivery->choose(delivery->context, delivery->source->schema, &pass->columns, err);
+}
+
+static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
+    if (!delivery->open_sink) return LATH_OK;
+    const lath_field *whole = delivery->source->schema;
+    lath_field *schema = lath_arena_alloc(delivery->arena, 1 + pass->columns.count, sizeof *schema);
+    if (!schema) return lath_fail_memory(err);
+    lath_field *children = schema + 1;
+    for (size_t i = 0; i < pass->columns.count; i++)
+        children[i] = whole->children[pass->columns.positions[i]];
+    *schema = *whole;
+    schema->children = children;
+    schema->child_count = pass->columns.count;
+    return delivery->open_sink(delivery->context, schema, &pass->sink, err);
+}
+
+static void close_sink(lath_pass *pass) {
+    if (pass->sink) pass->sink->ops->close(pass->sink);
+    pass->sink = NULL;
+}
+
+static bool can_take_back(const lath_delivery *delivery) {
+    /* A pass that stops at a limit never learns the types of the whole file. */
+    return delivery->limit == UINT64_MAX && (!delivery->output || lath_output_can_restart(delivery->output));
+}
+
+/* Makes the types final. If the sample's were right, and the sink could run on them, that is all. */
+static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass, bool *done,
+                                  lath_error *err) {
+    LATH_TRY(choose_columns(delivery, pass, err));
+    bool again = false;
+    /* A sink that refuses the sample's types may take the final ones, or name the cell at fault. */
+    if (!can_take_back(delivery) || open_sink(delivery, pass, err) != LATH_OK) {
+        lath_pass survey = {pass->source, LATH_SCAN_SURVEY, pass->columns, NULL, UINT64_MAX, pass->crew};
+        return lath_pass_run(&survey, delivery->arena, &again, err);
+    }
+    LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
+    *done = !again;
+    if (*done) return LATH_OK;
+    close_sink(pass);
+    return delivery->output ? lath_output_restart(delivery->output, err) : LATH_OK;
+}
+
+static lath_status run_passes(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
+    if (delivery->source->provisional && delivery->purpose != LATH_SCAN_PREVIEW) {
+        bool done = false;
+        LATH_TRY(run_first_pass(delivery, pass, &done, err));
+        if (done) return LATH_OK;
+        LATH_TRY(lath_input_rewind(delivery->input, err));
+    }
+    if (delivery->input) lath_input_read_once(delivery->input);
+    LATH_TRY(choose_columns(delivery, pass, err));
+    LATH_TRY(open_sink(delivery, pass, err));
+    bool again = false;
+    LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
+    if (!again) return LATH_OK;
+    return lath_fail(err, LATH_IO, "%s: changed while it was being read", lath_input_name(delivery->input));
+}
+
+lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, lath_error *err) {
+    lath_pass pass = {.source = delivery->source,
+                      .purpose = delivery->purpose,
+                      .limit = delivery->limit,
+                      .crew = delivery->crew};
+    lath_status status = run_passes(delivery, &pass, err);
+    if (status != LATH_OK) close_sink(&pass);
+    *finished = pass.sink;
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Gets a source's rows to a sink with their final types, in as few passes as that allows:
+ *
+ *   types are final, or a preview will do      rows
+ *   what the sink got can be taken back        rows on the sample's types, and again if those were wrong
+ *   otherwise                                  a survey, then rows
+ */
+#ifndef LATH_PIPELINE_DELIVERY_H
+#define LATH_PIPELINE_DELIVERY_H
+
+#include "base/input.h"
+#include "base/output.h"
+#include "pipeline/pass.h"
+
+typedef struct lath_delivery {
+    lath_source *source;
+    lath_input *input;   /* that the source reads, or NULL */
+    lath_output *output; /* that the sink writes before it finishes, or NULL */
+    lath_scan_purpose purpose;
+    uint64_t limit; /* of rows, or UINT64_MAX */
+    lath_crew *crew;
+    lath_arena *arena; /* must outlive the source and the sink */
+
+    /* Called anew for each pass, since a pass may change the schema. `open_sink` gets the chosen
+     * columns; without it the rows are dropped. */
+    void *context;
+    lath_status (*choose)(void *context, const lath_field *schema, lath_columns *out, lath_error *err);
+    lath_status (*open_sink)(void *context, const lath_field *schema, lath_sink **out, lath_error *err);
+} lath_delivery;
+
+/* On success the caller closes the finished sink. */
+lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, lath_error *err);
+
+#endif

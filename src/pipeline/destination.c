@@ -1,0 +1,92 @@
+#include "pipeline/destination.h"
+
+#include "base/ascii.h"
+#include "csv/write.h"
+#include "text/jsonl.h"
+#include "text/table.h"
+#include <stdlib.h>
+
+static const struct {
+    const char *name, *extensions[2];
+} formats[] = {
+    [LATH_FORMAT_TABLE] = {"table", {NULL}},
+    [LATH_FORMAT_CSV] = {"csv", {".csv"}},
+    [LATH_FORMAT_TSV] = {"tsv", {".tsv", ".tab"}},
+    [LATH_FORMAT_EXCEL] = {"excel", {NULL}},
+    [LATH_FORMAT_JSONL] = {"jsonl", {".jsonl", ".ndjson"}},
+    [LATH_FORMAT_PARQUET] = {"parquet", {".parquet", ".pq"}},
+    [LATH_FORMAT_1BRC] = {"1brc", {NULL}},
+};
+
+lath_status lath_format_parse(const char *name, lath_format *out, lath_error *err) {
+    for (lath_format format = LATH_FORMAT_TABLE; format < LATH_COUNT_OF(formats); format++) {
+        if (!lath_ascii_same(name, formats[format].name)) continue;
+        *out = format;
+        return LATH_OK;
+    }
+    return lath_fail(err, LATH_USAGE, "expected table, csv, tsv, excel, jsonl, parquet or 1brc, found \"%s\"",
+                     lath_excerpt_of(name).text);
+}
+
+static lath_format format_by_extension(const char *path) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    for (lath_format format = LATH_FORMAT_TABLE; extension && format < LATH_COUNT_OF(formats); format++) {
+        const char *const *known = formats[format].extensions;
+        for (size_t i = 0; i < LATH_COUNT_OF(formats[format].extensions) && known[i]; i++)
+            if (lath_ascii_same(extension, known[i])) return format;
+    }
+    return LATH_FORMAT_UNSTATED;
+}
+
+lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err) {
+    lath_format format = job->format ? job->format : format_by_extension(job->output);
+    *destination = (lath_destination){.job = job, .format = format, .format_is_default = !format};
+    LATH_TRY(lath_output_open(job->output, &destination->output, err));
+    bool is_file = lath_output_can_restart(destination->output);
+    bool is_terminal = lath_output_terminal_width(destination->output) > 0;
+    if (!format && is_file)
+        return lath_fail(err, LATH_USAGE,
+                         "%s: the name does not tell the format\n"
+                         "  end it in .parquet, .csv, .tsv or .jsonl, or pass --format",
+                         lath_excerpt_of(job->output).text);
+    if (!format) destination->format = is_terminal ? LATH_FORMAT_TABLE : LATH_FORMAT_CSV;
+    if (format == LATH_FORMAT_PARQUET && is_terminal)
+        return lath_fail(err, LATH_USAGE, "Parquet cannot be written to a terminal\n  name a file with -o");
+    if (format != LATH_FORMAT_PARQUET && job->parquet_option)
+        return lath_fail(err, LATH_USAGE, "--%s is for writing Parquet, but the output is %s",
+                         job->parquet_option, formats[destination->format].name);
+    return LATH_OK;
+}
+
+static lath_table_sink_options table_options(const lath_destination *destination) {
+    size_t width = lath_output_terminal_width(destination->output);
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return (lath_table_sink_options){
+        .width = width,
+        .color = width && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0,
+        .provisional = destination->types_are_provisional,
+    };
+}
+
+lath_status lath_destination_sink(const lath_destination *destination, const lath_field *schema,
+                                  lath_crew *crew, lath_sink **out, lath_error *err) {
+    lath_output *output = destination->output;
+    lath_csv_sink_options csv = {LATH_FLAVOR_CSV};
+    switch (destination->format) {
+    case LATH_FORMAT_TABLE: {
+        lath_table_sink_options table = table_options(destination);
+        return lath_table_sink_open(schema, &table, output, crew, out, err);
+    }
+    case LATH_FORMAT_PARQUET: {
+        lath_parquet_write_options parquet = destination->job->parquet;
+        parquet.column_encodings = LATH_ITEMS(destination->job->column_encodings, const char *const);
+        parquet.column_encoding_count = LATH_ITEM_COUNT(destination->job->column_encodings, const char *);
+        return lath_parquet_sink_open(schema, &parquet, output, crew, out, err);
+    }
+    case LATH_FORMAT_JSONL: return lath_jsonl_sink_open(schema, output, crew, out, err);
+    case LATH_FORMAT_TSV: csv.flavor = LATH_FLAVOR_TSV; break;
+    case LATH_FORMAT_EXCEL: csv.flavor = LATH_FLAVOR_EXCEL; break;
+    default: break;
+    }
+    return lath_csv_sink_open(schema, &csv, output, crew, out, err);
+}

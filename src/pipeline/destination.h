@@ -1,0 +1,23 @@
+/* A job's output, and the format that it gets. */
+#ifndef LATH_PIPELINE_DESTINATION_H
+#define LATH_PIPELINE_DESTINATION_H
+
+#include "pipeline/job.h"
+
+typedef struct lath_destination {
+    const lath_job *job;
+    lath_output *output; /* the caller publishes and closes it, after a failure too */
+    lath_format format;
+    bool format_is_default; /* neither --format nor an extension chose it */
+    bool types_are_provisional;
+} lath_destination;
+
+lath_status lath_format_parse(const char *name, lath_format *out, lath_error *err);
+
+lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err);
+
+/* `schema` and `crew` are borrowed until the sink is closed. */
+lath_status lath_destination_sink(const lath_destination *destination, const lath_field *schema,
+                                  lath_crew *crew, lath_sink **out, lath_error *err);
+
+#endif

@@ -1,0 +1,115 @@
+/* The life of a job. Its options are in options.c, and what it does in commands.h. */
+#include "pipeline/job.h"
+
+#include "base/path.h"
+#include "kernels/isa/dispatch.h"
+#include "pipeline/commands.h"
+
+enum { HEAD_ROWS = 10 };
+
+static lath_status (*const commands[])(lath_run *run, lath_error *err) = {
+    [LATH_COMMAND_CONVERT] = lath_run_copy,  [LATH_COMMAND_CAT] = lath_run_copy,
+    [LATH_COMMAND_HEAD] = lath_run_copy,     [LATH_COMMAND_COUNT] = lath_run_count,
+    [LATH_COMMAND_SCHEMA] = lath_run_schema, [LATH_COMMAND_AGG] = lath_run_agg,
+    [LATH_COMMAND_CHECK] = lath_run_check,
+};
+
+const char *lath_version(void) { return LATH_VERSION; }
+
+lath_status lath_instruction_set(const char **name, lath_error *err) {
+    *name = lath_isa_name(lath_isa_in_use);
+    if (!lath_isa_refused()) return LATH_OK;
+    return lath_fail(LATH_ERROR_OR_SPARE(err), LATH_USAGE,
+                     "LATH_ISA=%s is not an instruction set of this processor\n  %s and portable are",
+                     lath_excerpt_of(lath_isa_refused()).text, *name);
+}
+
+lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) {
+    err = LATH_ERROR_OR_SPARE(err);
+    *out = NULL;
+    if ((size_t)command >= LATH_COUNT_OF(commands)) return lath_fail(err, LATH_USAGE, "unknown command");
+    lath_job *job = lath_alloc(1, sizeof *job);
+    if (!job) return lath_fail_memory(err);
+    job->command = command;
+    job->limit = command == LATH_COMMAND_HEAD ? HEAD_ROWS : LATH_NO_LIMIT;
+    *out = job;
+    return LATH_OK;
+}
+
+void lath_job_free(lath_job *job) {
+    if (!job) return;
+    lath_buffer_free(&job->nulls);
+    lath_buffer_free(&job->types);
+    lath_buffer_free(&job->column_encodings);
+    lath_buffer_free(&job->keys);
+    lath_buffer_free(&job->statistics);
+    lath_arena_free(&job->arena);
+    lath_free(job);
+}
+
+lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err) {
+    err = LATH_ERROR_OR_SPARE(err);
+    if (job->input)
+        return lath_fail(err, LATH_USAGE, "only one input can be read, and \"%s\" is a second",
+                         lath_excerpt_of(path).text);
+    job->input = lath_arena_text(&job->arena, path, strlen(path));
+    return job->input ? LATH_OK : lath_fail_memory(err);
+}
+
+void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char *note), void *context) {
+    job->notes = (lath_notes){callback, context};
+}
+
+static lath_status check_overwrite(const lath_job *job, const char *written, lath_error *err) {
+    if (!lath_output_is_input(written, job->input) &&
+        !(job->schema_file && lath_output_is_input(written, job->schema_file)))
+        return LATH_OK;
+    return lath_fail(err, LATH_USAGE, "%s is also an input\n  write to another file",
+                     lath_excerpt_of(lath_path_is_standard(written) ? "standard output" : written).text);
+}
+
+static lath_status check_paths(const lath_job *job, lath_error *err) {
+    LATH_TRY(check_overwrite(job, job->output, err));
+    if (job->schema_file && lath_path_is_standard(job->schema_file) && lath_path_is_standard(job->input))
+        return lath_fail(err, LATH_USAGE, "--schema and the input cannot both be standard input");
+    if (!job->rejects_file) return LATH_OK;
+    if (lath_outputs_collide(job->rejects_file, job->output))
+        return lath_fail(err, LATH_USAGE, "--rejects %s is also the output\n  write to another file",
+                         lath_excerpt_of(job->rejects_file).text);
+    return check_overwrite(job, job->rejects_file, err);
+}
+
+static lath_status check_command(const lath_job *job, lath_error *err) {
+    if (job->command == LATH_COMMAND_CONVERT && !job->output && !job->format)
+        return lath_fail(err, LATH_USAGE, "convert needs an output\n  name it with -o, as in -o out.parquet");
+    if (job->command == LATH_COMMAND_AGG && !job->keys.size && !job->statistics.size)
+        return lath_fail(err, LATH_USAGE, "agg needs something to compute\n  as in --by COLS --count");
+    if (job->format != LATH_FORMAT_1BRC) return LATH_OK;
+    if (job->command != LATH_COMMAND_AGG) return lath_fail(err, LATH_USAGE, "--format 1brc is only for agg");
+    if (job->columns || job->limit != LATH_NO_LIMIT)
+        return lath_fail(err, LATH_USAGE, "--format 1brc takes neither --columns nor --limit");
+    return LATH_OK;
+}
+
+static lath_status carry_out(lath_run *run, lath_error *err) {
+    const lath_job *job = run->job;
+    LATH_TRY(check_command(job, err));
+    LATH_TRY(check_paths(job, err));
+    LATH_TRY(lath_destination_open(&run->destination, job, err));
+    LATH_TRY(lath_origin_open(&run->origin, job, job->input ? job->input : "-", err));
+    LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
+    LATH_TRY(commands[job->command](run, err));
+    /* Rows that were set aside are safe before the table that lacks them appears. */
+    LATH_TRY(lath_origin_finish(&run->origin, err));
+    return lath_output_publish(run->destination.output, err);
+}
+
+lath_status lath_job_run(const lath_job *job, lath_error *err) {
+    lath_run run = {.job = job};
+    lath_status status = carry_out(&run, LATH_ERROR_OR_SPARE(err));
+    lath_origin_close(&run.origin);
+    lath_crew_close(run.crew);
+    lath_output_close(run.destination.output);
+    lath_arena_free(&run.arena);
+    return status;
+}

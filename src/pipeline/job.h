@@ -1,0 +1,65 @@
+/* A job's settings, as its options left them. Column names stay text until a pass resolves them. */
+#ifndef LATH_PIPELINE_JOB_H
+#define LATH_PIPELINE_JOB_H
+
+#include "csv/read.h"
+#include "parquet/read.h"
+#include "parquet/write/write.h"
+#include "query/aggregate.h"
+#include <lath/lath.h>
+
+#define LATH_NO_LIMIT UINT64_MAX
+
+/* A public call may get no `err`; the library always wants one. The spare lasts to the end of the block. */
+#define LATH_ERROR_OR_SPARE(err) ((err) ? (err) : &(lath_error){{0}})
+
+typedef enum lath_format {
+    LATH_FORMAT_UNSTATED,
+    LATH_FORMAT_TABLE,
+    LATH_FORMAT_CSV,
+    LATH_FORMAT_TSV,
+    LATH_FORMAT_EXCEL,
+    LATH_FORMAT_JSONL,
+    LATH_FORMAT_PARQUET,
+    LATH_FORMAT_1BRC,
+} lath_format;
+
+typedef struct lath_wanted_statistic {
+    lath_statistic statistic;
+    const char *columns; /* NULL for the count */
+} lath_wanted_statistic;
+
+struct lath_job {
+    lath_command command;
+    lath_arena arena; /* holds all the text below */
+    const char *input, *output, *columns;
+    uint64_t limit, threads;
+    lath_format format;
+    bool quiet;
+    lath_notes notes;
+
+    const char *csv_option; /* the name of one that was set, else NULL */
+    lath_csv_options csv;   /* but for its lists, which follow */
+    lath_buffer nulls;      /* const char * */
+    lath_buffer types;      /* lath_csv_stated_type */
+    const char *encoding, *schema_file, *rejects_file;
+
+    lath_parquet_options parquet_reading;
+
+    const char *parquet_option; /* the name of a writing option that was set, else NULL */
+    lath_parquet_write_options parquet;
+    lath_buffer column_encodings; /* const char * */
+
+    lath_buffer keys;       /* const char *, each a list of columns */
+    lath_buffer statistics; /* lath_wanted_statistic */
+};
+
+/* The items of a buffer that holds an array of `type`. */
+#define LATH_ITEMS(buffer, type) ((type *)(void *)(buffer).data)
+#define LATH_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
+
+static inline lath_notes lath_job_notes(const lath_job *job) {
+    return job->quiet ? (lath_notes){0} : job->notes;
+}
+
+#endif

@@ -1,0 +1,239 @@
+/* The one description of the options, from which every front end is made. */
+#include "base/ascii.h"
+#include "column/type_name.h"
+#include "pipeline/destination.h"
+
+enum { MAX_THREADS = 1024 };
+
+/* `field` is the member of `job` that the option's entry names; `value` lives as long as the job. */
+typedef struct option_setting {
+    lath_job *job;
+    void *field;
+    const char *value;
+} option_setting;
+
+typedef lath_status option_setter(option_setting set, lath_error *err);
+
+static lath_status fail_value(option_setting set, const char *expected, lath_error *err) {
+    return lath_fail(err, LATH_USAGE, "expected %s, found \"%s\"", expected, lath_excerpt_of(set.value).text);
+}
+
+static lath_status set_flag(option_setting set, lath_error *err) {
+    (void)err;
+    *(bool *)set.field = true;
+    return LATH_OK;
+}
+
+static lath_status set_text(option_setting set, lath_error *err) {
+    if (!*set.value) return lath_fail(err, LATH_USAGE, "the value is empty");
+    *(const char **)set.field = set.value;
+    return LATH_OK;
+}
+
+static lath_status add_text(option_setting set, lath_error *err) {
+    return lath_buffer_append(set.field, (const void *)&set.value, sizeof set.value, err);
+}
+
+static lath_status set_count(option_setting set, lath_error *err) {
+    const char *rest = set.value;
+    uint64_t count = 0;
+    if (!lath_ascii_take_count(&rest, &count) || *rest) return fail_value(set, "a whole number", err);
+    *(uint64_t *)set.field = count;
+    return LATH_OK;
+}
+
+static lath_status set_positive(option_setting set, lath_error *err) {
+    if (!set.value[strspn(set.value, "0")]) return fail_value(set, "a number above 0", err);
+    return set_count(set, err);
+}
+
+static lath_status set_threads(option_setting set, lath_error *err) {
+    LATH_TRY(set_positive(set, err));
+    set.job->threads = LATH_MIN(set.job->threads, MAX_THREADS);
+    return LATH_OK;
+}
+
+static lath_status set_format(option_setting set, lath_error *err) {
+    return lath_format_parse(set.value, set.field, err);
+}
+
+static lath_status set_character(option_setting set, lath_error *err) {
+    const char *text = lath_ascii_same(set.value, "tab") || !strcmp(set.value, "\\t") ? "\t" : set.value;
+    if (strlen(text) != 1 || text[0] & 0x80 || text[0] == '\n' || text[0] == '\r')
+        return fail_value(set, "one ASCII character or \"tab\"", err);
+    *(char *)set.field = text[0];
+    return LATH_OK;
+}
+
+static lath_status set_quote(option_setting set, lath_error *err) {
+    set.job->csv.no_quote = lath_ascii_same(set.value, "none");
+    return set.job->csv.no_quote ? LATH_OK : set_character(set, err);
+}
+
+static lath_status set_skip(option_setting set, lath_error *err) {
+    LATH_TRY(set_count(set, err));
+    set.job->csv.skip_stated = true;
+    return LATH_OK;
+}
+
+static lath_status set_skip_last(option_setting set, lath_error *err) {
+    LATH_TRY(set_count(set, err));
+    set.job->csv.skip_last_stated = true;
+    return LATH_OK;
+}
+
+static lath_status state_header(option_setting set, lath_csv_header header, lath_error *err) {
+    lath_csv_header *stated = set.field;
+    if (*stated != LATH_HEADER_DETECT && *stated != header)
+        return lath_fail(err, LATH_USAGE, "a file cannot both have a header and lack one");
+    *stated = header;
+    return LATH_OK;
+}
+
+static lath_status set_header(option_setting set, lath_error *err) {
+    return state_header(set, LATH_HEADER_PRESENT, err);
+}
+
+static lath_status set_no_header(option_setting set, lath_error *err) {
+    return state_header(set, LATH_HEADER_ABSENT, err);
+}
+
+static lath_status set_date_order(option_setting set, lath_error *err) {
+    bool day_first = lath_ascii_same(set.value, "dmy");
+    if (!day_first && !lath_ascii_same(set.value, "mdy")) return fail_value(set, "dmy or mdy", err);
+    *(lath_date_order *)set.field = day_first ? LATH_DAY_FIRST : LATH_MONTH_FIRST;
+    return LATH_OK;
+}
+
+static lath_status set_decimal_mark(option_setting set, lath_error *err) {
+    if (strcmp(set.value, ".") != 0 && strcmp(set.value, ",") != 0)
+        return fail_value(set, "\".\" or \",\"", err);
+    return set_character(set, err);
+}
+
+static lath_status add_type(option_setting set, lath_error *err) {
+    const char *equals = strrchr(set.value, '='); /* a name may hold one too; a type cannot */
+    if (!equals) return fail_value(set, "COL=TYPE", err);
+    lath_csv_stated_type stated = {
+        .column = lath_arena_text(&set.job->arena, set.value, (size_t)(equals - set.value))};
+    if (!stated.column) return lath_fail_memory(err);
+    LATH_TRY(lath_type_parse(equals + 1, &set.job->arena, &stated.type, err));
+    return lath_buffer_append(set.field, &stated, sizeof stated, err);
+}
+
+#define STATISTIC_SETTER(name, statistic)                                                                    \
+    static lath_status name(option_setting set, lath_error *err) {                                           \
+        lath_wanted_statistic wanted = {statistic, set.value};                                               \
+        return lath_buffer_append(set.field, &wanted, sizeof wanted, err);                                   \
+    }
+
+STATISTIC_SETTER(add_count, LATH_STATISTIC_COUNT)
+STATISTIC_SETTER(add_sum, LATH_STATISTIC_SUM)
+STATISTIC_SETTER(add_min, LATH_STATISTIC_MIN)
+STATISTIC_SETTER(add_max, LATH_STATISTIC_MAX)
+STATISTIC_SETTER(add_mean, LATH_STATISTIC_MEAN)
+
+static const char aggregating[] = "Aggregating", general[] = "General", reading_csv[] = "Reading CSV",
+                  reading_parquet[] = "Reading Parquet", writing_parquet[] = "Writing Parquet";
+
+#define ONLY(command) (1U << LATH_COMMAND_##command)
+#define ROWS (ONLY(CONVERT) | ONLY(CAT) | ONLY(HEAD) | ONLY(AGG))
+#define WRITERS (ROWS | ONLY(COUNT) | ONLY(SCHEMA))
+#define ALL (WRITERS | ONLY(CHECK))
+#define AT(member) offsetof(lath_job, member)
+
+static const struct option_entry {
+    lath_option about;
+    option_setter *set;
+    size_t field;
+} options[] = {
+    // clang-format off
+    {{"by", 0, "COLS", aggregating, ONLY(AGG), "Make a group for each value of these columns"},
+     add_text, AT(keys)},
+    {{"count", 0, NULL, aggregating, ONLY(AGG), "The number of rows"}, add_count, AT(statistics)},
+    {{"sum", 0, "COLS", aggregating, ONLY(AGG), "The sum of each column"}, add_sum, AT(statistics)},
+    {{"min", 0, "COLS", aggregating, ONLY(AGG), "The least value of each column"}, add_min, AT(statistics)},
+    {{"max", 0, "COLS", aggregating, ONLY(AGG), "The greatest value of each column"}, add_max, AT(statistics)},
+    {{"mean", 0, "COLS", aggregating, ONLY(AGG), "The mean of each column"}, add_mean, AT(statistics)},
+
+    {{"columns", 'c', "COLS", general, ALL & ~ONLY(COUNT), "Only these columns, by name or position from 1"},
+     set_text, AT(columns)},
+    {{"limit", 'n', "N", general, ROWS, "Only the first N rows"}, set_count, AT(limit)},
+    {{"output", 'o', "FILE", general, WRITERS, "Write this file, whole or not at all"}, set_text, AT(output)},
+    {{"format", 0, "NAME", general, WRITERS, "table, csv, tsv, excel, jsonl or parquet"},
+     set_format, AT(format)},
+    {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core"}, set_threads, AT(threads)},
+    {{"quiet", 'q', NULL, general, ALL, "Give no notes"}, set_flag, AT(quiet)},
+
+    {{"delimiter", 'd', "C", reading_csv, ALL, "The separator; \"tab\" for a tab"},
+     set_character, AT(csv.delimiter)},
+    {{"quote", 0, "C|none", reading_csv, ALL, "The quote, if not \""}, set_quote, AT(csv.quote)},
+    {{"escape", 0, "C", reading_csv, ALL, "The character that escapes a quote, such as \\"},
+     set_character, AT(csv.escape)},
+    {{"comment", 0, "C", reading_csv, ALL, "Skip lines that start with C"}, set_character, AT(csv.comment)},
+    {{"header", 0, NULL, reading_csv, ALL, "The first row holds names"}, set_header, AT(csv.header)},
+    {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data"}, set_no_header, AT(csv.header)},
+    {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines"}, set_skip, AT(csv.skip)},
+    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N rows"}, set_skip_last, AT(csv.skip_last)},
+    {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ..."},
+     set_text, AT(encoding)},
+    {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat"}, add_text, AT(nulls)},
+    {{"type", 0, "COL=TYPE", reading_csv, ALL, "Fix a column's type; can repeat"}, add_type, AT(types)},
+    {{"schema", 0, "FILE", reading_csv, ALL, "Fix all types, by a file that lath schema wrote"},
+     set_text, AT(schema_file)},
+    {{"date-order", 0, "dmy|mdy", reading_csv, ALL, "How to read dates such as 03/04/2024"},
+     set_date_order, AT(csv.spelling.date_order)},
+    {{"decimal", 0, ".|,", reading_csv, ALL, "The decimal mark"},
+     set_decimal_mark, AT(csv.spelling.decimal_mark)},
+    {{"trim", 0, NULL, reading_csv, ALL, "Strip spaces around text"}, set_flag, AT(csv.trim)},
+    {{"keep-empty-rows", 0, NULL, reading_csv, ALL, "Keep empty rows at the end of the file"},
+     set_flag, AT(csv.keep_empty_rows)},
+    {{"rejects", 0, "FILE", reading_csv, ALL, "Set aside rows with too many or too few fields"},
+     set_text, AT(rejects_file)},
+
+    {{"int96-micros", 0, NULL, reading_parquet, ALL, "Read INT96 as microseconds, dropping finer digits"},
+     set_flag, AT(parquet_reading.int96_microseconds)},
+
+    {{"compression", 0, "NAME", writing_parquet, WRITERS, "zstd[:LEVEL], snappy, lz4, gzip, brotli or none"},
+     set_text, AT(parquet.compression)},
+    {{"compat", 0, NULL, writing_parquet, WRITERS, "Avoid the delta encoding, for old readers"},
+     set_flag, AT(parquet.compat)},
+    {{"column-encoding", 0, "COL=NAME", writing_parquet, WRITERS, "Fix a column's encoding; can repeat"},
+     add_text, AT(column_encodings)},
+    {{"row-group-rows", 0, "N", writing_parquet, WRITERS, "Put N rows in each row group"},
+     set_positive, AT(parquet.row_group_rows)},
+    {{"bloom", 0, "COLS", writing_parquet, WRITERS, "Write bloom filters for these columns"},
+     set_text, AT(parquet.bloom)},
+    // clang-format on
+};
+
+const lath_option *lath_option_at(size_t index) {
+    return index < LATH_COUNT_OF(options) ? &options[index].about : NULL;
+}
+
+static lath_status apply(lath_job *job, const struct option_entry *option, const char *value,
+                         lath_error *err) {
+    const lath_option *about = &option->about;
+    if (!(about->commands >> job->command & 1))
+        return lath_fail(err, LATH_USAGE, "not an option of this command");
+    if (!value != !about->value_name)
+        return lath_fail(err, LATH_USAGE, "%s", value ? "takes no value" : "needs a value");
+    option_setting setting = {job, (char *)job + option->field, NULL};
+    if (value && !(setting.value = lath_arena_text(&job->arena, value, strlen(value))))
+        return lath_fail_memory(err);
+    LATH_TRY(option->set(setting, err));
+    if (about->group == reading_csv) job->csv_option = about->name;
+    if (about->group == writing_parquet) job->parquet_option = about->name;
+    return LATH_OK;
+}
+
+lath_status lath_job_set(lath_job *job, const char *name, const char *value, lath_error *err) {
+    err = LATH_ERROR_OR_SPARE(err);
+    for (size_t i = 0; i < LATH_COUNT_OF(options); i++) {
+        if (strcmp(options[i].about.name, name) != 0) continue;
+        lath_status status = apply(job, &options[i], value, err);
+        if (status != LATH_OK) lath_error_prefix(err, "--%s: ", name);
+        return status;
+    }
+    return lath_fail(err, LATH_USAGE, "unknown option --%s", lath_excerpt_of(name).text);
+}

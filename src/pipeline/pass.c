@@ -1,0 +1,130 @@
+#include "pipeline/pass.h"
+
+#include "column/select.h"
+#include <limits.h>
+
+lath_status lath_columns_choose(const lath_field *schema, const char *list, lath_arena *arena,
+                                lath_columns *out, lath_error *err) {
+    if (list) return lath_schema_find_list(schema, list, arena, &out->positions, &out->count, err);
+    *out = (lath_columns){lath_arena_alloc(arena, schema->child_count, sizeof(size_t)), schema->child_count};
+    if (!out->positions) return lath_fail_memory(err);
+    for (size_t i = 0; i < out->count; i++) out->positions[i] = i;
+    return LATH_OK;
+}
+
+lath_status lath_columns_distinct(const lath_field *schema, lath_columns columns, lath_arena *arena,
+                                  lath_columns *out, size_t **places, lath_error *err) {
+    size_t *rank = lath_arena_alloc(arena, schema->child_count, sizeof *rank); /* from 1; 0 is unseen */
+    *out = (lath_columns){lath_arena_alloc(arena, columns.count, sizeof(size_t)), 0};
+    *places = lath_arena_alloc(arena, columns.count, sizeof **places);
+    if (!rank || !out->positions || !*places) return lath_fail_memory(err);
+    for (size_t i = 0; i < columns.count; i++) {
+        size_t position = columns.positions[i];
+        if (!rank[position]) {
+            out->positions[out->count++] = position;
+            rank[position] = out->count;
+        }
+        (*places)[i] = rank[position] - 1;
+    }
+    return LATH_OK;
+}
+
+typedef struct pass_state {
+    lath_pass pass;
+    size_t *places;     /* for each of the sink's columns, its place in the source's batches */
+    lath_column *views; /* a row of the sink's columns for each worker, if batches must be reshaped */
+    uint64_t rows_left; /* under a limit, which only one worker serves */
+    bool limited, discarded;
+} pass_state;
+
+/* The steps between source and sink. One that drops rows belongs here, before the limit. */
+static void reshape(pass_state *state, size_t worker, lath_batch *batch) {
+    if (state->limited) {
+        batch->rows = (size_t)LATH_MIN(batch->rows, state->rows_left);
+        state->rows_left -= batch->rows;
+    }
+    size_t count = state->pass.columns.count;
+    lath_column *views = state->views + worker * count;
+    for (size_t i = 0; i < count; i++) {
+        const lath_column *column = &batch->columns[state->places[i]];
+        views[i] = column->length > batch->rows ? lath_column_head(column, batch->rows) : *column;
+    }
+    batch->columns = views;
+}
+
+static lath_status work_piece(void *context, lath_turn turn, lath_error *err) {
+    pass_state *state = context;
+    lath_source *source = state->pass.source;
+    lath_sink *sink = state->pass.sink;
+    LATH_TRY(source->ops->start_piece(source, turn, err));
+    while (state->rows_left) {
+        lath_batch batch = {0};
+        LATH_TRY(source->ops->next_batch(source, turn, &batch, err));
+        if (!batch.rows) break;
+        if (state->views) reshape(state, turn.worker, &batch);
+        if (sink) LATH_TRY(sink->ops->append(sink, turn, &batch, err));
+    }
+    return sink && sink->ops->seal ? sink->ops->seal(sink, turn, err) : LATH_OK;
+}
+
+static lath_status commit_piece(void *context, lath_turn turn, bool *last, lath_error *err) {
+    pass_state *state = context;
+    lath_source *source = state->pass.source;
+    lath_sink *sink = state->pass.sink;
+    lath_piece_verdict verdict = {.last = !state->rows_left};
+    if (state->rows_left && source->ops->commit_piece)
+        LATH_TRY(source->ops->commit_piece(source, turn, &verdict, err));
+    *last = verdict.last;
+    state->discarded |= verdict.discard;
+    return sink && sink->ops->commit && !state->discarded ? sink->ops->commit(sink, turn, err) : LATH_OK;
+}
+
+/* Only the pieces before it tell how many of a piece's rows fit a limit. */
+static lath_status run_one_by_one(pass_state *state, size_t pieces, lath_error *err) {
+    bool last = !state->rows_left;
+    for (lath_turn turn = {0}; turn.piece < pieces && !last; turn.piece++) {
+        LATH_TRY(work_piece(state, turn, err));
+        LATH_TRY(commit_piece(state, turn, &last, err));
+    }
+    return LATH_OK;
+}
+
+static unsigned forms_taken(const lath_sink *sink, size_t column) {
+    if (!sink) return LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY;
+    return sink->forms ? sink->forms[column] : LATH_FORM_ARROW;
+}
+
+static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *scan, lath_error *err) {
+    const lath_pass *pass = &state->pass;
+    lath_columns scanned;
+    LATH_TRY(
+        lath_columns_distinct(pass->source->schema, pass->columns, arena, &scanned, &state->places, err));
+    unsigned *forms = lath_arena_alloc(arena, scanned.count, sizeof *forms);
+    if (!forms) return lath_fail_memory(err);
+    for (size_t i = 0; i < scanned.count; i++) forms[i] = UINT_MAX;
+    for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
+    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, pass->crew};
+    if (!state->limited && scanned.count == pass->columns.count) return LATH_OK;
+    state->views =
+        lath_arena_alloc(arena, lath_crew_workers(pass->crew) * pass->columns.count, sizeof *state->views);
+    return state->views ? LATH_OK : lath_fail_memory(err);
+}
+
+lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again, lath_error *err) {
+    lath_source *source = pass->source;
+    pass_state state = {.pass = *pass};
+    state.limited = pass->limit < (source->row_count < 0 ? UINT64_MAX : (uint64_t)source->row_count);
+    state.rows_left = state.limited ? pass->limit : UINT64_MAX;
+    lath_scan *scan = lath_arena_alloc(arena, 1, sizeof *scan);
+    if (!scan) return lath_fail_memory(err);
+    LATH_TRY(plan_scan(&state, arena, scan, err));
+
+    lath_ordered_work work = {.context = &state, .work = work_piece, .commit = commit_piece};
+    LATH_TRY(source->ops->begin(source, scan, &work.pieces, err));
+    if (state.limited) LATH_TRY(run_one_by_one(&state, work.pieces, err));
+    else LATH_TRY(lath_crew_run_ordered(pass->crew, &work, err));
+
+    *again = false;
+    if (state.rows_left && source->ops->end) LATH_TRY(source->ops->end(source, again, err));
+    return pass->sink && !*again ? pass->sink->ops->finish(pass->sink, err) : LATH_OK;
+}

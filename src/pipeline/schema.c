@@ -1,0 +1,70 @@
+/* schema: a row for each column. As CSV, that is the file which schema_file.c reads. */
+#include "column/type_name.h"
+#include "pipeline/commands.h"
+#include "pipeline/report.h"
+
+static const lath_field report_columns[] = {
+    {.name = "name", .type = {LATH_TYPE_STRING}},
+    {.name = "type", .type = {LATH_TYPE_STRING}},
+    {.name = "spelling", .type = {LATH_TYPE_STRING}, .nullable = true},
+    {.name = "note", .type = {LATH_TYPE_STRING}, .nullable = true},
+    {.name = "dialect", .type = {LATH_TYPE_STRING}, .nullable = true},
+};
+
+typedef struct description {
+    const lath_origin *origin;
+    lath_report report;
+    lath_buffer type_name;
+    const char *absent; /* fills a cell with nothing to say: a table would show a null as a word */
+} description;
+
+static lath_status add_remark(description *d, const char *remark, lath_error *err) {
+    return lath_report_text(&d->report, remark ? remark : d->absent, err);
+}
+
+static lath_status describe_column(description *d, size_t position, lath_error *err) {
+    const lath_source *source = d->origin->source;
+    const lath_field *field = &source->schema->children[position];
+    d->type_name.size = 0;
+    LATH_TRY(lath_type_name_append(field, &d->type_name, err));
+    LATH_TRY(lath_report_text(&d->report, field->name, err));
+    LATH_TRY(lath_report_bytes(&d->report, d->type_name.data, d->type_name.size, err));
+    lath_csv_spelling spelling = {0};
+    if (d->origin->is_csv) spelling = lath_csv_column_spelling(source, position);
+    LATH_TRY(add_remark(d, lath_spelling_name(spelling), err));
+    return add_remark(d, field->text_cause, err);
+}
+
+static lath_status write_line(lath_output *output, const char *text, lath_error *err) {
+    LATH_TRY(lath_output_write(output, text, strlen(text), err));
+    return lath_output_write(output, "\n", 1, err);
+}
+
+static lath_status describe(description *d, lath_run *run, lath_error *err) {
+    const lath_source *source = run->origin.source;
+    lath_columns columns;
+    LATH_TRY(lath_columns_choose(source->schema, run->job->columns, &run->arena, &columns, err));
+
+    bool for_people = run->destination.format == LATH_FORMAT_TABLE;
+    const char *dialect = run->origin.is_csv ? lath_csv_dialect_text(source) : NULL;
+    bool dialect_column = dialect && !for_people;
+    d->absent = for_people ? "" : NULL;
+    if (dialect && for_people) LATH_TRY(write_line(run->destination.output, dialect, err));
+
+    size_t width = LATH_COUNT_OF(report_columns) - !dialect_column;
+    LATH_TRY(lath_report_open(&d->report, &run->destination, report_columns, width, err));
+    for (size_t i = 0; i < columns.count; i++) {
+        LATH_TRY(describe_column(d, columns.positions[i], err));
+        if (dialect_column) LATH_TRY(add_remark(d, i == 0 ? dialect : NULL, err));
+    }
+    return lath_report_finish(&d->report, err);
+}
+
+lath_status lath_run_schema(lath_run *run, lath_error *err) {
+    if (run->origin.is_csv || run->origin.source->provisional) LATH_TRY(lath_run_survey(run, err));
+    description d = {.origin = &run->origin};
+    lath_status status = describe(&d, run, err);
+    lath_report_close(&d.report);
+    lath_buffer_free(&d.type_name);
+    return status;
+}
