@@ -54,7 +54,8 @@ lint:
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python scripts/check_layers.py
 	@$(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH)
-	run-clang-tidy -quiet -p build-lint >build-lint/report 2>&1 || { grep -A3 error: build-lint/report; false; }
+	printf '%s\n' $(C_FILES) | grep -v '\.h$$' | xargs -n 1 -P $$(nproc) \
+		clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
 
 format:
 	@scripts/setup lint

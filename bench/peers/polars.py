@@ -1,10 +1,12 @@
-"""Polars, with each of its engines, and with timestamps parsed by its CSV reader or afterwards."""
+"""Polars, with each of its engines, and with every hint that suits the table."""
+
+from typing import Any
 
 import polars as pl
 
 from task import ISO_FORMAT, ZSTD_LEVEL, Query, Source, Task
 
-TYPES: dict[str, pl.DataType] = {
+TYPES: dict[str, Any] = {
     "bool": pl.Boolean(),
     "int64": pl.Int64(),
     "float64": pl.Float64(),
@@ -12,24 +14,33 @@ TYPES: dict[str, pl.DataType] = {
     "timestamp": pl.Datetime("us"),
     "string": pl.String(),
 }
+FORMATS = {"date": "%Y-%m-%d", "timestamp": ISO_FORMAT}
 
 
 def settings(task: Task) -> list[str]:
-    parses_timestamps = task.source.is_csv and not task.query and "timestamp" in task.source.types.values()
-    return ["streaming", "in-memory"] + (["streaming, strptime"] if parses_timestamps else [])
+    hints = []
+    if not task.query and FORMATS.keys() & task.source.types.values():
+        hints.append("stated formats")
+    if task.source.is_csv and not task.source.dialect.quoted_newlines:
+        hints.append("no quotes")
+    return list(dict.fromkeys(["in-memory", "streaming", ", ".join(["streaming", *hints])]))
 
 
-def scan(source: Source, use_strptime: bool) -> pl.LazyFrame:
+def scan(source: Source, setting: str) -> pl.LazyFrame:
     if not source.is_csv:
         return pl.scan_parquet(source.path)
-    late = [name for name, kind in source.types.items() if use_strptime and kind == "timestamp"]
+    # Parsing text by a stated format is faster than leaving dates to the CSV reader.
+    late = {name: kind for name, kind in source.types.items() if kind in FORMATS and "formats" in setting}
     rows = pl.scan_csv(
         source.path,
         schema={name: TYPES["string" if name in late else kind] for name, kind in source.types.items()},
         has_header=source.dialect.header,
         separator=source.dialect.separator,
+        quote_char=None if "no quotes" in setting else '"',
     )
-    return rows.with_columns(pl.col(name).str.to_datetime(ISO_FORMAT, cache=False) for name in late)
+    return rows.with_columns(
+        pl.col(name).str.strptime(TYPES[kind], FORMATS[kind], cache=False) for name, kind in late.items()
+    )
 
 
 def group(rows: pl.LazyFrame, query: Query) -> pl.LazyFrame:
@@ -41,12 +52,12 @@ def group(rows: pl.LazyFrame, query: Query) -> pl.LazyFrame:
 
 
 def run(task: Task, setting: str) -> None:
-    rows = scan(task.source, "strptime" in setting)
+    rows = scan(task.source, setting)
     if task.query:
         rows = group(rows, task.query)
     if setting == "in-memory":
         rows = rows.collect(engine="in-memory").lazy()
     if task.writes_csv:
-        rows.sink_csv(task.output)
+        rows.sink_csv(task.output, datetime_format=ISO_FORMAT if "formats" in setting else None)
     else:
         rows.sink_parquet(task.output, compression="zstd", compression_level=ZSTD_LEVEL)
