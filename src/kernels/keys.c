@@ -2,7 +2,7 @@
 
 #include "kernels/isa/pairs.h"
 
-enum { TEXT = sizeof(lath_key_words), WINDOW = 16, STRIDE = 4 * WINDOW, MASK_WORDS = LATH_KEY_BLOCK / 64 };
+enum { TEXT = sizeof(lath_key_words), STRIDE = LATH_PADDING, MASK_WORDS = LATH_KEY_BLOCK / 64 };
 
 typedef uint32_t half_vector __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
 
@@ -59,6 +59,8 @@ static void hash(const void *keys, size_t width, size_t count, unsigned slot_bit
     }
 }
 
+LATH_INLINE uint64_t zero_lanes(lath_u64v lanes) { return lath_lane_bits((lanes - 1) & ~lanes); }
+
 /* An empty slot reads as id 0. That needs no test: if key 0 matches, 0 is the right answer. */
 LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, const lath_key_block *block,
                               size_t row) {
@@ -89,7 +91,7 @@ LATH_INLINE void probe(lath_key_index index, size_t width, bool cached, size_t c
             lath_pairs stored = lath_load_pairs(places);
             lath_u64v difference = (stored.low ^ lath_load(block->low + row)) & lath_low_bits(8 * width);
             if (width == TEXT) difference |= stored.high ^ lath_load(block->high + row);
-            found |= lath_lane_bits((difference - 1) & ~difference) << bit;
+            found |= zero_lanes(difference) << bit;
         }
         missed[first / 64] = ~found & lath_low_bits(rows);
     }
@@ -151,36 +153,43 @@ static void spell_short_text(const lath_span *spans, const uint8_t *bytes, size_
     }
 }
 
-LATH_INLINE uint64_t fold_product(uint64_t a, uint64_t b) {
-    lath_u128 product = (lath_u128)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+/* Long text is read a stride at a time, so most of it takes no branch on its size. This gives a stride's
+ * worth of bytes that are 0xFF while the text lasts. */
+LATH_INLINE const uint8_t *stride_mask(size_t left) {
+    static const uint64_t edge[2 * STRIDE / 8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                                  UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return (const uint8_t *)edge + STRIDE - LATH_MIN(left, STRIDE);
 }
 
-/* Long text is read in windows that stop at its end and then overlap, so up to STRIDE bytes there is no
- * branch on its size. */
+/* Each word is offset by a constant of its own, and its halves are multiplied: the NH hash of UMAC. */
 LATH_INLINE uint64_t hash_long_text(const uint8_t *text, size_t size) {
-    uint64_t digest = size * GOLDEN;
+    static const uint64_t offsets[STRIDE / 8] = {PI,          EULER,          PI * PI,    EULER * EULER,
+                                                 PI * GOLDEN, EULER * GOLDEN, PI * EULER, GOLDEN * GOLDEN};
+    uint64_t digest = size;
     for (size_t start = 0; start < size; start += STRIDE) {
-#pragma GCC unroll 4
-        for (size_t step = 0; step < STRIDE; step += WINDOW) {
-            const uint8_t *window = text + LATH_MIN(start + step, size - WINDOW);
-            digest = fold_product(lath_load64(window) ^ PI, lath_load64(window + 8) ^ EULER) + digest * 5;
+        const uint8_t *mask = stride_mask(size - start);
+        lath_u64v sums = {0};
+#pragma GCC unroll 8
+        for (size_t at = 0; at < STRIDE; at += LATH_VECTOR_BYTES) {
+            lath_u64v words =
+                (lath_load(text + start + at) & lath_load(mask + at)) + lath_load(offsets + at / 8);
+            sums += lath_mul32(words, words >> 32);
         }
+        lath_u128 product = (lath_u128)(digest + lath_sum_lanes(sums)) * GOLDEN;
+        digest = (uint64_t)product ^ (uint64_t)(product >> 64);
     }
     return digest;
 }
 
 LATH_INLINE bool same_long_text(const uint8_t *a, const uint8_t *b, size_t size) {
-    typedef uint64_t window __attribute__((vector_size(WINDOW), aligned(1), may_alias));
-    window difference = {0};
+    lath_u64v difference = {0};
     for (size_t start = 0; start < size; start += STRIDE) {
-#pragma GCC unroll 4
-        for (size_t step = 0; step < STRIDE; step += WINDOW) {
-            size_t at = LATH_MIN(start + step, size - WINDOW);
-            difference |= *(const window *)(a + at) ^ *(const window *)(b + at);
-        }
+        const uint8_t *mask = stride_mask(size - start);
+#pragma GCC unroll 8
+        for (size_t at = 0; at < STRIDE; at += LATH_VECTOR_BYTES)
+            difference |= (lath_load(a + start + at) ^ lath_load(b + start + at)) & lath_load(mask + at);
     }
-    return !(difference[0] | difference[1]);
+    return zero_lanes(difference) == lath_low_bits(LATH_LANES);
 }
 
 /* Gives the long texts their words and a probe of their own, and corrects their bits in `missed`. */
@@ -197,7 +206,10 @@ static void find_long_text(lath_key_index index, const lath_span *spans, const u
         __builtin_prefetch(&index.slots[block->homes[row]]);
     }
     uint32_t id_mask = lath_key_id_mask(index.slot_bits);
-    for (size_t i = 0; i < count; i++) ids[rows[i]] = index.slots[block->homes[rows[i]]] & id_mask;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = ids[rows[i]] = index.slots[block->homes[rows[i]]] & id_mask;
+        __builtin_prefetch(index.bytes + index.offsets[id]);
+    }
     for (size_t i = 0; i < count; i++) {
         uint32_t row = rows[i], id = ids[row], size = spans[row].end - spans[row].start;
         if (index.offsets[id + 1] - index.offsets[id] != size ||

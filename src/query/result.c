@@ -116,9 +116,9 @@ static lath_status append_column(const lath_summary *summary, size_t column, gro
         return lath_grouping_append_key(&summary->grouping, column, groups.first, groups.count, builder, err);
     size_t item = column - summary->query.key_count;
     const lath_measure *measure = summary->measure_of_item[item];
-    if (measure) prefetch(measure, groups);
+    if (!measure) return append_counts(summary, groups, builder, err);
+    prefetch(measure, groups);
     switch (summary->query.items[item].statistic) {
-    case LATH_STATISTIC_COUNT: return append_counts(summary, groups, builder, err);
     case LATH_STATISTIC_SUM: return append_sums(measure, false, groups, builder, err);
     case LATH_STATISTIC_MEAN: return append_sums(measure, true, groups, builder, err);
     case LATH_STATISTIC_MIN: return append_extremes(measure, false, groups, builder, err);

@@ -29,6 +29,6 @@ const char *lath_statistic_name(lath_statistic statistic);
 
 /* Settles the result's types, once the grouping and the measures are finished. */
 lath_status lath_result_open(lath_summary *summary, lath_error *err);
-void lath_result_free(lath_source *result);
+void lath_result_free(lath_source *source);
 
 #endif

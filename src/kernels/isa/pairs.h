@@ -41,6 +41,18 @@ LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) 
 }
 #endif
 
+LATH_INLINE uint64_t lath_sum_lanes(lath_u64v lanes) {
+#if defined(__AVX512F__)
+    lanes += (lath_u64v)_mm512_alignr_epi64((__m512i)lanes, (__m512i)lanes, 4);
+    lanes += (lath_u64v)_mm512_permutex_epi64((__m512i)lanes, _MM_SHUFFLE(1, 0, 3, 2));
+    return (lanes + (lath_u64v)_mm512_bsrli_epi128((__m512i)lanes, 8))[0];
+#else
+    uint64_t sum = 0;
+    for (int lane = 0; lane < LATH_LANES; lane++) sum += lanes[lane];
+    return sum;
+#endif
+}
+
 /* Keeps a word out of the vectoriser's hands, which would load several at once only to pick them apart. */
 LATH_INLINE size_t lath_scalar(size_t word) {
     __asm__("" : "+r"(word));
