@@ -1,0 +1,128 @@
+#include "text/format.h"
+
+#include "text/format_flat.h"
+
+void lath_formatter_free(lath_formatter *formatter) {
+    lath_buffer_free(&formatter->text);
+    for (size_t i = 0; i < LATH_MAX_FORMAT_DEPTH; i++) lath_buffer_free(&formatter->levels[i]);
+}
+
+lath_status lath_format_check_reach(const lath_formatter *formatter, lath_error *err) {
+    if (LATH_LIKELY(formatter->text.size <= UINT32_MAX)) return LATH_OK;
+    return lath_fail(err, LATH_UNSUPPORTED, "values too long to write as text: a few rows need over 4 GiB");
+}
+
+lath_status lath_format_literal(lath_formatter *formatter, const char *text, lath_span *span,
+                                lath_error *err) {
+    span->start = (uint32_t)formatter->text.size;
+    LATH_TRY(lath_buffer_append(&formatter->text, text, strlen(text), err));
+    span->end = (uint32_t)formatter->text.size;
+    return lath_format_check_reach(formatter, err);
+}
+
+static lath_status format_bools(lath_formatter *formatter, lath_slice slice, lath_span *spans,
+                                lath_error *err) {
+    lath_span words[2];
+    LATH_TRY(lath_format_literal(formatter, "false", &words[0], err));
+    LATH_TRY(lath_format_literal(formatter, "true", &words[1], err));
+    for (size_t i = 0; i < slice.count; i++)
+        spans[i] = words[lath_bit_get(slice.column->values, slice.first + i)];
+    return LATH_OK;
+}
+
+static lath_status format_block(lath_formatter *formatter, lath_slice slice, lath_span *spans,
+                                lath_error *err) {
+    lath_buffer *text = &formatter->text;
+    switch (slice.field->type.id) {
+    case LATH_TYPE_NULL:
+        memset(spans, 0, slice.count * sizeof *spans);
+        return lath_buffer_reserve(text, 0, err);
+    case LATH_TYPE_BOOL: return format_bools(formatter, slice, spans, err);
+    case LATH_TYPE_FLOAT16:
+    case LATH_TYPE_FLOAT32:
+    case LATH_TYPE_FLOAT64: return lath_format_floats(text, slice, spans, err);
+    case LATH_TYPE_DECIMAL128:
+    case LATH_TYPE_DECIMAL256: return lath_format_decimals(text, slice, spans, err);
+    case LATH_TYPE_DATE:
+    case LATH_TYPE_TIME32:
+    case LATH_TYPE_TIME64:
+    case LATH_TYPE_TIMESTAMP:
+    case LATH_TYPE_DURATION: return lath_format_temporal(text, slice, spans, err);
+    case LATH_TYPE_BINARY:
+    case LATH_TYPE_FIXED_BINARY: return lath_format_binary(text, slice, spans, err);
+    default: return lath_format_integers(text, slice, spans, err);
+    }
+}
+
+/* Returns the bytes that the spans are into. */
+static const uint8_t *borrow_text(lath_slice slice, lath_span *spans) {
+    const lath_column *column = slice.column;
+    const uint32_t *values = column->values;
+    /* Two neighbouring offsets are a span. */
+    if (column->form == LATH_FORM_DICTIONARY) {
+        const uint32_t *offsets = column->dictionary->values;
+        for (size_t i = 0; i < slice.count; i++)
+            memcpy(&spans[i], offsets + values[slice.first + i], sizeof *spans);
+        return column->dictionary->bytes;
+    }
+    if (column->form == LATH_FORM_ARROW)
+        for (size_t i = 0; i < slice.count; i++) memcpy(&spans[i], values + slice.first + i, sizeof *spans);
+    else memcpy(spans, values + 2 * slice.first, slice.count * sizeof *spans);
+    return column->bytes;
+}
+
+lath_status lath_format_bare(lath_formatter *formatter, lath_slice slice, lath_span *spans,
+                             const uint8_t **borrowed, lath_error *err) {
+    *borrowed = NULL;
+    if (slice.field->type.id == LATH_TYPE_STRING || slice.column->form == LATH_FORM_SPELLED) {
+        *borrowed = borrow_text(slice, spans);
+        return lath_buffer_reserve(&formatter->text, 0, err);
+    }
+    if (lath_type_is_nested(&slice.field->type)) return lath_format_json(formatter, slice, spans, err);
+    for (size_t done = 0; done < slice.count; done += LATH_PRINT_BLOCK) {
+        lath_slice block = {slice.field, slice.column, slice.first + done,
+                            LATH_MIN(slice.count - done, LATH_PRINT_BLOCK)};
+        LATH_TRY(format_block(formatter, block, spans + done, err));
+    }
+    return lath_format_check_reach(formatter, err);
+}
+
+lath_status lath_format_quote(lath_formatter *formatter, lath_quoting quoting, const uint8_t *borrowed,
+                              lath_span *spans, size_t count, lath_error *err) {
+    const struct lath_grids_table *cells = lath_grids();
+    lath_buffer *text = &formatter->text;
+    bool csv = quoting == LATH_QUOTE_CSV;
+    size_t most = cells->total_size(spans, count) * (csv ? LATH_CSV_GROWTH : LATH_JSON_GROWTH) +
+                  count * LATH_QUOTE_MARGIN;
+    LATH_TRY(lath_buffer_reserve(text, most, err));
+    const uint8_t *from = borrowed ? borrowed : text->data;
+    text->size = (csv ? cells->quote_csv : cells->quote_json)(from, spans, count, text->data, text->size);
+    return lath_format_check_reach(formatter, err);
+}
+
+void lath_format_nulls(lath_slice slice, lath_span cell, lath_span *spans) {
+    const uint8_t *validity = slice.column->validity;
+    if (!slice.column->null_count) return;
+    /* A word of the bitmap has 56 bits left, whichever bit of a byte it starts from. */
+    enum { STEP = 56 };
+    for (size_t done = 0; done < slice.count; done += STEP) {
+        size_t row = slice.first + done;
+        uint64_t valid = validity ? lath_load64(validity + row / 8) >> row % 8 : 0;
+        uint64_t nulls = ~valid & lath_low_bits(LATH_MIN(slice.count - done, STEP));
+        for (; nulls; nulls &= nulls - 1) spans[done + (size_t)__builtin_ctzll(nulls)] = cell;
+    }
+}
+
+size_t lath_grid_size(const lath_grid *grid) {
+    size_t size = grid->columns * grid->rows;
+    for (size_t i = 0; i < grid->columns; i++)
+        size += lath_grids()->total_size(grid->spans + i * grid->stride, grid->rows);
+    return size;
+}
+
+lath_status lath_format_join(lath_formatter *formatter, lath_grid grid, lath_buffer *out, lath_error *err) {
+    LATH_TRY(lath_buffer_reserve(out, lath_grid_size(&grid), err));
+    grid.text = formatter->text.data;
+    out->size = (size_t)(lath_grids()->join(&grid, out->data + out->size) - out->data);
+    return lath_format_check_reach(formatter, err);
+}

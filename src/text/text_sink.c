@@ -1,0 +1,70 @@
+#include "text/text_sink.h"
+
+lath_status lath_text_sink_start(lath_text_sink *sink, const lath_crew *crew, bool spelled, lath_sink **out,
+                                 lath_error *err) {
+    sink->sink.forms = sink->forms = lath_alloc(sink->schema->child_count, sizeof *sink->forms);
+    sink->workers = lath_alloc(lath_crew_workers(crew), sizeof *sink->workers);
+    sink->slots = lath_alloc(lath_crew_slots(crew), sizeof *sink->slots);
+    if (!sink->forms || !sink->workers || !sink->slots) {
+        sink->sink.ops->close(&sink->sink);
+        return lath_fail_memory(err);
+    }
+    sink->worker_count = lath_crew_workers(crew);
+    sink->slot_count = lath_crew_slots(crew);
+    /* Printing a number again costs less than fetching its text from a dictionary's. */
+    for (size_t i = 0; i < sink->schema->child_count; i++) {
+        if (lath_type_is_text(&sink->schema->children[i].type))
+            sink->forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
+        else if (spelled) sink->forms[i] = LATH_FORM_SPELLED;
+    }
+    *out = &sink->sink;
+    return LATH_OK;
+}
+
+/* Few enough for the cells of all columns to stay in cache until they are joined. */
+static size_t rows_per_block(size_t columns) {
+    if (columns <= 32) return 256;
+    return columns <= 2048 ? 64 : 8;
+}
+
+lath_status lath_text_sink_append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
+    const lath_text_sink *sink = (const lath_text_sink *)base;
+    lath_text_worker *worker = &sink->workers[turn.worker];
+    lath_column table = {.length = batch->rows, .children = batch->columns};
+    size_t step = rows_per_block(sink->schema->child_count);
+    for (size_t first = 0; first < batch->rows; first += step) {
+        lath_slice rows = {sink->schema, &table, first, LATH_MIN(step, batch->rows - first)};
+        lath_formatter_clear(&worker->formatter);
+        LATH_TRY(sink->format_rows(sink, worker, rows, &sink->slots[turn.slot], err));
+    }
+    return LATH_OK;
+}
+
+lath_status lath_text_sink_commit(lath_sink *base, lath_turn turn, lath_error *err) {
+    lath_text_sink *sink = (lath_text_sink *)base;
+    lath_buffer *slot = &sink->slots[turn.slot];
+    if (slot->size) LATH_TRY(lath_output_write(sink->output, slot->data, slot->size, err));
+    slot->size = 0;
+    return LATH_OK;
+}
+
+void lath_text_sink_close(lath_sink *base) {
+    lath_text_sink *sink = (lath_text_sink *)base;
+    for (size_t i = 0; i < sink->worker_count; i++) {
+        lath_formatter_free(&sink->workers[i].formatter);
+        lath_buffer_free(&sink->workers[i].spans);
+    }
+    for (size_t i = 0; i < sink->slot_count; i++) lath_buffer_free(&sink->slots[i]);
+    lath_free(sink->forms);
+    lath_free(sink->workers);
+    lath_free(sink->slots);
+    lath_free(sink);
+}
+
+lath_status lath_text_worker_grid(lath_text_worker *worker, lath_slice rows, lath_span **spans,
+                                  lath_error *err) {
+    size_t count = rows.field->child_count * lath_grid_stride(rows.count);
+    LATH_TRY(lath_buffer_reserve(&worker->spans, count * sizeof **spans, err));
+    *spans = (lath_span *)worker->spans.data;
+    return LATH_OK;
+}
