@@ -1,0 +1,143 @@
+#include "parquet/read/pages.h"
+
+#include <inttypes.h>
+
+lath_status lath_pq_pages_start(lath_pq_pages *pages, lath_input *input, const lath_pq_footer *footer,
+                                size_t group, size_t leaf, lath_error *err) {
+    const lath_pq_column_chunk *chunk = &footer->metadata.row_groups[group].columns[leaf];
+    const lath_pq_column_metadata *meta = &chunk->meta_data;
+    const lath_pq_leaf *expected = &footer->schema.leaves[leaf];
+    int64_t rows = footer->metadata.row_groups[group].num_rows;
+    if (chunk->has_crypto_metadata)
+        return lath_fail(err, LATH_UNSUPPORTED, "the column is encrypted, which lath does not support");
+    if (chunk->file_path.size)
+        return lath_fail(err, LATH_UNSUPPORTED, "the data lies in another file, \"%s\"",
+                         lath_excerpt_bytes(chunk->file_path.data, chunk->file_path.size).text);
+    if (!chunk->has_meta_data) return lath_fail(err, LATH_CORRUPT, "the chunk has no metadata");
+    if (meta->type != (int32_t)expected->physical)
+        return lath_fail(err, LATH_CORRUPT, "the chunk is %s, but the schema says %s",
+                         lath_pq_physical_name(meta->type),
+                         lath_pq_physical_name((int32_t)expected->physical));
+    if (meta->num_values < rows || (meta->num_values > rows && !expected->node->repetition_level))
+        return lath_fail(err, LATH_CORRUPT, "the chunk has %" PRId64 " values for %" PRId64 " rows",
+                         meta->num_values, rows);
+
+    /* Writers have got each of the offsets and the size wrong, so the earliest start counts, and the
+     * number of values ends the chunk. */
+    int64_t start = meta->data_page_offset;
+    if (meta->dictionary_page_offset > 0 && (meta->dictionary_page_offset < start || start <= 0))
+        start = meta->dictionary_page_offset;
+    if (start <= 0 || (uint64_t)start > footer->offset)
+        return lath_fail(err, LATH_CORRUPT, "the chunk starts at byte %" PRId64 ", outside the data", start);
+    *pages = (lath_pq_pages){input, (lath_codec)meta->codec, (uint64_t)start, footer->offset,
+                             .entries_left = (uint64_t)meta->num_values};
+    return LATH_OK;
+}
+
+/* A header has no size and no bound, so the window grows until it holds one. */
+static lath_status read_header(lath_pq_pages *pages, lath_pq_workspace *space, lath_pq_page *page,
+                               lath_error *err) {
+    const uint8_t *window = pages->peek;
+    for (size_t size = pages->peeked;;) {
+        if (size) {
+            lath_thrift_input thrift = {.at = window, .end = window + size};
+            lath_status status = lath_thrift_read(&thrift, &lath_pq_page_header_layout, &page->header, err);
+            page->offset = pages->next + (uint64_t)(thrift.at - window);
+            if (status == LATH_OK) return LATH_OK;
+            if (!thrift.ran_out) {
+                lath_error_prefix(err, "the page header at byte %" PRIu64 " is damaged: ", pages->next);
+                return status;
+            }
+        }
+        if (size == pages->end - pages->next)
+            return lath_fail(err, LATH_CORRUPT,
+                             "the pages run into the footer before the chunk's last value");
+        size = LATH_MIN(LATH_MAX(8 * size, 1024), pages->end - pages->next);
+        LATH_TRY(lath_pq_renew(&space->stored, size, err));
+        LATH_TRY(lath_pq_read_exactly(pages->input, pages->next, size, space->stored.data, err));
+        window = space->stored.data;
+    }
+}
+
+/* Fills in what the kinds of header have in common. */
+static bool is_sound(lath_pq_page *page, uint64_t end) {
+    const lath_pq_page_header *header = &page->header;
+    const lath_pq_data_page_header_v2 *v2 = &header->data_page_header_v2;
+    int32_t entries = 0;
+    bool sound = header->compressed_page_size >= 0 && header->uncompressed_page_size >= 0 &&
+                 (uint64_t)header->compressed_page_size <= end - page->offset;
+    if (header->type == LATH_PQ_DICTIONARY_PAGE) {
+        entries = header->dictionary_page_header.num_values;
+        page->encoding = header->dictionary_page_header.encoding;
+        sound &= header->has_dictionary_page_header;
+    } else if (header->type == LATH_PQ_DATA_PAGE) {
+        entries = header->data_page_header.num_values;
+        page->encoding = header->data_page_header.encoding;
+        sound &= header->has_data_page_header;
+    } else if (header->type == LATH_PQ_DATA_PAGE_V2) {
+        entries = v2->num_values;
+        page->encoding = v2->encoding;
+        sound &= header->has_data_page_header_v2 && v2->repetition_levels_byte_length >= 0 &&
+                 v2->definition_levels_byte_length >= 0 &&
+                 (int64_t)v2->repetition_levels_byte_length + v2->definition_levels_byte_length <=
+                     LATH_MIN(header->compressed_page_size, header->uncompressed_page_size);
+    }
+    page->entries = (size_t)entries;
+    return sound && entries >= 0;
+}
+
+lath_status lath_pq_pages_next(lath_pq_pages *pages, lath_pq_workspace *space, lath_pq_page *page,
+                               lath_error *err) {
+    if (!pages->entries_left)
+        return lath_fail(err, LATH_CORRUPT, "the chunk has fewer rows than its row group");
+    do {
+        LATH_TRY(read_header(pages, space, page, err));
+        if (!is_sound(page, pages->end))
+            return lath_fail(err, LATH_CORRUPT, "the page header at byte %" PRIu64 " has impossible sizes",
+                             pages->next);
+        pages->next = page->offset + (uint64_t)page->header.compressed_page_size;
+        pages->peeked = 0;
+        if (page->header.type != LATH_PQ_DICTIONARY_PAGE) continue;
+        if (pages->dictionary.offset)
+            return lath_fail(err, LATH_CORRUPT, "the chunk has a second dictionary");
+        pages->dictionary = *page;
+    } while (!page->entries || page->header.type == LATH_PQ_DICTIONARY_PAGE);
+    if (page->entries > pages->entries_left)
+        return lath_fail(err, LATH_CORRUPT, "the pages hold more values than the chunk");
+    pages->entries_left -= page->entries;
+    return LATH_OK;
+}
+
+static lath_status read_stored(lath_pq_pages *pages, const lath_pq_page *page, lath_buffer *out,
+                               lath_error *err) {
+    size_t size = (size_t)page->header.compressed_page_size;
+    size_t ahead =
+        page->offset + size == pages->next ? LATH_MIN(sizeof pages->peek, pages->end - pages->next) : 0;
+    LATH_TRY(lath_pq_renew(out, size + ahead, err));
+    LATH_TRY(lath_pq_read_exactly(pages->input, page->offset, size + ahead, out->data, err));
+    out->size = size;
+    if (ahead) memcpy(pages->peek, out->data + size, pages->peeked = ahead);
+    if (page->header.has_crc && lath_crc32(out->data, size) != (uint32_t)page->header.crc)
+        return lath_fail(err, LATH_CORRUPT, "the page at byte %" PRIu64 " does not match its checksum",
+                         page->offset);
+    return LATH_OK;
+}
+
+lath_status lath_pq_pages_load(lath_pq_pages *pages, lath_pq_workspace *space, const lath_pq_page *page,
+                               lath_buffer *out, lath_error *err) {
+    const lath_pq_data_page_header_v2 *v2 = &page->header.data_page_header_v2;
+    bool is_v2 = page->header.type == LATH_PQ_DATA_PAGE_V2;
+    if (pages->codec == LATH_CODEC_NONE || (is_v2 && v2->has_is_compressed && !v2->is_compressed))
+        return read_stored(pages, page, out, err);
+
+    size_t size = (size_t)page->header.uncompressed_page_size;
+    size_t levels =
+        is_v2 ? (size_t)v2->repetition_levels_byte_length + (size_t)v2->definition_levels_byte_length : 0;
+    LATH_TRY(read_stored(pages, page, &space->stored, err));
+    LATH_TRY(lath_pq_renew(out, size, err));
+    memcpy(out->data, space->stored.data, levels);
+    out->size = size;
+    if (size == levels) return LATH_OK; /* there may be no stream at all */
+    return lath_decompress(&space->codecs, pages->codec, space->stored.data + levels,
+                           space->stored.size - levels, out->data + levels, size - levels, err);
+}

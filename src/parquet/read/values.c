@@ -1,0 +1,155 @@
+#include "parquet/read/values.h"
+
+#include "kernels/rearrange.h"
+
+lath_status lath_pq_values_init(lath_pq_values *v, lath_pq_decoder *decoder, lath_pq_conversion *conversion,
+                                unsigned forms, lath_error *err) {
+    const lath_field *field = decoder->leaf->node->field;
+    bool is_bool = field->type.id == LATH_TYPE_BOOL;
+    *v = (lath_pq_values){decoder, conversion, .width = is_bool ? 1 : lath_type_width(&field->type),
+                          .converts = lath_pq_needs_conversion(decoder->leaf), .forms = is_bool ? 0 : forms};
+    return lath_type_is_text(&field->type) ? lath_builder_init(&v->text, field, err) : LATH_OK;
+}
+
+void lath_pq_values_free(lath_pq_values *v) {
+    lath_buffer_free(&v->fixed);
+    lath_buffer_free(&v->indices);
+    lath_builder_free(&v->text);
+}
+
+void lath_pq_values_clear(lath_pq_values *v) {
+    v->count = v->lent.length = v->fixed.size = v->indices.size = 0;
+    if (v->text.field) lath_builder_clear(&v->text);
+}
+
+/* Gives the place of `size` more bytes. */
+static lath_status extend(lath_pq_values *v, lath_buffer *buffer, size_t size, uint8_t **place,
+                          lath_error *err) {
+    LATH_TRY(lath_pq_check_room(v->decoder->space, buffer->size + size, err));
+    LATH_TRY(lath_buffer_reserve(buffer, size, err));
+    *place = buffer->data + buffer->size;
+    buffer->size += size;
+    return LATH_OK;
+}
+
+static size_t text_size(const lath_column *text) {
+    const uint32_t *bounds = text->values;
+    if (text->form == LATH_FORM_ARROW) return bounds[text->length];
+    if (text->form == LATH_FORM_SPANS) return bounds[2 * text->length - 1]; /* with the lengths between */
+    const uint32_t *offsets = text->dictionary->values;
+    size_t size = 0;
+    for (size_t i = 0; i < text->length; i++) size += offsets[bounds[i] + 1] - offsets[bounds[i]];
+    return size;
+}
+
+/* Copies what is lent to the end of what is owned. */
+static lath_status settle(lath_pq_values *v, lath_error *err) {
+    lath_column lent = v->lent;
+    if (!lent.length) return LATH_OK;
+    v->lent.length = v->indices.size = 0;
+    if (!v->width) {
+        LATH_TRY(lath_pq_check_room(v->decoder->space, v->text.bytes.size + text_size(&lent), err));
+        return lath_builder_append_column(&v->text, &lent, 0, lent.length, err);
+    }
+    uint8_t *out;
+    LATH_TRY(extend(v, &v->fixed, lent.length * v->width, &out, err));
+    lath_rearrange()->gather(lent.dictionary->values, lent.dictionary->length, v->width, lent.values,
+                             lent.length, out);
+    return LATH_OK;
+}
+
+lath_status lath_pq_values_leave_page(lath_pq_values *v, lath_error *err) {
+    return v->lent.form == LATH_FORM_DICTIONARY ? LATH_OK : settle(v, err);
+}
+
+static lath_status add_indices(lath_pq_values *v, size_t count, const lath_column *dictionary,
+                               lath_error *err) {
+    lath_hybrid_decoder *runs = &v->decoder->runs;
+    uint8_t *out;
+    if (v->width && !(v->forms & LATH_FORM_DICTIONARY)) {
+        LATH_TRY(extend(v, &v->fixed, count * v->width, &out, err));
+        return lath_pq_fault(
+            lath_hybrid()->look_up(runs, count, dictionary->length, dictionary->values, v->width, out), err);
+    }
+    LATH_TRY(extend(v, &v->indices, count * sizeof(uint32_t), &out, err));
+    v->lent = (lath_column){LATH_FORM_DICTIONARY, v->lent.length + count, .values = v->indices.data,
+                            .dictionary = dictionary, .dictionary_id = dictionary->dictionary_id};
+    return lath_pq_fault(lath_hybrid()->read_indices(runs, count, dictionary->length, (uint32_t *)out), err);
+}
+
+static lath_status add_fixed(lath_pq_values *v, size_t count, lath_error *err) {
+    lath_pq_decoder *decoder = v->decoder;
+    uint8_t *out;
+    LATH_TRY(extend(v, &v->fixed, count * v->width, &out, err));
+    if (!v->converts) return lath_pq_decode_fixed(decoder, count, out, err);
+
+    lath_column physical = {.length = count};
+    if (decoder->leaf->physical == LATH_PQ_BYTE_ARRAY) {
+        LATH_TRY(lath_pq_decode_text(decoder, count, &physical, err));
+    } else {
+        lath_buffer *scratch = &decoder->space->physical;
+        LATH_TRY(lath_pq_check_room(decoder->space, count * decoder->leaf->width, err));
+        LATH_TRY(lath_pq_renew(scratch, count * decoder->leaf->width, err));
+        LATH_TRY(lath_pq_decode_fixed(decoder, count, scratch->data, err));
+        physical.values = scratch->data;
+    }
+    return lath_pq_convert(v->conversion, &physical, out, err);
+}
+
+lath_status lath_pq_values_add(lath_pq_values *v, size_t count, const lath_column *dictionary,
+                               lath_error *err) {
+    if (!count) return LATH_OK;
+    v->count += count;
+    LATH_TRY(lath_pq_decoder_start(v->decoder, err));
+    if (dictionary) return add_indices(v, count, dictionary, err);
+    LATH_TRY(settle(v, err));
+    return v->width ? add_fixed(v, count, err) : lath_pq_decode_text(v->decoder, count, &v->lent, err);
+}
+
+/* Gives every row an item of `buffer`, which has one for each value. */
+static lath_status spread(lath_pq_values *v, lath_buffer *buffer, size_t size, const uint8_t *validity,
+                          size_t rows, lath_column *out, lath_error *err) {
+    bool has_offsets = !v->width && out->form == LATH_FORM_ARROW;
+    uint8_t *added;
+    buffer->size = (v->count + has_offsets) * size;
+    if (rows > v->count) {
+        LATH_TRY(extend(v, buffer, (rows - v->count) * size, &added, err));
+        if (has_offsets) lath_rearrange()->spread_offsets((uint32_t *)buffer->data, v->count, validity, rows);
+        else lath_rearrange()->spread(buffer->data, size, v->count, validity, rows);
+    }
+    LATH_TRY(lath_buffer_reserve(buffer, 0, err)); /* even an empty column has a buffer */
+    out->values = buffer->data;
+    out->length = rows;
+    return LATH_OK;
+}
+
+/* Indices into a text dictionary become spans of it, with no copy of the text. */
+static lath_status lend_spans(lath_pq_values *v, lath_error *err) {
+    lath_buffer *spans = &v->decoder->bounds;
+    const lath_column *dictionary = v->lent.dictionary;
+    LATH_TRY(lath_pq_renew(spans, v->count * sizeof(lath_span), err));
+    const uint32_t *indices = v->lent.values, *offsets = dictionary->values;
+    lath_span *out = (lath_span *)spans->data;
+    for (size_t i = 0, count = v->count; i < count; i++) memcpy(&out[i], &offsets[indices[i]], sizeof *out);
+    v->lent = (lath_column){LATH_FORM_SPANS, v->count, .values = out, .bytes = dictionary->bytes};
+    return LATH_OK;
+}
+
+lath_status lath_pq_values_finish(lath_pq_values *v, const uint8_t *validity, size_t rows, lath_column *out,
+                                  lath_error *err) {
+    bool all_lent = v->count && v->lent.length == v->count;
+    if (all_lent && v->lent.form == LATH_FORM_DICTIONARY && !(v->forms & LATH_FORM_DICTIONARY) &&
+        v->forms & LATH_FORM_SPANS)
+        LATH_TRY(lend_spans(v, err));
+    lath_form form = v->lent.form;
+    if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
+        *out = v->lent;
+        return spread(v, form == LATH_FORM_DICTIONARY ? &v->indices : &v->decoder->bounds,
+                      form == LATH_FORM_SPANS ? sizeof(lath_span) : sizeof(uint32_t), validity, rows, out,
+                      err);
+    }
+    LATH_TRY(settle(v, err));
+    *out = (lath_column){.bytes = v->text.bytes.data};
+    return v->width ? spread(v, &v->fixed, v->width, validity, rows, out, err)
+                    : spread(v, &v->text.values, sizeof(uint32_t), validity, rows, out, err);
+}
