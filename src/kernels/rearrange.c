@@ -14,17 +14,13 @@
 
 LATH_INLINE void gather_sized(size_t size, const uint8_t *entries, size_t entry_count,
                               const uint32_t *indices, size_t count, uint8_t *out) {
-#ifdef LATH_HAS_TABLE
-    if ((size == 4 || size == 8) && entry_count * size <= 2 * LATH_VECTOR_BYTES) {
-        lath_u64v low = lath_load(entries);
-        lath_u64v high =
-            entry_count * size > LATH_VECTOR_BYTES ? lath_load(entries + LATH_VECTOR_BYTES) : low;
-        for (size_t i = 0; i < count; i += LATH_VECTOR_BYTES / size)
-            lath_store(out + i * size, lath_table(low, high, indices + i, size));
+    uint8_t table[128] = {0};
+    if ((size == 4 || size == 8) && entry_count * size <= sizeof table) {
+        memcpy(table, entries, entry_count * size);
+        for (size_t i = 0; i < count; i += 64 / size)
+            lath_small_lookup(out + i * size, table, indices + i, size);
         return;
     }
-#endif
-    (void)entry_count;
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) memcpy(out + i * size, entries + indices[i] * size, size);
 }
@@ -35,40 +31,17 @@ static void gather(const uint8_t *entries, size_t entry_count, size_t size, cons
 
 /* Spreading runs backwards, so that no value is overwritten before it moves, and stops at the first null. */
 
-LATH_INLINE void spread_row(size_t size, uint8_t *to, const uint8_t *from, bool is_valid) {
-    if (size <= 8) {
-        uint64_t value = 0;
-        memcpy(&value, from, size);
-        value &= 0 - (uint64_t)is_valid;
-        memcpy(to, &value, size);
-    } else if (is_valid) memmove(to, from, size);
-    else memset(to, 0, size);
-}
-
-LATH_INLINE void spread_sized(size_t size, uint8_t *values, size_t valid, const uint8_t *validity,
-                              size_t rows) {
-#ifdef LATH_HAS_EXPAND
-    if (size == 1 || size == 4 || size == 8) {
-        for (size_t lanes = LATH_VECTOR_BYTES / size, row; valid < rows; rows = row) {
-            row = (rows - 1) / lanes * lanes;
+LATH_INLINE
+    void spread_sized(size_t size, uint8_t *values, size_t valid, const uint8_t *validity, size_t rows) {
+    for (size_t row; valid < rows; rows = row) {
+        if (size == 1 || size == 4 || size == 8) {
+            row = (rows - 1) / (64 / size) * (64 / size);
             uint64_t mask = lath_load64(validity + row / 8) & UINT64_MAX >> (64 - (rows - row));
             valid -= (size_t)__builtin_popcountll(mask);
-            lath_store(values + row * size, lath_expand(lath_load(values + valid * size), mask, size));
-        }
-        return;
-    }
-#endif
-    while (valid < rows) {
-        if (rows % 8 == 0 && validity[rows / 8 - 1] == 0xFF) {
-            rows -= 8, valid -= 8;
-            memmove(values + rows * size, values + valid * size, 8 * size);
-            continue;
-        }
-        do {
-            bool is_valid = lath_bit_get(validity, --rows);
-            valid -= is_valid;
-            spread_row(size, values + rows * size, values + valid * size, is_valid);
-        } while (rows % 8);
+            lath_expand(values + row * size, values + valid * size, mask, size);
+        } else if (lath_bit_get(validity, row = rows - 1))
+            memmove(values + row * size, values + --valid * size, size);
+        else memset(values + row * size, 0, size);
     }
 }
 

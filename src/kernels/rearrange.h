@@ -10,7 +10,7 @@ struct lath_rearrange_table {
     void (*gather)(const uint8_t *entries, size_t entry_count, size_t size, const uint32_t *indices,
                    size_t count, uint8_t *out);
     /* Moves the first `valid` values to the rows whose bit is set, in place. The other rows become zero.
-     * The bitmap has `valid` ones, and none after `rows` in its last byte. */
+     * `valid` of the rows have their bit set. */
     void (*spread)(uint8_t *values, size_t size, size_t valid, const uint8_t *validity, size_t rows);
     /* The same for valid + 1 offsets; the other rows become empty. */
     void (*spread_offsets)(uint32_t *offsets, size_t valid, const uint8_t *validity, size_t rows);

@@ -111,4 +111,23 @@ LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t 
     return (lath_u64v)_mm512_permutexvar_epi8(picker, _mm512_loadu_si512(from));
 }
 
+#define LATH_HAS_EXPAND
+LATH_INLINE void lath_expand(uint8_t *out, const uint8_t *from, uint64_t mask, size_t size) {
+    __m512i items = _mm512_loadu_si512(from);
+    _mm512_storeu_si512(out, size == 1   ? _mm512_maskz_expand_epi8(mask, items)
+                             : size == 4 ? _mm512_maskz_expand_epi32((__mmask16)mask, items)
+                                         : _mm512_maskz_expand_epi64((__mmask8)mask, items));
+}
+
+#define LATH_HAS_SMALL_LOOKUP
+LATH_INLINE void lath_small_lookup(uint8_t *out, const uint8_t *table, const uint32_t *indices, size_t size) {
+    __m512i low = _mm512_loadu_si512(table), high = _mm512_loadu_si512(table + 64);
+    if (size == 4) {
+        _mm512_storeu_si512(out, _mm512_permutex2var_epi32(low, _mm512_loadu_si512(indices), high));
+    } else {
+        __m512i wide = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i *)indices));
+        _mm512_storeu_si512(out, _mm512_permutex2var_epi64(low, wide, high));
+    }
+}
+
 #endif

@@ -54,4 +54,31 @@ LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
 }
 #endif
 
+#ifndef LATH_HAS_EXPAND
+/* Fills 64 bytes with items of `size` bytes, 1, 4 or 8: the next of `from` where the mask has a one, else
+ * zero. The mask has no spare ones. `from` may overlap `out` from below. */
+LATH_INLINE void lath_expand(uint8_t *out, const uint8_t *from, uint64_t mask, size_t size) {
+    if (mask == lath_low_bits(64 / size)) {
+        memmove(out, from, 64);
+        return;
+    }
+    uint8_t items[64];
+    for (size_t i = 0; i < 64 / size; i++, mask >>= 1) {
+        uint64_t item = 0;
+        memcpy(&item, from, size);
+        item &= 0 - (mask & 1);
+        memcpy(items + i * size, &item, size);
+        from += (mask & 1) * size;
+    }
+    memcpy(out, items, 64);
+}
+#endif
+
+#ifndef LATH_HAS_SMALL_LOOKUP
+/* Fills 64 bytes with items of `size` bytes, 4 or 8, from a table of 128. Indices wrap around. */
+LATH_INLINE void lath_small_lookup(uint8_t *out, const uint8_t *table, const uint32_t *indices, size_t size) {
+    for (size_t i = 0; i < 64 / size; i++) memcpy(out + i * size, table + indices[i] * size % 128, size);
+}
+#endif
+
 #endif
