@@ -111,7 +111,7 @@ static lath_status end_line(table_sink *sink, const char *style, lath_error *err
 static lath_status draw_cell(table_sink *sink, size_t index, const lath_table_cell *cell, lath_error *err) {
     const lath_table_column *column = &sink->columns[index];
     size_t size = cell->size, width = cell->width;
-    bool shortened = width > column->width;
+    bool shortened = cell->cut || width > column->width;
     if (shortened) size = lath_table_cell_head(cell, column->width - 1, &width);
 
     size_t spare = column->width - width - shortened, after = spare;

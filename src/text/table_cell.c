@@ -77,6 +77,7 @@ lath_status lath_table_cell_append(lath_buffer *cells, lath_bytes value, lath_ce
     cell->width = width;
     cell->fraction = kind == LATH_CELL_NUMBER ? LATH_MIN(fraction_width(value), width) : 0;
     cell->kind = kind;
+    cell->cut = width > most;
     cells->size = (size_t)((const uint8_t *)lath_table_cell_next(cell) - cells->data);
     return LATH_OK;
 }

@@ -16,6 +16,7 @@ typedef struct lath_table_cell {
     size_t size, width;
     size_t fraction; /* of a number: the width from its point on */
     lath_cell_kind kind;
+    bool cut; /* the value may go on after `text` */
     char text[];
 } lath_table_cell;
 

@@ -107,7 +107,7 @@ TEST(the_widest_text_gives_way_and_digits_never_do) {
 
 TEST(a_number_wider_than_the_terminal_stays_whole) {
     add_values("n", LATH_TYPE_INT64, (int64_t[]){1234567}, NULL, 1);
-    assert_string_equal(drawn((lath_table_sink_options){.width = 3}), "      n\n  int64\n───────\n1234567\n");
+    assert_string_equal(drawn((lath_table_sink_options){.width = 3}), "      n\n  int6…\n───────\n1234567\n");
 }
 
 TEST(middle_columns_are_left_out_visibly) {
