@@ -1,0 +1,283 @@
+/* The sink: which rows make a row group, and who encodes them.
+ *
+ * A long piece is a row group of its own, encoded by the worker that read it. Other pieces stay staged,
+ * but for pages of text that needs no dictionary, and join the open row group when they are committed;
+ * the crew encodes its columns in parallel once it is full. */
+#include "parquet/write/write.h"
+
+#include "parquet/write/file.h"
+#include "parquet/write/shred.h"
+
+enum {
+    LONG_PIECE_ROWS = 64 << 10,
+    FULL_GROUP_ROWS = 512 << 10,
+    /* The memory that fills a row group grows with the columns, since each chunk has fixed costs. */
+    FULL_GROUP_BYTES = 32 << 20,
+    FULL_GROUP_BYTES_PER_LEAF = 32 << 10,
+    MAX_FULL_GROUP_BYTES = 64 << 20,
+};
+
+/* Rows on their way into the file. For each leaf, those in the chunk come before those in the stage. */
+typedef struct group {
+    lath_stage *stages;
+    lath_chunk *chunks;
+    size_t rows;
+    bool is_finished;
+} group;
+
+typedef struct worker {
+    lath_shredder shredder;
+    lath_chunk_encoder encoder;
+    lath_stage *stages; /* of the piece in hand; they go to its slot only if it stays unfinished */
+} worker;
+
+typedef struct parquet_sink {
+    lath_sink sink;
+    lath_arena arena;
+    lath_write_plan plan;
+    lath_file_writer file;
+    lath_crew *crew;
+    const lath_field *schema;
+    uint64_t fixed_rows; /* of each row group; 0 to choose */
+    worker *workers;
+    group *slots, open;
+    size_t worker_count, slot_count;
+    /* While the open group takes rows: their piece, how many, and for each leaf where they start. */
+    const group *joining;
+    size_t joining_rows;
+    lath_stage_mark *joined;
+} parquet_sink;
+
+static lath_status name_leaf(lath_status status, const lath_leaf_plan *leaf, lath_error *err) {
+    if (status != LATH_OK) lath_error_prefix(err, "column \"%s\": ", lath_pq_leaf_name(leaf->stored).text);
+    return status;
+}
+
+/* On the worker that reads a piece */
+
+static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
+    parquet_sink *sink = (parquet_sink *)base;
+    worker *own = &sink->workers[turn.worker];
+    group *piece = &sink->slots[turn.slot];
+    for (size_t i = 0; i < sink->plan.leaf_count; i++) {
+        const lath_leaf_plan *leaf = &sink->plan.leaves[i];
+        lath_status status = lath_shred(&own->shredder, leaf, batch, &own->stages[i], err);
+        /* Pages cannot be made before it is known where row groups will cut them. */
+        if (status == LATH_OK && !leaf->is_number && !sink->fixed_rows)
+            status = lath_chunk_spill(&own->encoder, leaf, &own->stages[i], &piece->chunks[i], err);
+        LATH_TRY(name_leaf(status, leaf, err));
+    }
+    piece->rows += batch->rows;
+    return LATH_OK;
+}
+
+/* A large dictionary of text is better shared with other pieces than stored again in each. */
+static lath_status stands_alone(parquet_sink *sink, worker *own, const group *piece, bool *out,
+                                lath_error *err) {
+    *out = piece->rows >= LONG_PIECE_ROWS && !sink->fixed_rows;
+    for (size_t i = 0; *out && i < sink->plan.leaf_count; i++) {
+        const lath_leaf_plan *leaf = &sink->plan.leaves[i];
+        if (leaf->is_number || piece->chunks[i].pages.size ||
+            own->stages[i].size.values < LONG_PIECE_ROWS / 2)
+            continue;
+        lath_variety variety;
+        LATH_TRY(lath_dictionary_probe(&own->encoder.dictionary, leaf, &own->stages[i], &variety, err));
+        *out = variety != LATH_MANY_VALUES;
+    }
+    return LATH_OK;
+}
+
+static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
+    parquet_sink *sink = (parquet_sink *)base;
+    worker *own = &sink->workers[turn.worker];
+    group *piece = &sink->slots[turn.slot];
+    LATH_TRY(stands_alone(sink, own, piece, &piece->is_finished, err));
+    for (size_t i = 0; i < sink->plan.leaf_count; i++) {
+        const lath_leaf_plan *leaf = &sink->plan.leaves[i];
+        lath_stage *stage = &own->stages[i];
+        lath_chunk *chunk = &piece->chunks[i];
+        if (piece->is_finished) {
+            LATH_TRY(name_leaf(lath_chunk_finish(&own->encoder, leaf, stage, chunk, err), leaf, err));
+        } else if (chunk->pages.size) {
+            LATH_TRY(name_leaf(lath_chunk_flush(&own->encoder, leaf, stage, chunk, err), leaf, err));
+        } else {
+            lath_stage empty = piece->stages[i];
+            piece->stages[i] = *stage;
+            *stage = empty;
+        }
+    }
+    return LATH_OK;
+}
+
+/* In input order */
+
+static void clear_group(const parquet_sink *sink, group *rows) {
+    for (size_t i = 0; i < sink->plan.leaf_count; i++) {
+        lath_stage_clear(&rows->stages[i]);
+        lath_chunk_clear(&rows->chunks[i]);
+    }
+    rows->rows = 0;
+}
+
+static lath_status finish_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
+    parquet_sink *sink = context;
+    const lath_leaf_plan *leaf = &sink->plan.leaves[index];
+    return name_leaf(lath_chunk_finish(&sink->workers[worker_index].encoder, leaf, &sink->open.stages[index],
+                                       &sink->open.chunks[index], err),
+                     leaf, err);
+}
+
+/* Waking other workers costs more than a few rows do. */
+static lath_status for_each_leaf(parquet_sink *sink, size_t worker_index, size_t rows, lath_task *task,
+                                 lath_error *err) {
+    enum { FEW_ROWS = 256 };
+    size_t count = sink->plan.leaf_count;
+    if (rows > FEW_ROWS) return lath_crew_share(sink->crew, worker_index, count, task, sink, err);
+    for (size_t i = 0; i < count; i++) LATH_TRY(task(sink, i, worker_index, err));
+    return LATH_OK;
+}
+
+static lath_status write_open_group(parquet_sink *sink, size_t worker_index, lath_error *err) {
+    if (!sink->open.rows) return LATH_OK;
+    LATH_TRY(for_each_leaf(sink, worker_index, sink->open.rows, finish_leaf, err));
+    LATH_TRY(lath_file_add_row_group(&sink->file, sink->open.chunks, sink->open.rows, err));
+    clear_group(sink, &sink->open);
+    return LATH_OK;
+}
+
+static lath_status move_rows(parquet_sink *sink, size_t index, lath_chunk_encoder *encoder, lath_error *err) {
+    const lath_leaf_plan *leaf = &sink->plan.leaves[index];
+    lath_stage *stage = &sink->open.stages[index];
+    lath_chunk *chunk = &sink->open.chunks[index];
+    if (sink->joining->chunks[index].pages.size) {
+        LATH_TRY(lath_chunk_flush(encoder, leaf, stage, chunk, err));
+        return lath_chunk_append(chunk, &sink->joining->chunks[index], err);
+    }
+    const lath_stage *from = &sink->joining->stages[index];
+    lath_stage_range range = lath_stage_cut(from, leaf, sink->joined[index], sink->joining_rows, SIZE_MAX);
+    sink->joined[index] = lath_stage_range_end(range);
+    LATH_TRY(lath_stage_add_range(stage, leaf, from, range, err));
+    return lath_chunk_spill(encoder, leaf, stage, chunk, err);
+}
+
+static lath_status join_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
+    parquet_sink *sink = context;
+    return name_leaf(move_rows(sink, index, &sink->workers[worker_index].encoder, err),
+                     &sink->plan.leaves[index], err);
+}
+
+static bool open_group_is_full(const parquet_sink *sink) {
+    const group *open = &sink->open;
+    if (sink->fixed_rows) return open->rows == sink->fixed_rows;
+    size_t bytes = 0, count = sink->plan.leaf_count;
+    for (size_t i = 0; i < count; i++)
+        bytes +=
+            lath_stage_bytes(&open->stages[i]) + open->chunks[i].bytes.size + open->chunks[i].hashes.size;
+    size_t limit =
+        LATH_MIN(FULL_GROUP_BYTES + count * FULL_GROUP_BYTES_PER_LEAF, (size_t)MAX_FULL_GROUP_BYTES);
+    return open->rows >= FULL_GROUP_ROWS || bytes >= limit;
+}
+
+static lath_status join_open_group(parquet_sink *sink, const group *piece, size_t worker_index,
+                                   lath_error *err) {
+    sink->joining = piece;
+    memset(sink->joined, 0, sink->plan.leaf_count * sizeof *sink->joined);
+    for (size_t left = piece->rows; left; left -= sink->joining_rows) {
+        sink->joining_rows = sink->fixed_rows ? LATH_MIN(left, sink->fixed_rows - sink->open.rows) : left;
+        LATH_TRY(for_each_leaf(sink, worker_index, sink->joining_rows, join_leaf, err));
+        sink->open.rows += sink->joining_rows;
+        if (open_group_is_full(sink)) LATH_TRY(write_open_group(sink, worker_index, err));
+    }
+    return LATH_OK;
+}
+
+static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
+    parquet_sink *sink = (parquet_sink *)base;
+    group *piece = &sink->slots[turn.slot];
+    if (piece->is_finished) {
+        LATH_TRY(write_open_group(sink, turn.worker, err));
+        LATH_TRY(lath_file_add_row_group(&sink->file, piece->chunks, piece->rows, err));
+    } else {
+        LATH_TRY(join_open_group(sink, piece, turn.worker, err));
+    }
+    clear_group(sink, piece);
+    return LATH_OK;
+}
+
+static lath_status finish(lath_sink *base, lath_error *err) {
+    parquet_sink *sink = (parquet_sink *)base;
+    LATH_TRY(write_open_group(sink, 0, err));
+    return lath_file_finish(&sink->file, NULL, 0, err);
+}
+
+/* Opening and closing */
+
+static void free_stages(const parquet_sink *sink, lath_stage *stages) {
+    for (size_t i = 0; stages && i < sink->plan.leaf_count; i++) lath_stage_free(&stages[i]);
+}
+
+static void free_group(const parquet_sink *sink, group *rows) {
+    free_stages(sink, rows->stages);
+    for (size_t i = 0; rows->chunks && i < sink->plan.leaf_count; i++) lath_chunk_free(&rows->chunks[i]);
+}
+
+static void close_sink(lath_sink *base) {
+    parquet_sink *sink = (parquet_sink *)base;
+    for (size_t i = 0; i < sink->worker_count; i++) {
+        lath_shredder_free(&sink->workers[i].shredder);
+        lath_chunk_encoder_free(&sink->workers[i].encoder);
+        free_stages(sink, sink->workers[i].stages);
+    }
+    for (size_t i = 0; i < sink->slot_count; i++) free_group(sink, &sink->slots[i]);
+    free_group(sink, &sink->open);
+    lath_file_writer_free(&sink->file);
+    lath_arena_free(&sink->arena);
+    lath_free(sink);
+}
+
+static bool make_group(parquet_sink *sink, group *out) {
+    out->stages = lath_arena_alloc(&sink->arena, sink->plan.leaf_count, sizeof *out->stages);
+    out->chunks = lath_arena_alloc(&sink->arena, sink->plan.leaf_count, sizeof *out->chunks);
+    return out->stages && out->chunks;
+}
+
+static bool make_state(parquet_sink *sink) {
+    lath_arena *arena = &sink->arena;
+    const lath_field *schema = sink->schema;
+    unsigned *forms = lath_arena_alloc(arena, schema->child_count, sizeof *forms);
+    sink->workers = lath_arena_alloc(arena, lath_crew_workers(sink->crew), sizeof *sink->workers);
+    sink->slots = lath_arena_alloc(arena, lath_crew_slots(sink->crew), sizeof *sink->slots);
+    sink->joined = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof *sink->joined);
+    if (!forms || !sink->workers || !sink->slots || !sink->joined) return false;
+    sink->worker_count = lath_crew_workers(sink->crew);
+    sink->slot_count = lath_crew_slots(sink->crew);
+    sink->sink.forms = forms;
+    for (size_t i = 0; i < schema->child_count; i++)
+        if (lath_type_is_text(&schema->children[i].type)) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
+    for (size_t i = 0; i < sink->worker_count; i++) {
+        sink->workers[i].encoder.plan = &sink->plan;
+        sink->workers[i].stages = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof(lath_stage));
+        if (!sink->workers[i].stages) return false;
+    }
+    for (size_t i = 0; i < sink->slot_count; i++)
+        if (!make_group(sink, &sink->slots[i])) return false;
+    return make_group(sink, &sink->open);
+}
+
+lath_status lath_parquet_sink_open(const lath_field *schema, const lath_parquet_write_options *options,
+                                   lath_output *output, lath_crew *crew, lath_sink **out, lath_error *err) {
+    static const lath_sink_ops ops = {append, seal, commit, finish, close_sink};
+    *out = NULL;
+    parquet_sink *sink = lath_alloc(1, sizeof *sink);
+    if (!sink) return lath_fail_memory(err);
+    *sink = (parquet_sink){.sink.ops = &ops,
+                           .file = {.plan = &sink->plan, .output = output},
+                           .crew = crew,
+                           .schema = schema,
+                           .fixed_rows = options->row_group_rows};
+    lath_status status = lath_write_plan_make(schema, options, &sink->arena, &sink->plan, err);
+    if (status == LATH_OK && !make_state(sink)) status = lath_fail_memory(err);
+    if (status == LATH_OK) *out = &sink->sink;
+    else close_sink(&sink->sink);
+    return status;
+}
