@@ -1,0 +1,132 @@
+#include "csv/cells.h"
+
+#include "text/cursor.h"
+
+static lath_bytes text_of(const uint8_t *text, lath_span span) {
+    return (lath_bytes){text + span.start, span.end - span.start};
+}
+
+static void drop_leading_spaces(const uint8_t *text, lath_span *spans, size_t count) {
+    for (size_t i = 0; i < count; i++) spans[i].start += text[spans[i].start] == ' ';
+}
+
+/* The split has checked that a field which starts with a quote ends with one. */
+static bool unquote(const uint8_t *text, uint8_t quote, lath_span *spans, size_t count) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t step = text[spans[i].start] == quote ? 1 - (UINT64_C(1) << 32) : 0;
+        lath_store64(spans + i, lath_load64(spans + i) + step);
+        any |= step;
+    }
+    return any != 0;
+}
+
+static const uint32_t *first_at_or_after(const uint32_t *sorted, size_t count, uint32_t value) {
+    while (count) {
+        size_t half = count / 2;
+        bool is_later = sorted[half] < value;
+        if (is_later) sorted += half + 1;
+        count = is_later ? count - half - 1 : half;
+    }
+    return sorted;
+}
+
+/* Closes up each cell over its escaping bytes. What that frees becomes spaces, so no line end counts twice.
+ */
+static bool unescape(const lath_csv_slicer *s, lath_span *spans, size_t count) {
+    const uint32_t *drop = s->split.drops, *drops_end = drop + s->split.drop_count;
+    bool any = false;
+    for (size_t i = 0; i < count && drop < drops_end; i++) {
+        lath_span span = spans[i];
+        if (*drop >= span.end) continue;
+        drop = first_at_or_after(drop, (size_t)(drops_end - drop), span.start);
+        if (drop == drops_end || *drop >= span.end) continue;
+        uint32_t kept = *drop;
+        for (; drop < drops_end && *drop < span.end; drop++) {
+            uint32_t stop = drop + 1 < drops_end ? LATH_MIN(drop[1], span.end) : span.end;
+            memmove(s->text + kept, s->text + *drop + 1, stop - *drop - 1);
+            kept += stop - *drop - 1;
+        }
+        memset(s->text + kept, ' ', span.end - kept);
+        spans[i].end = kept;
+        any = true;
+    }
+    return any;
+}
+
+static void make_null(lath_span *spans, bool *is_text, size_t row) {
+    spans[row].end = spans[row].start;
+    if (is_text) is_text[row] = false;
+}
+
+/* The nulls that a quote would turn into text: `\N`, and spaces that count for nothing. */
+static void find_bare_nulls(const uint8_t *text, lath_span *spans, size_t count, bool spaces_are_null,
+                            bool *is_text) {
+    for (size_t i = 0; i < count; i++) {
+        lath_bytes cell = text_of(text, spans[i]);
+        if ((cell.size == 2 && !memcmp(cell.data, "\\N", 2)) || (spaces_are_null && !lath_trim(cell).size))
+            make_null(spans, is_text, i);
+    }
+}
+
+static void trim_cells(const uint8_t *text, lath_span *spans, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        lath_bytes cell = lath_trim(text_of(text, spans[i]));
+        spans[i] = (lath_span){(uint32_t)(cell.data - text), (uint32_t)(cell.data + cell.size - text)};
+    }
+}
+
+/* Spaces around a number are ignored, so they must be around the one that stands for null. */
+static void find_stated_nulls(const uint8_t *text, lath_span *spans, size_t count, const char *null,
+                              bool *is_text) {
+    size_t size = strlen(null);
+    for (size_t i = 0; i < count; i++) {
+        lath_bytes cell = text_of(text, spans[i]);
+        if (cell.size > size && size) cell = lath_trim(cell);
+        if (cell.size == size && !memcmp(cell.data, null, size)) make_null(spans, is_text, i);
+    }
+}
+
+static void find_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
+    const lath_csv_slicer *s = &rows->slicer;
+    memset(spans + rows->count, 0, LATH_SPARE_CELLS * sizeof *spans);
+    if (rows->is_null_row) spans[0] = (lath_span){0, 0};
+    else if (!column) memcpy(spans, rows->first_cells.data, rows->count * sizeof *spans);
+    else {
+        lath_splitter()->later_cells(s->split.ends + column - 1, s->layout->columns, rows->count, spans);
+        if (s->layout->rules.spaced) drop_leading_spaces(s->text, spans, rows->count);
+    }
+}
+
+lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, const lath_csv_options *options,
+                                   lath_span *spans, bool *is_text) {
+    const lath_csv_slicer *s = &rows->slicer;
+    size_t count = rows->count;
+    find_spans(rows, column, spans);
+    lath_cell_sizes sizes = lath_splitter()->measure(spans, count);
+
+    bool spaces_are_null = options->trim || s->layout->columns == 1;
+    bool seeks_nulls = spaces_are_null || s->split.has_backslash,
+         changed = seeks_nulls || options->null_count;
+    if (is_text && (sizes.has_empty || changed || s->split.has_quotes))
+        lath_splitter()->flag_filled(spans, count, is_text);
+    if (seeks_nulls) find_bare_nulls(s->text, spans, count, spaces_are_null, is_text);
+    if (s->split.has_quotes && !rows->is_null_row)
+        changed |= unquote(s->text, s->layout->rules.quote, spans, count);
+    changed |= unescape(s, spans, count);
+    if (options->trim) trim_cells(s->text, spans, count);
+    for (size_t i = 0; i < options->null_count; i++)
+        find_stated_nulls(s->text, spans, count, options->nulls[i], is_text);
+
+    if (changed) sizes = lath_splitter()->measure(spans, count);
+    return (lath_csv_cells){{s->text, spans, count, sizes.longest}, sizes.has_empty};
+}
+
+lath_bytes lath_csv_take_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field,
+                               bool *was_quoted) {
+    lath_span span = {field ? line.ends[field - 1] + 1 : line.start, line.ends[field]};
+    if (field && slicer->layout->rules.spaced) drop_leading_spaces(slicer->text, &span, 1);
+    *was_quoted = span.end > span.start && unquote(slicer->text, slicer->layout->rules.quote, &span, 1);
+    unescape(slicer, &span, 1);
+    return text_of(slicer->text, span);
+}

@@ -1,0 +1,223 @@
+#include "csv/evidence.h"
+
+enum { MAX_PRECISION = 38, NUMERIC_DATES = LATH_SEEN_SLASHES | LATH_SEEN_DASHES | LATH_SEEN_DOTS };
+
+static const lath_type string_type = {.id = LATH_TYPE_STRING};
+
+static bool has_all(uint32_t seen, uint32_t bits) { return (seen & bits) == bits; }
+static bool has_several(uint32_t bits) { return bits & (bits - 1); }
+
+static lath_csv_reading misfit(const char *problem) {
+    return (lath_csv_reading){LATH_MISFIT, string_type, .problem = problem};
+}
+
+static lath_csv_reading fit(lath_type type) {
+    return (lath_csv_reading){LATH_ALL_FIT, type, .problem = NULL};
+}
+
+static void doubt(lath_csv_reading *reading, const char *problem) {
+    reading->verdict = LATH_IN_DOUBT;
+    reading->problem = problem;
+}
+
+char lath_csv_settled_mark(const lath_csv_evidence *evidence) {
+    if (evidence->reading.verdict == LATH_MISFIT) return 0;
+    if (evidence->seen & LATH_SEEN_DECIMAL_POINT) return '.';
+    return evidence->seen & LATH_SEEN_DECIMAL_COMMA ? ',' : 0;
+}
+
+/* The type is left to the caller. */
+static lath_csv_reading judge_decimal_mark(uint32_t seen, const lath_csv_rules *rules) {
+    if (has_all(seen, LATH_SEEN_DECIMAL_POINT | LATH_SEEN_DECIMAL_COMMA))
+        return misfit("has another decimal mark than the values before it");
+    if (seen & LATH_SEEN_DECIMAL_COMMA && rules->delimiter == ',' && !rules->stated.decimal_mark)
+        return misfit("has a decimal comma in a file separated by commas; to read it, pass --decimal ,");
+
+    lath_csv_reading reading = fit(string_type);
+    char *mark = &reading.spelling.decimal_mark;
+    static const char two_ways[] =
+        "may be a fraction or have thousands; to settle it, pass --decimal . or --decimal ,";
+    if (rules->stated.decimal_mark) *mark = rules->stated.decimal_mark;
+    else if (seen & LATH_SEEN_DECIMAL_POINT) *mark = '.';
+    else if (seen & LATH_SEEN_DECIMAL_COMMA) *mark = ',';
+    else if (seen & LATH_SEEN_OPEN_COMMA) doubt(&reading, two_ways);
+    else if (seen & LATH_SEEN_OPEN_POINT) {
+        *mark = (char)(rules->delimiter == ';' ? rules->file_decimal_mark : '.');
+        if (!*mark) doubt(&reading, two_ways);
+    }
+    return reading;
+}
+
+static lath_csv_reading judge_number_type(const lath_csv_evidence *e, bool has_fraction, uint32_t places) {
+    bool needs_float = e->seen & (LATH_SEEN_NON_FINITE | LATH_SEEN_EXPONENT | LATH_SEEN_BARE_EXPONENT);
+    if (!has_fraction && !needs_float && !(e->seen & LATH_SEEN_BEYOND_INT64))
+        return fit((lath_type){.id = LATH_TYPE_INT64});
+    if (!(e->seen & (LATH_SEEN_BEYOND_DOUBLE | LATH_SEEN_LOST_DIGITS)))
+        return fit((lath_type){.id = LATH_TYPE_FLOAT64});
+
+    bool is_short = e->whole_digits + places <= MAX_PRECISION;
+    if (is_short && !needs_float)
+        return fit(
+            (lath_type){.id = LATH_TYPE_DECIMAL128, .precision = MAX_PRECISION, .scale = (int32_t)places});
+    static const char no_exact_type[] =
+        "leaves no type that keeps every digit; to round, give --type float64 for the column";
+    if (e->seen & LATH_SEEN_BEYOND_DOUBLE) return misfit(no_exact_type);
+    /* Exponents or very long fractions show that the values were floats to begin with. NaN does not. */
+    lath_csv_reading reading = fit((lath_type){.id = LATH_TYPE_FLOAT64});
+    if (is_short && !(e->seen & (LATH_SEEN_EXPONENT | LATH_SEEN_BARE_EXPONENT)))
+        doubt(&reading, no_exact_type);
+    return reading;
+}
+
+static lath_csv_reading judge_numbers(const lath_csv_evidence *e, const lath_csv_rules *rules) {
+    lath_csv_reading marks = judge_decimal_mark(e->seen, rules);
+    if (marks.verdict != LATH_ALL_FIT) return marks;
+    bool has_open_fraction =
+        e->seen & (marks.spelling.decimal_mark == ',' ? LATH_SEEN_OPEN_COMMA : LATH_SEEN_OPEN_POINT);
+    bool has_fraction = has_open_fraction || e->seen & LATH_SEEN_FRACTION;
+    lath_csv_reading reading =
+        judge_number_type(e, has_fraction, LATH_MAX(e->places, has_open_fraction ? 3U : 0U));
+    if (reading.verdict == LATH_MISFIT) return reading;
+
+    if (e->seen & LATH_SEEN_BARE_EXPONENT && !has_fraction &&
+        !(e->seen & (LATH_SEEN_EXPONENT | LATH_SEEN_NON_FINITE)))
+        doubt(&reading, "may be a code; to read it as a number, give --type float64 for the column");
+    if (e->seen & LATH_SEEN_CODE_GROUPS && !has_fraction && !marks.spelling.decimal_mark)
+        doubt(&reading, "may be a code; to read it as a number, pass --decimal . or --decimal ,");
+    if (reading.verdict == LATH_IN_DOUBT) reading.type = string_type;
+    else reading.spelling = marks.spelling;
+    return reading;
+}
+
+/* The type is left to the caller. */
+static lath_csv_reading judge_date_order(uint32_t seen, const lath_csv_rules *rules) {
+    lath_csv_reading reading = fit(string_type);
+    lath_date_order *order = &reading.spelling.date_order;
+    if (!(seen & NUMERIC_DATES)) return reading;
+    if (rules->stated.date_order) *order = rules->stated.date_order;
+    else if (has_all(seen, LATH_SEEN_DAY_FIRST | LATH_SEEN_MONTH_FIRST))
+        return misfit("has day and month in another order than the dates before it");
+    /* 13.02.2024 says nothing about 01/02/2024. */
+    else if (has_several(seen & NUMERIC_DATES))
+        return misfit(
+            "is written unlike the dates before it; if all have one order, pass --date-order dmy or mdy");
+    else if (seen & LATH_SEEN_DAY_FIRST) *order = LATH_DAY_FIRST;
+    else if (seen & LATH_SEEN_MONTH_FIRST) *order = LATH_MONTH_FIRST;
+    else {
+        *order = rules->order_hint ? rules->order_hint : LATH_DAY_FIRST;
+        doubt(&reading, "may have the day or the month first; to settle it, pass --date-order dmy or mdy");
+    }
+    return reading;
+}
+
+static lath_time_unit unit_for(uint32_t seen) {
+    return seen & LATH_SEEN_NANOSECONDS ? LATH_NANOSECONDS : LATH_MICROSECONDS;
+}
+
+static lath_csv_reading judge_dates(uint32_t seen, const lath_csv_rules *rules) {
+    if (seen & LATH_SEEN_SHORT_YEAR) return misfit("has a two-digit year, so its century is unknown");
+    if (has_all(seen, LATH_SEEN_OFFSET | LATH_SEEN_NO_OFFSET))
+        return misfit("mixes times with and without an offset from UTC");
+    if (has_all(seen, LATH_SEEN_NANOSECONDS | LATH_SEEN_FAR_DATE))
+        return misfit("mixes nanoseconds with years outside 1678 to 2261");
+    lath_csv_reading reading = judge_date_order(seen, rules);
+    if (reading.verdict == LATH_MISFIT) return reading;
+    reading.type = (lath_type){.id = LATH_TYPE_DATE};
+    if (seen & LATH_SEEN_CLOCK)
+        reading.type = (lath_type){.id = LATH_TYPE_TIMESTAMP,
+                                   .unit = unit_for(seen),
+                                   .time_zone = seen & LATH_SEEN_OFFSET ? "UTC" : NULL};
+    return reading;
+}
+
+static lath_csv_reading judge_stated(uint32_t seen, const lath_csv_rules *rules) {
+    lath_csv_reading reading =
+        seen & LATH_SEEN_NUMBER ? judge_decimal_mark(seen, rules) : judge_date_order(seen, rules);
+    /* Assuming the usual mark spares a second pass where the first fraction comes late. */
+    bool is_fractional =
+        rules->stated_type->id >= LATH_TYPE_FLOAT16 && rules->stated_type->id <= LATH_TYPE_DECIMAL256;
+    if (is_fractional && !reading.spelling.decimal_mark)
+        reading.spelling.decimal_mark = (char)(rules->stated.decimal_mark ? rules->stated.decimal_mark : '.');
+    reading.type = *rules->stated_type;
+    return reading;
+}
+
+static lath_csv_reading judge(const lath_csv_evidence *e, const lath_csv_rules *rules) {
+    if (rules->stated_type) return judge_stated(e->seen, rules);
+    uint32_t kinds = e->seen & LATH_SEEN_KINDS;
+    if (e->seen & LATH_SEEN_TEXT || has_several(kinds))
+        return misfit("is unlike the other values; if it means no value, pass it to --null");
+    if (e->seen & LATH_SEEN_CODE)
+        return misfit("is written like a code; to read it as a number, give a --type for the column");
+    if (kinds == LATH_SEEN_BOOL) return fit((lath_type){.id = LATH_TYPE_BOOL});
+    if (kinds == LATH_SEEN_NUMBER) return judge_numbers(e, rules);
+    if (kinds == LATH_SEEN_TIME) return fit((lath_type){.id = LATH_TYPE_TIME64, .unit = unit_for(e->seen)});
+    if (kinds == LATH_SEEN_DATE) return judge_dates(e->seen, rules);
+    return (lath_csv_reading){LATH_NO_VALUES, string_type, .problem = NULL};
+}
+
+bool lath_csv_same_reading(const lath_csv_reading *a, const lath_csv_reading *b) {
+    return a->type.id == b->type.id && a->type.unit == b->type.unit && a->type.scale == b->type.scale &&
+           !a->type.time_zone == !b->type.time_zone && a->spelling.date_order == b->spelling.date_order &&
+           a->spelling.decimal_mark == b->spelling.decimal_mark;
+}
+
+bool lath_csv_judge(lath_csv_evidence *evidence, const lath_csv_rules *rules) {
+    if (evidence->reading.verdict == LATH_MISFIT) return false;
+    lath_csv_reading before = evidence->reading;
+    evidence->reading = judge(evidence, rules);
+    return before.problem != evidence->reading.problem || !lath_csv_same_reading(&before, &evidence->reading);
+}
+
+bool lath_csv_add_value(lath_csv_evidence *e, const lath_csv_value *value, const lath_csv_rules *rules) {
+    if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) e->text_cells++;
+    else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells++;
+
+    size_t whole_digits = e->whole_digits, places = e->places;
+    if (value->seen & LATH_SEEN_NUMBER && !value->number.has_exponent) {
+        /* Read as thousands, an open mark gives six whole digits at most; its places count once it is
+         * settled. */
+        bool is_open = value->seen & (LATH_SEEN_OPEN_POINT | LATH_SEEN_OPEN_COMMA);
+        whole_digits = LATH_MAX(whole_digits, is_open ? 6 : value->number.whole_digits);
+        places = LATH_MAX(places, is_open ? 0 : value->number.places);
+    }
+    if (has_all(e->seen, value->seen) && whole_digits == e->whole_digits && places == e->places) return false;
+    e->seen |= value->seen;
+    e->whole_digits = (uint32_t)whole_digits;
+    e->places = (uint32_t)places;
+    return lath_csv_judge(e, rules);
+}
+
+void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t line) {
+    lath_csv_witness *witness = &evidence->witness;
+    *witness = (lath_csv_witness){.exists = true, .line = line, .problem = evidence->reading.problem};
+    size_t size = text.size;
+    if (size > sizeof witness->text) {
+        size = sizeof witness->text - 3;
+        while ((text.data[size] & 0xC0) == 0x80) size--;
+        memset(witness->text + size, '.', 3);
+        witness->size = 3;
+    }
+    memcpy(witness->text, text.data, size);
+    witness->size += (uint8_t)size;
+}
+
+void lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64_t first_line,
+                    const lath_csv_rules *rules) {
+    e->seen |= later->seen;
+    e->whole_digits = LATH_MAX(e->whole_digits, later->whole_digits);
+    e->places = LATH_MAX(e->places, later->places);
+    /* Both began with the same sample, so a sum would count it twice. */
+    e->typed_cells = LATH_MAX(e->typed_cells, later->typed_cells);
+    e->text_cells = LATH_MAX(e->text_cells, later->text_cells);
+    if (!lath_csv_judge(e, rules) || !later->witness.exists) return;
+    e->witness = later->witness;
+    e->witness.line += first_line;
+    if (later->reading.verdict != LATH_MISFIT) e->witness.problem = e->reading.problem;
+}
+
+bool lath_csv_is_settled_text(const lath_csv_evidence *e) {
+    enum { MARGIN = 32, ENOUGH = 1000 };
+    return e->reading.verdict == LATH_MISFIT &&
+           (e->text_cells > e->typed_cells + MARGIN || e->text_cells + e->typed_cells > ENOUGH);
+}

@@ -1,0 +1,190 @@
+#include "csv/header.h"
+
+#include "csv/cells.h"
+#include "csv/names.h"
+#include "csv/sample.h"
+#include "text/cursor.h"
+
+typedef struct first_cell {
+    lath_bytes text;
+    bool is_set_off; /* quoted, above a cell that is not */
+    bool is_above_year;
+} first_cell;
+
+/* The row at one of the heads. */
+typedef struct candidate {
+    first_cell *cells;
+    lath_arena arena;
+} candidate;
+
+typedef enum role { ROLE_DATA, ROLE_UNKNOWN, ROLE_NAMES } role;
+
+static int year_in(lath_bytes text) {
+    lath_cursor c = lath_cursor_on(text);
+    if (text.size != 4 || lath_take_digits(&c) != 4) return 0;
+    int year = 0;
+    for (size_t i = 0; i < 4; i++) year = year * 10 + (text.data[i] - '0');
+    return year >= 1800 && year <= 2200 ? year : 0;
+}
+
+static lath_status copy_cells(const lath_csv_slicer *s, lath_csv_line line, candidate *row, lath_error *err) {
+    lath_csv_line below = s->split.line_count > 1 ? lath_csv_next_line(s, line) : (lath_csv_line){0};
+    row->cells = lath_arena_alloc(&row->arena, line.fields, sizeof *row->cells);
+    if (!row->cells) return lath_fail_memory(err);
+    for (size_t i = 0; i < line.fields; i++) {
+        first_cell *cell = &row->cells[i];
+        bool is_quoted, is_below_quoted = true;
+        lath_bytes text = lath_trim(lath_csv_take_field(s, line, i, &is_quoted)), under = {0};
+        if (below.fields == line.fields) under = lath_csv_take_field(s, below, i, &is_below_quoted);
+        cell->text =
+            (lath_bytes){(const uint8_t *)lath_arena_text(&row->arena, text.data, text.size), text.size};
+        if (!cell->text.data) return lath_fail_memory(err);
+        cell->is_set_off = is_quoted && !is_below_quoted;
+        cell->is_above_year = under.size && year_in(under);
+    }
+    return LATH_OK;
+}
+
+/* Reads the row at `head`, and makes the table's columns those of the rows below it. */
+static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lath_csv_place head,
+                                  candidate *row, lath_error *err) {
+    lath_csv_layout layout = table->layout;
+    layout.slice_bytes = LATH_CSV_SLICE;
+    lath_csv_slicer_seek(s, &layout, head.offset, head.offset);
+    LATH_TRY(lath_csv_slicer_split(s, LATH_CSV_MAX_ROW, err));
+    lath_csv_fault fault = {.column = SIZE_MAX};
+    lath_csv_line line = s->split.line_count ? lath_csv_next_line(s, (lath_csv_line){0}) : (lath_csv_line){0};
+    if (!line.fields) lath_csv_slicer_explain(s, &fault);
+    else if (line.fields > LATH_CSV_MAX_COLUMNS)
+        fault.status = lath_fail(&fault.cause, LATH_UNSUPPORTED, "%zu columns are more than the limit of %d",
+                                 line.fields, LATH_CSV_MAX_COLUMNS);
+    else if (memchr(s->text, 0, line.end) && table->options.header != LATH_HEADER_ABSENT)
+        fault.status = lath_fail(&fault.cause, LATH_CORRUPT,
+                                 "expected UTF-8 text, found a zero byte\n  if it is text, name its "
+                                 "encoding, as in --encoding utf-16le");
+    if (fault.status) return lath_csv_report(&fault, &layout, head.line, err);
+
+    table->head = head;
+    table->data = (lath_csv_place){head.offset + line.next,
+                                   head.line + lath_splitter()->count_lines(s->text, line.next)};
+    table->layout.columns = line.fields;
+    lath_free(table->columns);
+    table->columns = lath_alloc(line.fields, sizeof *table->columns);
+    if (!table->columns) return lath_fail_memory(err);
+    uint8_t delimiter = layout.rules.delimiter == LATH_NO_BYTE ? '\t' : layout.rules.delimiter;
+    for (size_t i = 0; i < line.fields; i++)
+        table->columns[i].rules = (lath_csv_rules){.stated = table->options.spelling, .delimiter = delimiter};
+    return copy_cells(s, line, row, err);
+}
+
+static bool is_stated_null(const lath_csv_options *options, lath_bytes text) {
+    for (size_t i = 0; i < options->null_count; i++)
+        if (!strcmp(options->nulls[i], (const char *)text.data)) return true;
+    return !strcmp("\\N", (const char *)text.data);
+}
+
+static uint32_t kind_of_cell(const lath_csv_table *table, size_t column, lath_bytes text) {
+    lath_csv_value value;
+    lath_csv_examine(text, &table->columns[column].rules, &value);
+    if (value.seen == LATH_SEEN_NULL_WORD || is_stated_null(&table->options, text)) return 0;
+    return value.seen & LATH_SEEN_CODE ? LATH_SEEN_NUMBER : value.seen & (LATH_SEEN_KINDS | LATH_SEEN_TEXT);
+}
+
+/* One dirty cell far below must not turn a row of data into names. */
+static uint32_t kinds_of_column(const lath_csv_evidence *e) {
+    return e->reading.verdict != LATH_MISFIT || lath_csv_is_mostly_typed(e) ? e->seen & LATH_SEEN_KINDS : 0;
+}
+
+static role role_of_only_row(const lath_csv_table *table, const candidate *row) {
+    for (size_t i = 0; i < table->layout.columns; i++)
+        if (kind_of_cell(table, i, row->cells[i].text) & (LATH_SEEN_NUMBER | LATH_SEEN_DATE))
+            return ROLE_DATA;
+    return ROLE_UNKNOWN;
+}
+
+/* Two or more rising years, above values that are not years themselves. */
+static bool has_years_as_names(const lath_csv_table *table, const candidate *row) {
+    int last = 0, count = 0;
+    bool all_above_years = true;
+    for (size_t i = 0; i < table->layout.columns; i++) {
+        if (!kinds_of_column(&table->columns[i].evidence) || !row->cells[i].text.size) continue;
+        int year = year_in(row->cells[i].text);
+        if (year <= last) return false;
+        last = year;
+        count++;
+        all_above_years &= row->cells[i].is_above_year;
+    }
+    return count >= 2 && !all_above_years;
+}
+
+/* pandas and R leave the name of the first column, their index, empty. */
+static bool names_all_but_index(const lath_csv_table *table, const candidate *row) {
+    for (size_t i = 1; i < table->layout.columns; i++)
+        if (kind_of_cell(table, i, row->cells[i].text) != LATH_SEEN_TEXT) return false;
+    return !row->cells[0].text.size && table->layout.columns > 1;
+}
+
+static role role_above_rows(const lath_csv_table *table, const candidate *row) {
+    bool has_typed_column = false;
+    for (size_t i = 0; i < table->layout.columns; i++) {
+        uint32_t kinds = kinds_of_column(&table->columns[i].evidence),
+                 kind = kind_of_cell(table, i, row->cells[i].text);
+        if (kinds && kind && (!(kind & kinds) || row->cells[i].is_set_off)) return ROLE_NAMES;
+        has_typed_column |= kinds != 0;
+    }
+    if (!has_typed_column) return ROLE_UNKNOWN;
+    return has_years_as_names(table, row) || names_all_but_index(table, row) ? ROLE_NAMES : ROLE_DATA;
+}
+
+static lath_status try_head(lath_csv_table *table, lath_csv_place head, lath_csv_reader *reader,
+                            lath_csv_piece *piece, candidate *row, role *found, lath_error *err) {
+    lath_arena_free(&row->arena);
+    LATH_TRY(read_candidate(table, &reader->rows.slicer, head, row, err));
+    LATH_TRY(lath_csv_sample(table, reader, piece, err));
+    *found = piece->range.tail.last_row_end ? role_above_rows(table, row) : role_of_only_row(table, row);
+    return LATH_OK;
+}
+
+static lath_status choose_head(lath_csv_table *table, const lath_csv_heads *heads, lath_csv_reader *reader,
+                               lath_csv_piece *piece, candidate *row, role *found, lath_error *err) {
+    table->skipped_titles = true;
+    if (heads->below_titles.offset) {
+        LATH_TRY(try_head(table, heads->below_titles, reader, piece, row, found, err));
+        if (*found == ROLE_NAMES || (*found == ROLE_UNKNOWN && !heads->titles_could_be_rows)) return LATH_OK;
+    }
+    /* What looked like a title may be a header with few names, or one that starts with #. */
+    if (heads->last_title.offset) {
+        LATH_TRY(try_head(table, heads->last_title, reader, piece, row, found, err));
+        if (*found == ROLE_NAMES) return LATH_OK;
+    }
+    table->skipped_titles = false;
+    return try_head(table, heads->first, reader, piece, row, found, err);
+}
+
+static lath_status take_names(lath_csv_table *table, candidate *row, lath_error *err) {
+    size_t count = table->layout.columns;
+    const char **names = lath_arena_alloc(&table->arena, count, sizeof *names);
+    if (!names) return lath_fail_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = table->has_header ? (const char *)row->cells[i].text.data : "";
+        if (*names[i]) table->named_columns = i + 1;
+    }
+    LATH_TRY(lath_csv_make_names_distinct(names, count, &table->arena, err));
+    table->layout.names = names;
+    return LATH_OK;
+}
+
+lath_status lath_csv_find_header(lath_csv_table *table, const lath_csv_heads *heads, lath_csv_reader *reader,
+                                 lath_csv_piece *piece, lath_error *err) {
+    candidate row = {0};
+    role found;
+    lath_status status = choose_head(table, heads, reader, piece, &row, &found, err);
+    if (status == LATH_OK) {
+        table->has_header =
+            table->options.header ? table->options.header == LATH_HEADER_PRESENT : found != ROLE_DATA;
+        if (!table->has_header) table->data = table->head;
+        status = take_names(table, &row, err);
+    }
+    lath_arena_free(&row.arena);
+    return status;
+}

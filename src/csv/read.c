@@ -1,0 +1,294 @@
+#include "csv/read.h"
+
+#include "csv/cuts.h"
+#include "csv/open.h"
+#include "csv/piece.h"
+#include "csv/sample.h"
+#include "csv/schema.h"
+#include "csv/totals.h"
+#include <inttypes.h>
+#include <stdatomic.h>
+
+/* The state of one pass. */
+typedef struct pass {
+    lath_scan_purpose purpose;
+    lath_csv_plan plan;
+    size_t *columns, asked_count; /* the scan's columns come first */
+    lath_csv_evidence *evidence;  /* of the committed pieces, for each column of the plan */
+    lath_csv_reader *readers;
+    lath_csv_piece *pieces;
+    size_t reader_count, piece_count;
+
+    atomic_size_t committed;
+    lath_csv_place next; /* after the committed pieces */
+    lath_csv_tail tail;
+    atomic_bool is_void;
+} pass;
+
+typedef struct csv_source {
+    lath_source base;
+    lath_csv_table table;
+    const char *dialect;
+    uint64_t piece_bytes;
+    lath_buffer starts;        /* the true start of each piece, as far as a pass has come */
+    bool is_surveyed;          /* a pass has come to the end */
+    uint64_t rejected_through; /* the last line that was handed over */
+    uint64_t totals_line;      /* of a last row that holds totals, or 0 */
+    pass pass;
+} csv_source;
+
+static void free_pass(pass *p) {
+    for (size_t i = 0; p->readers && i < p->reader_count; i++) lath_csv_reader_free(&p->readers[i]);
+    for (size_t i = 0; p->pieces && i < p->piece_count; i++) lath_csv_piece_free(&p->pieces[i]);
+    lath_free(p->readers);
+    lath_free(p->pieces);
+    lath_free(p->columns);
+    lath_free(p->evidence);
+    *p = (pass){0};
+}
+
+/* Adds the columns that nobody asked for, but on whose values the others or the schema depend. */
+static lath_status plan_columns(const lath_csv_table *table, const lath_scan *scan, pass *p,
+                                lath_error *err) {
+    bool *is_planned = lath_alloc(table->layout.columns, sizeof *is_planned), needs_all = false;
+    if (!is_planned) return lath_fail_memory(err);
+    size_t count = scan->column_count;
+    for (size_t i = 0; i < count; i++) {
+        p->columns[i] = scan->columns[i];
+        is_planned[scan->columns[i]] = true;
+        needs_all |= lath_csv_awaits_file_mark(&table->columns[scan->columns[i]]);
+    }
+    for (size_t i = 0; i < table->layout.columns; i++) {
+        const lath_csv_column *column = &table->columns[i];
+        bool may_be_dropped = i >= table->named_columns && !column->evidence.seen;
+        if (!is_planned[i] && !column->is_final && (needs_all || may_be_dropped)) p->columns[count++] = i;
+    }
+    lath_free(is_planned);
+    p->plan = (lath_csv_plan){count, scan->purpose == LATH_SCAN_SURVEY ? 0 : scan->column_count, p->columns,
+                              scan->forms, scan->purpose == LATH_SCAN_PREVIEW};
+    for (size_t i = 0; i < count; i++) p->evidence[i] = table->columns[p->columns[i]].evidence;
+    return LATH_OK;
+}
+
+static lath_status refuse_totals(const csv_source *s, lath_error *err) {
+    if (!s->totals_line || s->pass.purpose != LATH_SCAN_SUMMARY) return LATH_OK;
+    return lath_fail(err, LATH_CORRUPT,
+                     "%s, line %" PRIu64
+                     ": the last row holds the totals of the rows above, which would count twice\n"
+                     "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
+                     lath_input_name(s->table.layout.input), s->totals_line);
+}
+
+static size_t count_pieces(const csv_source *s) {
+    uint64_t size, start = s->table.data.offset;
+    if (!s->table.layout.columns) return 0;
+    if (s->is_surveyed) return s->starts.size / sizeof(uint64_t);
+    if (!lath_input_size(s->table.layout.input, &size)) return SIZE_MAX;
+    size = LATH_MIN(size, s->table.layout.end);
+    return size > start ? (size - start - 1) / s->piece_bytes + 1 : 1;
+}
+
+static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pieces, lath_error *err) {
+    csv_source *s = (csv_source *)source;
+    pass *p = &s->pass;
+    free_pass(p);
+    p->purpose = scan->purpose;
+    p->asked_count = scan->column_count;
+    p->next = s->table.data;
+    p->reader_count = lath_crew_workers(scan->crew);
+    p->piece_count = lath_crew_slots(scan->crew);
+    p->readers = lath_alloc(p->reader_count, sizeof *p->readers);
+    p->pieces = lath_alloc(p->piece_count, sizeof *p->pieces);
+    p->columns = lath_alloc(s->table.layout.columns, sizeof *p->columns);
+    p->evidence = lath_alloc(s->table.layout.columns, sizeof *p->evidence);
+    if (!p->readers || !p->pieces || !p->columns || !p->evidence) return lath_fail_memory(err);
+    LATH_TRY(plan_columns(&s->table, scan, p, err));
+    LATH_TRY(refuse_totals(s, err));
+    if (!s->is_surveyed) s->starts.size = 0;
+    *pieces = count_pieces(s);
+    return lath_input_rewind(s->table.layout.input, err);
+}
+
+static uint64_t cut_of(const csv_source *s, size_t piece) {
+    return s->table.data.offset + piece * s->piece_bytes;
+}
+
+static lath_status start_at(csv_source *s, lath_turn turn, uint64_t start, lath_error *err) {
+    pass *p = &s->pass;
+    return lath_csv_reader_start(&p->readers[turn.worker], &s->table, &p->plan, &p->pieces[turn.slot], start,
+                                 cut_of(s, turn.piece + 1), err);
+}
+
+static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
+    csv_source *s = (csv_source *)source;
+    uint64_t start;
+    if (s->is_surveyed) start = ((const uint64_t *)s->starts.data)[turn.piece];
+    else if (atomic_load(&s->pass.committed) == turn.piece) start = s->pass.next.offset;
+    else
+        LATH_TRY(lath_csv_guess_start(&s->pass.readers[turn.worker].rows, &s->table, cut_of(s, turn.piece),
+                                      cut_of(s, turn.piece + 1), &start, err));
+    return start_at(s, turn, start, err);
+}
+
+static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
+    pass *p = &((csv_source *)source)->pass;
+    if (p->purpose != LATH_SCAN_SURVEY && !atomic_load(&p->is_void))
+        return lath_csv_reader_next(&p->readers[turn.worker], out, err);
+    *out = (lath_batch){0};
+    return lath_csv_reader_survey(&p->readers[turn.worker], err);
+}
+
+static lath_status hand_over_rejects(csv_source *s, const lath_buffer *rejects, lath_error *err) {
+    const lath_csv_rejects *taker = &s->table.options.rejects;
+    lath_csv_reject reject;
+    for (size_t at = 0; at < rejects->size; at += sizeof reject + reject.size) {
+        memcpy(&reject, rejects->data + at, sizeof reject);
+        uint64_t line = s->pass.next.line + reject.line;
+        if (line <= s->rejected_through) continue;
+        s->rejected_through = line;
+        lath_error reason;
+        lath_error_set(&reason, "expected %zu fields, found %zu", s->table.layout.columns, reject.fields);
+        LATH_TRY(taker->callback(taker->context, line, reason.message,
+                                 (lath_bytes){rejects->data + at + sizeof reject, reject.size}, err));
+    }
+    return LATH_OK;
+}
+
+/* A piece that began at a wrong guess is read again from where the rows before it really end. */
+static lath_status verify_start(csv_source *s, lath_turn turn, lath_error *err) {
+    pass *p = &s->pass;
+    lath_csv_piece *piece = &p->pieces[turn.slot];
+    uint64_t limit = piece->range.limit;
+    if (LATH_MIN(piece->range.start, limit) == LATH_MIN(p->next.offset, limit)) return LATH_OK;
+    LATH_TRY(start_at(s, turn, p->next.offset, err));
+    piece->is_void = true;
+    return lath_csv_reader_survey(&p->readers[turn.worker], err);
+}
+
+static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_verdict *verdict,
+                                lath_error *err) {
+    csv_source *s = (csv_source *)source;
+    pass *p = &s->pass;
+    const lath_csv_piece *piece = &p->pieces[turn.slot];
+    const lath_csv_range *range = &piece->range;
+    LATH_TRY(verify_start(s, turn, err));
+    if (range->fault.status) return lath_csv_report(&range->fault, &s->table.layout, p->next.line, err);
+    if (piece->is_void && s->is_surveyed)
+        return lath_fail(err, LATH_IO, "%s: the input changed while it was read",
+                         lath_input_name(s->table.layout.input));
+    if (piece->is_void) atomic_store(&p->is_void, true);
+
+    LATH_TRY(hand_over_rejects(s, &range->rejects, err));
+    if (!s->is_surveyed)
+        LATH_TRY(lath_buffer_append(&s->starts, &p->next.offset, sizeof p->next.offset, err));
+    for (size_t i = 0; i < p->plan.count; i++) {
+        const lath_csv_column *column = &s->table.columns[p->columns[i]];
+        if (!column->is_final)
+            lath_csv_merge(&p->evidence[i], lath_csv_piece_evidence(piece) + i, p->next.line, &column->rules);
+    }
+    lath_csv_tail_append(&p->tail, &range->tail, p->next.line);
+    p->next = (lath_csv_place){LATH_MAX(p->next.offset, range->end), p->next.line + range->lines};
+    *verdict = (lath_piece_verdict){.last = range->reached_input_end, .discard = atomic_load(&p->is_void)};
+    /* The next piece looks at the byte before its cut. */
+    lath_input_release(s->table.layout.input, range->limit - 1);
+    atomic_store(&p->committed, turn.piece + 1);
+    return LATH_OK;
+}
+
+/* Sets `*changed` if a delivered column was read in another way than it now is. */
+static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *err) {
+    pass *p = &s->pass;
+    size_t open_count = 0;
+    for (size_t i = 0; i < p->plan.count; i++) {
+        lath_csv_column *column = &s->table.columns[p->columns[i]];
+        lath_csv_evidence used = column->evidence;
+        column->evidence = p->evidence[i];
+        p->evidence[i] = used;
+    }
+    lath_csv_share_decimal_mark(&s->table);
+    size_t asked_count = 0;
+    for (size_t i = 0; i < p->plan.count; i++) {
+        size_t index = p->columns[i];
+        if (s->table.columns[index].is_final) continue;
+        LATH_TRY(lath_csv_conclude(&s->table, index, err));
+        *changed |=
+            i < p->plan.delivered &&
+            !lath_csv_same_reading(&p->evidence[i].reading, &s->table.columns[index].evidence.reading);
+        p->columns[open_count++] = index;
+        if (i < p->asked_count) asked_count = open_count;
+    }
+    size_t columns_before = s->base.schema->child_count;
+    LATH_TRY(lath_csv_make_schema(&s->table, &s->base.schema, err));
+    *changed |= s->base.schema->child_count != columns_before;
+    lath_csv_note_text_columns(&s->table, s->base.schema, p->columns, asked_count);
+    return LATH_OK;
+}
+
+static lath_status check_totals(csv_source *s, lath_error *err) {
+    const lath_csv_tail *tail = &s->pass.tail;
+    if (!tail->is_total || s->table.options.skip_last_stated) return LATH_OK;
+    bool holds_totals = false;
+    if (s->pass.purpose != LATH_SCAN_ROWS)
+        LATH_TRY(lath_csv_holds_totals(&s->table, tail, &holds_totals, err));
+    if (holds_totals) s->totals_line = tail->total_line;
+    LATH_TRY(refuse_totals(s, err));
+    lath_note(&s->table.options.notes,
+              "%s: line %" PRIu64
+              " looks like a row of totals, and is kept; to leave it out, pass --skip-last 1",
+              lath_input_name(s->table.layout.input), tail->total_line);
+    return LATH_OK;
+}
+
+static lath_status end(lath_source *source, bool *again, lath_error *err) {
+    csv_source *s = (csv_source *)source;
+    *again = atomic_load(&s->pass.is_void);
+    if (s->pass.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
+    LATH_TRY(conclude_columns(s, again, err));
+    if (!s->is_surveyed) {
+        *again |= lath_csv_drop_empty_tail(&s->table, &s->pass.tail);
+        LATH_TRY(check_totals(s, err));
+    }
+    s->is_surveyed = true;
+    source->provisional = false;
+    return LATH_OK;
+}
+
+static void close_source(lath_source *source) {
+    csv_source *s = (csv_source *)source;
+    free_pass(&s->pass);
+    lath_csv_table_free(&s->table);
+    lath_buffer_free(&s->starts);
+    lath_free(s);
+}
+
+/* A piece makes a row group of a good size, within the memory that the workers may hold. */
+static uint64_t piece_bytes_for(size_t row_bytes) {
+    enum { ROWS = 128 << 10, LEAST = 4 << 20, MOST = 16 << 20 };
+    return LATH_MAX(LATH_MIN((uint64_t)ROWS * row_bytes, MOST), LEAST);
+}
+
+static lath_status load(csv_source *s, lath_input *input, const lath_csv_options *options, lath_error *err) {
+    static const lath_source_ops ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
+    s->base = (lath_source){.ops = &ops, .provisional = true, .row_count = -1};
+    LATH_TRY(lath_csv_table_open(&s->table, input, options, err));
+    s->piece_bytes = options->piece_bytes ? options->piece_bytes : piece_bytes_for(s->table.row_bytes);
+    LATH_TRY(lath_csv_describe_dialect(&s->table, &s->dialect, err));
+    return lath_csv_make_schema(&s->table, &s->base.schema, err);
+}
+
+lath_status lath_csv_open(lath_input *input, const lath_csv_options *options, lath_source **out,
+                          lath_error *err) {
+    *out = NULL;
+    csv_source *s = lath_alloc(1, sizeof *s);
+    if (!s) return lath_fail_memory(err);
+    lath_status status = load(s, input, options, err);
+    if (status == LATH_OK) *out = &s->base;
+    else close_source(&s->base);
+    return status;
+}
+
+const char *lath_csv_dialect_text(const lath_source *source) { return ((const csv_source *)source)->dialect; }
+
+lath_csv_spelling lath_csv_column_spelling(const lath_source *source, size_t column) {
+    return ((const csv_source *)source)->table.columns[column].evidence.reading.spelling;
+}

@@ -1,0 +1,179 @@
+#include "csv/rows.h"
+
+#include "text/cursor.h"
+
+void lath_csv_tail_append(lath_csv_tail *tail, const lath_csv_tail *later, uint64_t first_line) {
+    if (!later->last_row_end) {
+        tail->empty_rows += later->empty_rows;
+        return;
+    }
+    *tail = *later;
+    tail->total_line += first_line;
+}
+
+void lath_csv_range_reset(lath_csv_range *range, uint64_t start, uint64_t limit, bool sets_rows_aside) {
+    lath_buffer rejects = range->rejects;
+    rejects.size = 0;
+    *range = (lath_csv_range){.start = start,
+                              .limit = limit,
+                              .max_row = LATH_CSV_MAX_ROW,
+                              .sets_rows_aside = sets_rows_aside,
+                              .end = start,
+                              .rejects = rejects};
+}
+
+void lath_csv_rows_start(lath_csv_rows *rows, const lath_csv_layout *layout, lath_csv_range *range) {
+    lath_csv_slicer_seek(&rows->slicer, layout, range->start, range->limit);
+    rows->range = range;
+    rows->count = 0;
+}
+
+void lath_csv_rows_free(lath_csv_rows *rows) {
+    lath_csv_slicer_free(&rows->slicer);
+    lath_buffer_free(&rows->first_cells);
+}
+
+uint64_t lath_csv_rows_line_at(const lath_csv_rows *rows, uint32_t at) {
+    return rows->line + lath_splitter()->count_lines(rows->slicer.text, at);
+}
+
+static lath_bytes line_text(const lath_csv_rows *rows, uint32_t start, uint32_t end) {
+    return (lath_bytes){rows->slicer.text + start, end - start};
+}
+
+static bool is_in_range(const lath_csv_rows *rows, uint32_t row_start) {
+    return rows->slicer.offset + row_start < rows->range->limit;
+}
+
+/* Counts the slice up to `end`, which holds `lines` line ends outside quotes. */
+static void advance(lath_csv_rows *rows, uint32_t end, size_t lines) {
+    lath_csv_range *range = rows->range;
+    const lath_split *split = &rows->slicer.split;
+    range->end += end;
+    range->lines += split->has_inner_lines ? lath_splitter()->count_lines(rows->slicer.text, end) : lines;
+    range->has_stray_quotes |= split->stray_count > 0;
+    range->has_inner_lines |= split->has_inner_lines;
+}
+
+static bool take_regular_rows(lath_csv_rows *rows) {
+    const lath_csv_slicer *s = &rows->slicer;
+    size_t columns = s->layout->columns, count = s->split.line_count;
+    lath_span *first = (lath_span *)rows->first_cells.data;
+    if (s->split.has_comments || count * columns > s->split.end_count ||
+        !lath_splitter()->first_cells(s->text, s->split.ends, columns, count, first))
+        return false;
+    while (!is_in_range(rows, first[count - 1].start)) count--;
+    rows->count = count;
+    advance(rows, lath_after_line_end(s->text, s->split.ends[count * columns - 1]), count);
+    return true;
+}
+
+static void fail_on_width(lath_csv_rows *rows, lath_csv_line line) {
+    lath_csv_fault *fault = &rows->range->fault;
+    bool is_last = rows->slicer.at_end && rows->slicer.loaded - line.next <= 2;
+    *fault = (lath_csv_fault){
+        .status = LATH_CORRUPT, .line = lath_csv_rows_line_at(rows, line.start), .column = SIZE_MAX};
+    lath_error_set(
+        &fault->cause,
+        "expected %zu field%s, found %zu in \"%s\"\n  to set such rows aside, pass --rejects FILE; %s",
+        rows->slicer.layout->columns, rows->slicer.layout->columns == 1 ? "" : "s", line.fields,
+        lath_excerpt_bytes(rows->slicer.text + line.start, line.end - line.start).text,
+        is_last ? "for a footer, --skip-last 1" : "if the header is misread, see --skip and --delimiter");
+}
+
+/* Lines are counted on from the last rejected row, so that a slice full of them takes linear time. */
+static lath_status set_aside(lath_csv_rows *rows, lath_csv_line line, uint32_t *counted_to,
+                             uint64_t *line_number, lath_error *err) {
+    *line_number += lath_splitter()->count_lines(rows->slicer.text + *counted_to, line.start - *counted_to);
+    *counted_to = line.start;
+    lath_csv_reject reject = {*line_number, line.fields, line.end - line.start};
+    LATH_TRY(lath_buffer_append(&rows->range->rejects, &reject, sizeof reject, err));
+    return lath_buffer_append(&rows->range->rejects, rows->slicer.text + line.start, reject.size, err);
+}
+
+static void keep_row(lath_csv_rows *rows, lath_csv_line line) {
+    ((lath_span *)rows->first_cells.data)[rows->count] = (lath_span){line.start, line.ends[0]};
+    memmove(rows->slicer.split.ends + rows->count++ * line.fields, line.ends,
+            line.fields * sizeof *line.ends);
+}
+
+/* Closes up the ends over blank, comment and rejected lines. Any other odd line is first left for the
+ * next slice, so that the rows before it, and their faults, come first. */
+static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
+    const lath_csv_layout *layout = rows->slicer.layout;
+    lath_csv_line taken = {0};
+    uint32_t counted_to = 0;
+    uint64_t line_number = rows->line;
+    size_t lines = 0;
+    for (; lines < rows->slicer.split.line_count && is_in_range(rows, taken.next) && !rows->is_null_row;
+         lines++) {
+        lath_csv_line line = lath_csv_next_line(&rows->slicer, taken);
+        lath_csv_line_kind kind = lath_csv_kind_of(line_text(rows, line.start, line.end), &layout->rules);
+        if (line.fields == layout->columns && kind != LATH_LINE_COMMENT) keep_row(rows, line);
+        else if (kind == LATH_LINE_DATA && rows->range->sets_rows_aside)
+            LATH_TRY(set_aside(rows, line, &counted_to, &line_number, err));
+        else if (kind == LATH_LINE_DATA) {
+            if (!rows->count) fail_on_width(rows, line);
+            break;
+        } else if (kind == LATH_LINE_BARE_SEPARATORS) {
+            if (rows->count) break;
+            rows->is_null_row = true;
+            rows->count = 1;
+        }
+        taken = line;
+    }
+    advance(rows, taken.next, lines);
+    return LATH_OK;
+}
+
+static bool starts_with_total(lath_bytes row, const lath_split_rules *rules) {
+    lath_cursor c = lath_cursor_on(row);
+    while (lath_take_byte(&c, rules->delimiter) || lath_take_byte(&c, rules->quote) ||
+           lath_take_byte(&c, ' ')) {
+    }
+    lath_take_word(&c, "grand ");
+    if (!lath_take_word(&c, "total") && !lath_take_word(&c, "sum")) return false;
+    lath_take_word(&c, "s");
+    return !lath_is_letter(lath_peek(&c)) && lath_peek(&c) < 0x80;
+}
+
+static void update_tail(lath_csv_rows *rows) {
+    const lath_csv_slicer *s = &rows->slicer;
+    const lath_span *first = (const lath_span *)rows->first_cells.data;
+    lath_csv_tail tail = {.empty_rows = rows->is_null_row};
+    for (; tail.empty_rows < rows->count; tail.empty_rows++) {
+        size_t row = rows->count - 1 - tail.empty_rows;
+        uint32_t start = first[row].start, end = s->split.ends[(row + 1) * s->layout->columns - 1];
+        if (lath_csv_kind_of(line_text(rows, start, end), &s->layout->rules) != LATH_LINE_DATA) continue;
+        tail.last_row = s->offset + start;
+        tail.last_row_end = s->offset + lath_after_line_end(s->text, end);
+        tail.is_total = starts_with_total(line_text(rows, start, end), &s->layout->rules);
+        if (tail.is_total) tail.total_line = lath_csv_rows_line_at(rows, start);
+        break;
+    }
+    lath_csv_tail_append(&rows->range->tail, &tail, 0);
+}
+
+lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err) {
+    lath_csv_range *range = rows->range;
+    lath_csv_slicer *s = &rows->slicer;
+    rows->count = 0;
+    rows->is_null_row = false;
+    while (!rows->count && !range->fault.status) {
+        if (s->loaded) lath_csv_slicer_consume(s, range->end - s->offset);
+        rows->line = range->lines;
+        if (range->end < range->limit) LATH_TRY(lath_csv_slicer_split(s, range->max_row, err));
+        range->reached_input_end = s->at_end && !s->loaded;
+        if (range->end >= range->limit || range->reached_input_end) return LATH_OK;
+        if (!s->split.line_count) {
+            lath_csv_slicer_explain(s, &range->fault);
+            range->fault.line += rows->line;
+            return LATH_OK;
+        }
+        LATH_TRY(lath_buffer_reserve(&rows->first_cells, s->split.line_count * sizeof(lath_span), err));
+        if (!take_regular_rows(rows)) LATH_TRY(sift_rows(rows, err));
+    }
+    range->row_count += rows->count;
+    update_tail(rows);
+    return LATH_OK;
+}

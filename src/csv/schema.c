@@ -1,0 +1,99 @@
+#include "csv/schema.h"
+
+#include "column/select.h"
+#include <inttypes.h>
+
+static lath_excerpt witness_text(const lath_csv_witness *witness) {
+    return lath_excerpt_bytes(witness->text, witness->size);
+}
+
+static lath_status describe_cause(lath_csv_table *table, const lath_csv_evidence *e, const char **out,
+                                  lath_error *err) {
+    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE;
+    if (!looks_typed || e->reading.type.id != LATH_TYPE_STRING || !e->witness.exists || !e->witness.problem)
+        return LATH_OK;
+    lath_error cause;
+    lath_error_set(&cause, "\"%s\" on line %" PRIu64 " %s", witness_text(&e->witness).text, e->witness.line,
+                   e->witness.problem);
+    *out = lath_arena_text(&table->arena, cause.message, strlen(cause.message));
+    return *out ? LATH_OK : lath_fail_memory(err);
+}
+
+static lath_status make_fields(lath_csv_table *table, size_t count, const lath_field **out, lath_error *err) {
+    lath_field *schema = lath_arena_alloc(&table->arena, count + 1, sizeof *schema);
+    if (!schema) return lath_fail_memory(err);
+    lath_field *fields = schema + 1;
+    *schema = (lath_field){.name = "", .type.id = LATH_TYPE_STRUCT, .children = fields, .child_count = count};
+    for (size_t i = 0; i < count; i++) {
+        const lath_csv_evidence *evidence = &table->columns[i].evidence;
+        fields[i] =
+            (lath_field){.name = table->layout.names[i], .type = evidence->reading.type, .nullable = true};
+        LATH_TRY(describe_cause(table, evidence, &fields[i].text_cause, err));
+    }
+    *out = schema;
+    return LATH_OK;
+}
+
+lath_status lath_csv_make_schema(lath_csv_table *table, const lath_field **out, lath_error *err) {
+    /* A separator at the end of each line makes a column with neither name nor values. */
+    size_t count = table->layout.columns;
+    while (count > LATH_MAX(table->named_columns, 1) && !table->columns[count - 1].evidence.seen &&
+           !table->columns[count - 1].rules.stated_type)
+        count--;
+    return make_fields(table, count, out, err);
+}
+
+lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err) {
+    const lath_field *schema;
+    LATH_TRY(make_fields(table, table->layout.columns, &schema, err));
+    for (size_t i = 0, index = SIZE_MAX; i < table->options.type_count; i++) {
+        const lath_csv_stated_type *stated = &table->options.types[i];
+        /* A schema file lists the columns in order, which spares a search for each. */
+        if (++index >= schema->child_count || strcmp(schema->children[index].name, stated->column) != 0) {
+            lath_status status = lath_schema_find(schema, stated->column, &index, err);
+            if (status != LATH_OK) lath_error_prefix(err, "%s: ", lath_input_name(table->layout.input));
+            LATH_TRY(status);
+        }
+        lath_csv_rules *rules = &table->columns[index].rules;
+        rules->stated_type = &stated->type;
+        rules->stated = table->options.spelling;
+        if (!rules->stated.date_order) rules->stated.date_order = stated->spelling.date_order;
+        if (!rules->stated.decimal_mark) rules->stated.decimal_mark = stated->spelling.decimal_mark;
+    }
+    return LATH_OK;
+}
+
+lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err) {
+    lath_csv_column *column = &table->columns[index];
+    lath_csv_reading *reading = &column->evidence.reading;
+    column->is_final = true;
+    if (!reading->problem) return LATH_OK;
+    if (!column->rules.stated_type) {
+        *reading =
+            (lath_csv_reading){reading->verdict, .type.id = LATH_TYPE_STRING, .problem = reading->problem};
+        return LATH_OK;
+    }
+    const lath_csv_witness *witness = &column->evidence.witness;
+    lath_csv_fault fault = {.status = LATH_CORRUPT, .line = witness->line, .column = index};
+    lath_error_set(&fault.cause, "\"%s\" %s", witness_text(witness).text, reading->problem);
+    return lath_csv_report(&fault, &table->layout, 0, err);
+}
+
+void lath_csv_note_text_columns(const lath_csv_table *table, const lath_field *schema, const size_t *columns,
+                                size_t count) {
+    enum { MAX_NOTES = 20 };
+    const char *file = lath_input_name(table->layout.input);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i] >= schema->child_count) continue;
+        const lath_field *field = &schema->children[columns[i]];
+        if (!field->text_cause || !lath_csv_is_mostly_typed(&table->columns[columns[i]].evidence) ||
+            ++found > MAX_NOTES)
+            continue;
+        lath_note(&table->options.notes, "%s: column \"%s\" stays text, since %s", file,
+                  lath_excerpt_of(field->name).text, field->text_cause);
+    }
+    if (found > MAX_NOTES)
+        lath_note(&table->options.notes, "%s: %zu more columns stay text; `lath schema` gives the causes",
+                  file, found - MAX_NOTES);
+}

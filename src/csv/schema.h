@@ -1,0 +1,21 @@
+/* The table's columns as the rest of lath, and the user, see them. */
+#ifndef LATH_CSV_SCHEMA_H
+#define LATH_CSV_SCHEMA_H
+
+#include "csv/table.h"
+
+/* Gives the columns that --type and --schema name their rules. */
+lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err);
+
+/* Makes a column final, its evidence being that of all rows. What is still in doubt becomes text, or with
+ * a stated type an error. */
+lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err);
+
+/* From the present readings, in the table's arena. */
+lath_status lath_csv_make_schema(lath_csv_table *table, const lath_field **out, lath_error *err);
+
+/* Names the cell that kept each of these columns as text, where most cells have a type. */
+void lath_csv_note_text_columns(const lath_csv_table *table, const lath_field *schema, const size_t *columns,
+                                size_t count);
+
+#endif

@@ -1,0 +1,146 @@
+#include "csv/slicer.h"
+
+#include "text/cursor.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Few system calls, and the window still stays in the second-level cache. */
+enum { READ_BYTES = 256 << 10 };
+
+lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *layout, uint64_t first_line,
+                            lath_error *err) {
+    char column[sizeof(lath_excerpt) + 16] = "";
+    if (layout->names && fault->column < layout->columns)
+        (void)snprintf(column, sizeof column, ", column \"%s\"",
+                       lath_excerpt_of(layout->names[fault->column]).text);
+    else if (fault->column != SIZE_MAX)
+        (void)snprintf(column, sizeof column, ", column %zu", fault->column + 1);
+    return lath_fail(err, fault->status, "%s, line %" PRIu64 "%s: %s", lath_input_name(layout->input),
+                     first_line + fault->line, column, fault->cause.message);
+}
+
+void lath_csv_slicer_seek(lath_csv_slicer *slicer, const lath_csv_layout *layout, uint64_t offset,
+                          uint64_t limit) {
+    slicer->layout = layout;
+    slicer->offset = offset;
+    slicer->loaded = 0;
+    slicer->at_end = false;
+    slicer->read_ahead_limit = limit;
+}
+
+void lath_csv_slicer_free(lath_csv_slicer *slicer) {
+    lath_buffer_free(&slicer->window);
+    lath_buffer_free(&slicer->ends);
+    lath_buffer_free(&slicer->drops);
+}
+
+/* Moves the loaded bytes to the window's front, aligned as in the file, which is fastest to copy from. */
+static lath_status make_room(lath_csv_slicer *s, size_t extra, lath_error *err) {
+    size_t front = LATH_PADDING + s->offset % 64;
+    if (s->loaded) memmove(s->window.data + front, s->text, s->loaded);
+    s->window.size = s->loaded ? front + s->loaded : 0;
+    LATH_TRY(lath_buffer_reserve(&s->window, 2 * LATH_PADDING + extra + LATH_PADDING, err));
+    s->text = s->window.data + front;
+    return LATH_OK;
+}
+
+lath_status lath_csv_slicer_load(lath_csv_slicer *s, size_t size, lath_error *err) {
+    if (s->loaded > size || s->at_end) return LATH_OK;
+    uint64_t from = s->offset + s->loaded, end = s->layout->end;
+    uint64_t ahead = s->read_ahead_limit > from ? LATH_MIN(s->read_ahead_limit - from, READ_BYTES) : 0;
+    size_t wanted = LATH_MAX(size + 1 - s->loaded, ahead), got = 0;
+    LATH_TRY(make_room(s, wanted, err));
+    if (from < end)
+        LATH_TRY(lath_input_read(s->layout->input, from, LATH_MIN(wanted, end - from), s->text + s->loaded,
+                                 &got, err));
+    s->loaded += got;
+    s->at_end = got < wanted;
+    if (s->at_end && s->loaded && !lath_is_line_end(s->text[s->loaded - 1])) s->text[s->loaded++] = '\n';
+    s->text[s->loaded] = 0;
+    return LATH_OK;
+}
+
+lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error *err) {
+    for (size_t size = s->layout->slice_bytes;; size = LATH_MIN(2 * size, max_row)) {
+        LATH_TRY(lath_csv_slicer_load(s, size, err));
+        size_t slice = LATH_MIN(size, s->loaded), room = (slice + 64) * sizeof(uint32_t);
+        LATH_TRY(lath_buffer_reserve(&s->ends, room, err));
+        LATH_TRY(lath_buffer_reserve(&s->drops, room, err));
+        s->split.ends = (uint32_t *)s->ends.data;
+        s->split.drops = (uint32_t *)s->drops.data;
+        lath_splitter()->split(s->text, slice, &s->layout->rules, &s->split);
+        if (s->split.line_count || s->split.fault || slice == s->loaded || size >= max_row) return LATH_OK;
+    }
+}
+
+/* From `start` to the first line end at or after `through`, as far as it is loaded. */
+static lath_excerpt excerpt_to_line_end(const lath_csv_slicer *s, size_t start, size_t through) {
+    size_t end = through, limit = LATH_MIN(s->loaded, through + 40);
+    while (end < limit && !lath_is_line_end(s->text[end]) && s->text[end] != s->layout->rules.delimiter)
+        end++;
+    return lath_excerpt_bytes(s->text + start, end - start);
+}
+
+void lath_csv_slicer_explain(const lath_csv_slicer *s, lath_csv_fault *fault) {
+    static const char quote_remedy[] =
+        "\n  if quotes are escaped, pass --escape '\\'; if they are plain text, pass --quote none";
+    const lath_split *split = &s->split;
+    size_t field = split->end_count ? split->ends[split->end_count - 1] + 1 : 0;
+    size_t at = split->fault == LATH_SPLIT_BAD_UTF8 ? split->fault_at : field;
+    fault->status = LATH_CORRUPT;
+    fault->line = lath_splitter()->count_lines(s->text, at);
+    fault->column = split->end_count;
+    lath_excerpt text = excerpt_to_line_end(s, field, split->fault ? split->fault_at : field);
+
+    if (split->fault == LATH_SPLIT_BAD_UTF8)
+        lath_error_set(&fault->cause,
+                       "expected UTF-8, found \"%s\"\n  name the file's encoding, as in --encoding "
+                       "windows-1252 or --encoding utf-16",
+                       text.text);
+    else if (split->fault == LATH_SPLIT_AFTER_QUOTE)
+        lath_error_set(&fault->cause, "text follows the closing quote of the field %s%s", text.text,
+                       quote_remedy);
+    else if (s->loaded > LATH_CSV_MAX_ROW || !s->at_end) {
+        fault->status = LATH_UNSUPPORTED;
+        if (split->ends_quoted)
+            lath_error_set(&fault->cause,
+                           "the quote of %s is not closed within 256 MiB, the limit for a row%s", text.text,
+                           quote_remedy);
+        else lath_error_set(&fault->cause, "the row is longer than the limit of 256 MiB");
+    } else if (split->ends_quoted)
+        lath_error_set(&fault->cause, "the quote of %s is never closed%s", text.text, quote_remedy);
+    else
+        lath_error_set(&fault->cause,
+                       "the last line end is escaped\n  if the file has no escapes, leave out --escape");
+}
+
+lath_status lath_csv_slicer_skip_line(lath_csv_slicer *s, uint64_t limit, lath_error *err) {
+    while (s->offset < limit) {
+        LATH_TRY(lath_csv_slicer_load(s, 1024, err));
+        /* The last byte waits for the next load, which shows whether an LF follows it. */
+        size_t size = s->at_end ? s->loaded : s->loaded - 1, at = 0;
+        while (at < size && !lath_is_line_end(s->text[at])) at++;
+        lath_csv_slicer_consume(s, at < size ? lath_after_line_end(s->text, (uint32_t)at) : size);
+        if (at < size || s->at_end) break;
+    }
+    return LATH_OK;
+}
+
+lath_csv_line lath_csv_next_line(const lath_csv_slicer *slicer, lath_csv_line previous) {
+    lath_csv_line line = {.start = previous.next,
+                          .ends = previous.ends ? previous.ends + previous.fields : slicer->split.ends};
+    do line.end = line.ends[line.fields++];
+    while (!lath_is_line_end(slicer->text[line.end]));
+    line.next = lath_after_line_end(slicer->text, line.end);
+    return line;
+}
+
+lath_csv_line_kind lath_csv_kind_of(lath_bytes line, const lath_split_rules *rules) {
+    if (line.size && line.data[0] == rules->comment) return LATH_LINE_COMMENT;
+    lath_csv_line_kind kind = LATH_LINE_BLANK;
+    for (size_t i = 0; i < line.size; i++) {
+        if (line.data[i] == rules->delimiter) kind = LATH_LINE_BARE_SEPARATORS;
+        else if (!lath_is_space(line.data[i])) return LATH_LINE_DATA;
+    }
+    return kind;
+}
