@@ -17,15 +17,15 @@ typedef struct lath_run {
 
 lath_status lath_run_copy(lath_run *run, lath_error *err); /* convert, cat and head */
 lath_status lath_run_count(lath_run *run, lath_error *err);
-lath_status lath_run_check(lath_run *run, lath_error *err);
 lath_status lath_run_schema(lath_run *run, lath_error *err);
 lath_status lath_run_agg(lath_run *run, lath_error *err);
 
-/* Every row of the input, and the columns of --columns, to no sink: a command changes what it needs to.
- * The context is `run`. */
+/* Every row of the input, and the columns of --columns. A command adds its sink, and changes what else it
+ * needs to. The context is `run`. */
 lath_delivery lath_run_delivery(lath_run *run);
 
-/* Makes the types of --columns final, in the only pass over the input. */
+/* Reads every value of --columns, in the only pass over the input. That is all of check, and it makes the
+ * types final. */
 lath_status lath_run_survey(lath_run *run, lath_error *err);
 
 /* Sends a result to the destination, as far as --columns and --limit ask. */

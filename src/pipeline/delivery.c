@@ -5,7 +5,6 @@ static lath_status choose_columns(const lath_delivery *delivery, lath_pass *pass
 }
 
 static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
-    if (!delivery->open_sink) return LATH_OK;
     const lath_field *whole = delivery->source->schema;
     lath_field *schema = lath_arena_alloc(delivery->arena, 1 + pass->columns.count, sizeof *schema);
     if (!schema) return lath_fail_memory(err);

@@ -20,8 +20,7 @@ typedef struct lath_delivery {
     lath_crew *crew;
     lath_arena *arena; /* must outlive the source and the sink */
 
-    /* Called anew for each pass, since a pass may change the schema. `open_sink` gets the chosen
-     * columns; without it the rows are dropped. */
+    /* Called anew for each pass, since a pass may change the schema. `open_sink` gets the chosen columns. */
     void *context;
     lath_status (*choose)(void *context, const lath_field *schema, lath_columns *out, lath_error *err);
     lath_status (*open_sink)(void *context, const lath_field *schema, lath_sink **out, lath_error *err);

@@ -1,0 +1,70 @@
+#include "arguments.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+/* getopt_long() returns a letter, or FIRST_LONG plus an option's index. */
+enum { MAX_OPTIONS = 128, FIRST_LONG = 256, INPUT = 1 };
+
+typedef struct getopt_tables {
+    struct option longs[MAX_OPTIONS + 2];
+    char letters[2 * MAX_OPTIONS + 4];
+} getopt_tables;
+
+static void fill_tables(getopt_tables *tables) {
+    /* '-' yields inputs in their place, whatever POSIXLY_CORRECT says; ':' silences getopt's messages. */
+    *tables = (getopt_tables){.longs = {{"help", no_argument, NULL, 'h'}}, .letters = "-:h"};
+    char *letter = tables->letters + strlen(tables->letters);
+    const lath_option *option = NULL;
+    for (int i = 0; i < MAX_OPTIONS && (option = lath_option_at((size_t)i)); i++) {
+        int takes = option->value_name ? required_argument : no_argument;
+        tables->longs[i + 1] = (struct option){option->name, takes, NULL, FIRST_LONG + i};
+        if (option->letter) *letter++ = option->letter;
+        if (option->letter && option->value_name) *letter++ = ':';
+    }
+}
+
+static const lath_option *option_of(int code) {
+    if (code >= FIRST_LONG) return lath_option_at((size_t)(code - FIRST_LONG));
+    const lath_option *option = NULL;
+    for (size_t i = 0; code && (option = lath_option_at(i)) && option->letter != code;) i++;
+    return option;
+}
+
+lath_status cli_fail_usage(lath_error *err, const char *fault, const char *word, const char *command) {
+    char shown[64];
+    snprintf(shown, sizeof shown, "%s", word);
+    for (char *c = shown; *c; c++)
+        if (*c < ' ' || *c > '~') *c = '?';
+    snprintf(err->message, sizeof err->message, "%s %s\n  lath %s%s--help lists them", fault, shown, command,
+             *command ? " " : "");
+    return LATH_USAGE;
+}
+
+/* A known option lacks its value or has one too many, which the library puts into words. */
+static lath_status fail_option(char **argv, lath_job *job, lath_error *err) {
+    const lath_option *known = option_of(optopt);
+    if (known) return lath_job_set(job, known->name, known->value_name ? NULL : "", err);
+    char letter[] = {'-', (char)optopt, '\0'};
+    return cli_fail_usage(err, "unknown option", optopt ? letter : argv[optind - 1], argv[0]);
+}
+
+lath_status cli_read_arguments(int argc, char **argv, lath_job *job, bool *wants_help, lath_error *err) {
+    getopt_tables tables;
+    fill_tables(&tables);
+    lath_status status = LATH_OK;
+    int code = 0;
+    while (status == LATH_OK && (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
+        if (code == 'h') {
+            *wants_help = true;
+            return LATH_OK;
+        }
+        const lath_option *option = option_of(code);
+        if (code == INPUT) status = lath_job_add_input(job, optarg, err);
+        else if (option) status = lath_job_set(job, option->name, option->value_name ? optarg : NULL, err);
+        else status = fail_option(argv, job, err);
+    }
+    for (int i = optind; status == LATH_OK && i < argc; i++) status = lath_job_add_input(job, argv[i], err);
+    return status;
+}
