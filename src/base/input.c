@@ -14,7 +14,6 @@ struct lath_input {
     lath_window *window;
     lath_reader *chain;
     lath_reader *pipe; /* the start of the chain, if that is a pipe */
-    bool read_once;
 };
 
 static lath_status open_bytes(lath_input *input, lath_error *err) {
@@ -106,16 +105,14 @@ void lath_input_release(lath_input *input, uint64_t offset) {
 
 lath_status lath_input_rewind(lath_input *input, lath_error *err) {
     if (!input->window) return LATH_OK;
-    if (input->read_once && lath_window_has_released(input->window))
+    if (input->pipe && !lath_pipe_reader_can_rewind(input->pipe) && lath_window_has_released(input->window))
         return lath_fail(err, LATH_IO, "%s: cannot read a pipe twice", input->name.text);
     lath_window_rewind(input->window);
     return LATH_OK;
 }
 
 void lath_input_read_once(lath_input *input) {
-    if (!input->pipe) return;
-    input->read_once = true;
-    lath_pipe_reader_read_once(input->pipe);
+    if (input->pipe) lath_pipe_reader_read_once(input->pipe);
 }
 
 static lath_status copy_stream(lath_input *input, int fd, uint64_t *size, lath_error *err) {

@@ -78,11 +78,19 @@ static lath_status finish_rows(lath_sink *sink, lath_error *err) {
 
 static void close_rows(lath_sink *sink) { (void)sink; }
 
+static lath_status fail_header(const char *file_name, lath_error *err) {
+    return lath_fail(err, LATH_USAGE,
+                     "%s: a schema file is CSV with the columns \"name\" and \"type\"\n"
+                     "  lath schema INPUT -o schema.csv writes one",
+                     file_name);
+}
+
 static lath_status choose_columns(void *context, const lath_field *schema, lath_columns *out,
                                   lath_error *err) {
     file_reader *reader = context;
-    LATH_TRY(lath_schema_find(schema, "name", &reader->positions[NAME], err));
-    LATH_TRY(lath_schema_find(schema, "type", &reader->positions[TYPE], err));
+    if (lath_schema_find(schema, "name", &reader->positions[NAME], err) != LATH_OK ||
+        lath_schema_find(schema, "type", &reader->positions[TYPE], err) != LATH_OK)
+        return fail_header(reader->stated->file_name.text, err);
     bool has_spelling = lath_schema_find(schema, "spelling", &reader->positions[SPELLING], err) == LATH_OK;
     reader->column_count = has_spelling ? FILE_COLUMNS : SPELLING;
     *out = (lath_columns){reader->positions, reader->column_count};
@@ -108,11 +116,7 @@ static lath_status read_file(const char *path, lath_delivery *delivery, lath_err
         .header = LATH_HEADER_PRESENT, .skip_stated = true, .types = text, .type_count = LATH_COUNT_OF(text)};
     LATH_TRY(lath_input_open(path, NULL, &delivery->input, err));
     lath_status status = lath_csv_open(delivery->input, &options, &delivery->source, err);
-    if (status == LATH_USAGE)
-        return lath_fail(err, LATH_USAGE,
-                         "%s: a schema file is CSV with the columns \"name\" and \"type\"\n"
-                         "  lath schema INPUT -o schema.csv writes one",
-                         lath_input_name(delivery->input));
+    if (status == LATH_USAGE) return fail_header(lath_input_name(delivery->input), err);
     LATH_TRY(status);
     LATH_TRY(lath_crew_open(1, &delivery->crew, err));
     lath_sink *finished = NULL;

@@ -12,7 +12,7 @@ enum {
 typedef struct pipe_reader {
     lath_reader base;
     int fd;
-    bool ended, read_once;
+    bool ended, read_once, lost_bytes;
     lath_buffer head;
     int spool; /* what follows the head, or -1 */
     uint64_t kept, position;
@@ -53,7 +53,8 @@ static lath_status read_pipe(lath_reader *base, uint8_t *out, size_t size, size_
     if (old < size && !pipe->ended) {
         LATH_TRY(lath_file_read(pipe->fd, out + old, size - old, &fresh, err));
         pipe->ended = old + fresh < size; /* a terminal would wait for more if asked again */
-        if (!pipe->read_once) LATH_TRY(keep(pipe, out + old, fresh, err));
+        if (pipe->read_once) pipe->lost_bytes |= fresh > 0;
+        else LATH_TRY(keep(pipe, out + old, fresh, err));
     }
     *got = old + fresh;
     return LATH_OK;
@@ -78,3 +79,6 @@ lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err) {
 }
 
 void lath_pipe_reader_read_once(lath_reader *reader) { ((pipe_reader *)reader)->read_once = true; }
+bool lath_pipe_reader_can_rewind(const lath_reader *reader) {
+    return !((const pipe_reader *)reader)->lost_bytes;
+}

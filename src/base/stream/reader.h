@@ -23,8 +23,9 @@ lath_status lath_file_reader_open(int fd, uint64_t start, uint64_t size, lath_re
 /* A pipe, which can rewind because it keeps what it has read. `fd` is borrowed. */
 lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err);
 
-/* Stops keeping bytes; no rewind may follow. */
+/* Stops keeping bytes. After the next new one, the pipe cannot rewind. */
 void lath_pipe_reader_read_once(lath_reader *reader);
+bool lath_pipe_reader_can_rewind(const lath_reader *reader);
 
 /* Each puts a decoder at the end of `*chain`, which after a failure is as it was. */
 lath_status lath_chain_gzip(lath_reader **chain, lath_error *err);

@@ -1,0 +1,88 @@
+"""Help, the version, and wrong usage."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+COMMANDS = ["convert", "cat", "head", "count", "schema", "agg", "check"]
+REFERENCE = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
+
+
+def test_version_names_the_instruction_set(lath, isa):
+    assert re.fullmatch(rf"lath [\d.]+ \({isa}\)\n", lath("--version", env={"LATH_ISA": isa}).out)
+
+
+def test_an_instruction_set_that_the_processor_lacks_is_refused(lath):
+    assert "LATH_ISA=mmx" in lath("count", env={"LATH_ISA": "mmx"}, status=2).err
+
+
+def test_overview_lists_the_commands(lath):
+    overview = lath("--help").out
+    assert all(f"\n  {command} " in overview for command in COMMANDS)
+    assert lath(status=2).err == overview
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_lists_documented_options(lath, command):
+    text = lath(command, "--help").out
+    assert text == lath("help", command).out
+    options = re.findall(r"^  (?:-\w, |    )(--[\w-]+)", text, re.M)
+    assert "--delimiter" in options
+    assert ("--by" in options) == (command == "agg")
+    assert [option for option in options if not re.search(f"`{option}[ `]", REFERENCE)] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_examples_in_help_use_the_options_rightly(lath, command):
+    examples = re.findall(r"^  lath ([^|\n]*)", lath(command, "--help").out, re.M)
+    assert examples
+    for example in examples:
+        assert "No such file" in lath(*shlex.split(example), status=1).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("cut", "unknown command cut"),
+        ("cat --colour", "unknown option --colour"),
+        ("cat -z", "unknown option -z"),
+        ("cat --\x1b[2J", "unknown option --?[2J"),
+        ("cat -n", "--limit: needs a value"),
+        ("cat --trim=yes", "--trim: takes no value"),
+        ("cat --by id", "--by: not an option of this command"),
+        ("cat -n -1", 'expected a whole number, found "-1"'),
+        ("cat -n 99999999999999999999", "expected a whole number"),
+        ("cat -j 0", "above 0"),
+        ("cat -d ab", "one ASCII character"),
+        ("cat -o ''", "empty"),
+        ("cat --format xml", 'found "xml"'),
+        ("cat --format 1brc", "only for agg"),
+        ("cat --type id", "COL=TYPE"),
+        ("cat --type id=number", 'unknown type "number"'),
+        ("cat --date-order ymd", "dmy or mdy"),
+        ("cat --decimal ';'", "--decimal"),
+        ("cat --header --no-header", "header"),
+        ("cat --compat", "--compat is for writing Parquet"),
+        ("cat a.csv b.csv", "only one input"),
+        ("cat --schema -", "standard input"),
+    ],
+)
+def test_wrong_usage(lath, arguments, message):
+    result = lath(*shlex.split(arguments), stdin="id\n1\n", status=2)
+    assert result.err.startswith("lath: ")
+    assert message in result.err
+    assert result.out == ""
+
+
+def test_a_name_after_two_dashes_is_an_input(lath):
+    Path("-n").write_text("a\n1\n")
+    assert lath("count", "--", "-n").out == "1\n"
+
+
+def test_notes_go_to_standard_error_unless_quiet(lath):
+    noted, quiet = lath("cat", stdin="1,2\n3,4\n"), lath("cat", "-q", stdin="1,2\n3,4\n")
+    assert noted.out == quiet.out == "column1,column2\n1,2\n3,4\n"
+    assert re.fullmatch("lath: note: .*\n", noted.err)
+    assert quiet.err == ""
