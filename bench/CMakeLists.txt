@@ -4,7 +4,8 @@ enable_language(CXX)
 file(GLOB arrow_libraries ${LATH_ARROW_DIR}/libarrow.so.* ${LATH_ARROW_DIR}/libparquet.so.*)
 
 add_executable(bench_floors native/floors.c)
-add_executable(bench_kernels native/kernels.c native/race.c native/bitmap.c native/delta.c native/arrow_delta.cc)
+add_executable(bench_kernels native/kernels.c native/race.c native/bitmap.c native/decimal.c native/delta.c
+                             native/arrow_delta.cc)
 foreach(program bench_floors bench_kernels)
     target_include_directories(${program} PRIVATE ../src ../tests)
     target_link_libraries(${program} PRIVATE lath)

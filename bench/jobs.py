@@ -80,4 +80,6 @@ JOBS: list[Job] = [
     *(KernelJob(f"delta-encode/{k}", "delta-encode", k, VALUES, "Arrow", x) for k, x in DELTA_ENCODE.items()),
     *(KernelJob(f"bitmap/{n}", "bitmap", BIT_OFFSET, n, "multiply", 4) for n in (VALUES, 4096)),
     *(KernelJob(f"bitmap/{n}", "bitmap", BIT_OFFSET, n, "bit by bit", 1) for n in (64, 7, 1)),
+    KernelJob("decimal/tenths", "decimal", "tenths", VALUES, "unvalidated SWAR", 2),
+    KernelJob("decimal/doubles", "decimal", "doubles", VALUES, "strtod", 10),
 ]

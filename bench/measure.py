@@ -37,13 +37,13 @@ def check_lath(lath: Lath, expected: pa.Table) -> None:
         sys.exit(f"lath gave a wrong answer on {lath.task.source.path}")
 
 
-def try_settings(name: str, task: Task, expected: pa.Table) -> dict[Peer, Run]:
+def try_settings(name: str, task: Task, expected: pa.Table) -> list[tuple[Peer, Run]]:
     """One run of each setting of a peer that gives the right answer."""
-    trials = {}
+    trials = []
     for peer in peer_settings(name, task):
         run = peer.run()
         if is_right(task, expected):
-            trials[peer] = run
+            trials.append((peer, run))
         else:
             print(f"{peer.label} gave a wrong answer, and is left out", file=sys.stderr)
     return trials
@@ -105,10 +105,10 @@ class Bench:
         floors = self._floors(task)
         trials = [found for name in peers.NAMES if (found := try_settings(name, task, expected))]
         del expected
-        finalists = [min(found.items(), key=lambda trial: trial[1].seconds)[0] for found in trials]
+        finalists = [min(found, key=lambda trial: trial[1].seconds)[0] for found in trials]
         ours, *theirs = race([lath, *finalists], self.rounds)
         peer, fastest = min(zip(finalists, theirs, strict=True), key=lambda pair: pair[1].seconds)
-        smallest = min(run.output_bytes for found in trials for run in found.values())
+        smallest = min(run.output_bytes for found in trials for _, run in found)
         return Row(
             job.name,
             duration(ours.seconds),

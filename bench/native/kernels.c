@@ -8,6 +8,7 @@ static const struct {
     {"delta-decode", race_delta_decode},
     {"delta-encode", race_delta_encode},
     {"bitmap", race_bitmap},
+    {"decimal", race_decimal},
 };
 
 int main(int argc, char **argv) {

@@ -21,5 +21,6 @@ void race(const runner *runners, size_t count, bool (*is_right)(void));
 void race_delta_decode(const char *kind, size_t count);
 void race_delta_encode(const char *kind, size_t count);
 void race_bitmap(const char *kind, size_t count);
+void race_decimal(const char *kind, size_t count);
 
 #endif
