@@ -11,7 +11,7 @@ enum {
 
 void lath_chunk_clear(lath_chunk *chunk) {
     chunk->bytes.size = chunk->pages.size = chunk->hashes.size = chunk->bloom.size = 0;
-    chunk->dictionary_bytes = chunk->uncompressed_bytes = chunk->text_bytes = 0;
+    chunk->dictionary_entries = chunk->dictionary_bytes = chunk->uncompressed_bytes = chunk->text_bytes = 0;
 }
 
 void lath_chunk_free(lath_chunk *chunk) {
@@ -97,6 +97,7 @@ static lath_status add_dictionary_page(const job *j) {
                                                  .dictionary_page_header = {(int32_t)count, LATH_PQ_PLAIN},
                                                  .has_dictionary_page_header = true}));
     j->chunk->dictionary_bytes = j->chunk->bytes.size;
+    j->chunk->dictionary_entries = count;
     return add_hashes(j, entries, 0, count);
 }
 

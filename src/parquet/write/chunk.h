@@ -19,7 +19,8 @@ typedef struct lath_chunk {
     lath_buffer hashes; /* that wait to become `bloom` */
     lath_buffer bloom;
     size_t dictionary_bytes, uncompressed_bytes; /* with headers */
-    size_t text_bytes;                           /* of all byte arrays, decoded */
+    size_t dictionary_entries;
+    size_t text_bytes; /* of all byte arrays, decoded */
 } lath_chunk;
 
 static inline size_t lath_chunk_page_count(const lath_chunk *chunk) {

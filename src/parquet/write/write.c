@@ -5,6 +5,7 @@
  * the crew encodes its columns in parallel once it is full. */
 #include "parquet/write/write.h"
 
+#include "parquet/arrow_schema.h"
 #include "parquet/write/file.h"
 #include "parquet/write/shred.h"
 
@@ -46,6 +47,7 @@ typedef struct parquet_sink {
     const group *joining;
     size_t joining_rows;
     lath_stage_mark *joined;
+    uint64_t *distinct; /* for each leaf, at most how many values a reader's dictionary will hold */
 } parquet_sink;
 
 static lath_status name_leaf(lath_status status, const lath_leaf_plan *leaf, lath_error *err) {
@@ -119,6 +121,17 @@ static void clear_group(const parquet_sink *sink, group *rows) {
     rows->rows = 0;
 }
 
+static lath_status write_group(parquet_sink *sink, const group *rows, lath_error *err) {
+    for (size_t i = 0; i < sink->plan.leaf_count; i++) {
+        /* A reader starts a new dictionary only where the file does. */
+        const lath_chunk *chunk = &rows->chunks[i];
+        sink->distinct[i] = LATH_MAX(sink->distinct[i], chunk->dictionary_entries);
+        for (size_t page = 0; !chunk->dictionary_entries && page < lath_chunk_page_count(chunk); page++)
+            sink->distinct[i] += lath_chunk_pages(chunk)[page].size.values;
+    }
+    return lath_file_add_row_group(&sink->file, rows->chunks, rows->rows, err);
+}
+
 static lath_status finish_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
     parquet_sink *sink = context;
     const lath_leaf_plan *leaf = &sink->plan.leaves[index];
@@ -140,7 +153,7 @@ static lath_status for_each_leaf(parquet_sink *sink, size_t worker_index, size_t
 static lath_status write_open_group(parquet_sink *sink, size_t worker_index, lath_error *err) {
     if (!sink->open.rows) return LATH_OK;
     LATH_TRY(for_each_leaf(sink, worker_index, sink->open.rows, finish_leaf, err));
-    LATH_TRY(lath_file_add_row_group(&sink->file, sink->open.chunks, sink->open.rows, err));
+    LATH_TRY(write_group(sink, &sink->open, err));
     clear_group(sink, &sink->open);
     return LATH_OK;
 }
@@ -196,7 +209,7 @@ static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
     group *piece = &sink->slots[turn.slot];
     if (piece->is_finished) {
         LATH_TRY(write_open_group(sink, turn.worker, err));
-        LATH_TRY(lath_file_add_row_group(&sink->file, piece->chunks, piece->rows, err));
+        LATH_TRY(write_group(sink, piece, err));
     } else {
         LATH_TRY(join_open_group(sink, piece, turn.worker, err));
     }
@@ -207,7 +220,11 @@ static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
 static lath_status finish(lath_sink *base, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     LATH_TRY(write_open_group(sink, 0, err));
-    return lath_file_finish(&sink->file, NULL, 0, err);
+    const lath_key_value *metadata;
+    size_t count;
+    LATH_TRY(lath_arrow_schema_describe(sink->schema, &sink->plan.schema, sink->distinct, &sink->arena,
+                                        &metadata, &count, err));
+    return lath_file_finish(&sink->file, metadata, count, err);
 }
 
 /* Opening and closing */
@@ -248,7 +265,8 @@ static bool make_state(parquet_sink *sink) {
     sink->workers = lath_arena_alloc(arena, lath_crew_workers(sink->crew), sizeof *sink->workers);
     sink->slots = lath_arena_alloc(arena, lath_crew_slots(sink->crew), sizeof *sink->slots);
     sink->joined = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof *sink->joined);
-    if (!forms || !sink->workers || !sink->slots || !sink->joined) return false;
+    sink->distinct = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof *sink->distinct);
+    if (!forms || !sink->workers || !sink->slots || !sink->joined || !sink->distinct) return false;
     sink->worker_count = lath_crew_workers(sink->crew);
     sink->slot_count = lath_crew_slots(sink->crew);
     sink->sink.forms = forms;
