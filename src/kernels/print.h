@@ -19,7 +19,7 @@ typedef struct lath_slots {
 
 /* Each number is magnitude / 10^places. */
 typedef struct lath_numbers {
-    uint64_t magnitudes[LATH_PRINT_BLOCK], places[LATH_PRINT_BLOCK];
+    _Alignas(64) uint64_t magnitudes[LATH_PRINT_BLOCK], places[LATH_PRINT_BLOCK];
     uint64_t negative[LATH_PRINT_BLOCK]; /* 0 or 1 */
     size_t most_digits; /* a bound that counts the zeros of 0.001; at most LATH_MAX_PRINTED_DIGITS */
 } lath_numbers;
@@ -32,17 +32,11 @@ typedef enum lath_number_style {
 
 /* Days are since 0000-01-01, up to the end of the year 9999. */
 typedef struct lath_moments {
-    uint32_t days[LATH_PRINT_BLOCK], seconds[LATH_PRINT_BLOCK], nanoseconds[LATH_PRINT_BLOCK];
+    _Alignas(64) uint32_t days[LATH_PRINT_BLOCK], seconds[LATH_PRINT_BLOCK], nanoseconds[LATH_PRINT_BLOCK];
 } lath_moments;
 
+/* Each call returns the bytes of one slot. */
 struct lath_print_table {
-    void (*split_integers)(const uint64_t *values, size_t count, bool is_signed, unsigned places,
-                           lath_numbers *out);
-    /* Finds the doubles that are zero, or nearest to a number in [0.0001, 10^7) with seven places. The
-     * others get 0 places. Returns whether all were found. */
-    bool (*split_short_floats)(const double *values, size_t count, lath_numbers *out);
-
-    /* These return the bytes of one slot. */
     size_t (*numbers)(const lath_numbers *numbers, size_t count, lath_number_style style, lath_slots out);
     /* `2024-01-31`, from the start of the slot. */
     size_t (*dates)(const lath_moments *moments, size_t count, lath_slots out);

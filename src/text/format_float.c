@@ -1,5 +1,6 @@
 /* Floats, in the fewest digits that read back the same: with a point from 0.0001 up to 10^16, else with a
  * point and an exponent. */
+#include "kernels/radix.h"
 #include "text/digits.h"
 #include "text/format_flat.h"
 #include "text/shortest.h"
@@ -94,7 +95,7 @@ lath_status lath_format_floats(lath_buffer *text, lath_slice slice, lath_span *s
     float_block block;
     block.unfinished_count = 0;
     if (slice.field->type.id == LATH_TYPE_FLOAT64) {
-        if (!lath_print()->split_short_floats(values, slice.count, &block.numbers))
+        if (!lath_radix()->doubles(values, slice.count, &block.numbers))
             split_floats(values, slice.count, &FLOAT64, &block);
     } else {
         memset(block.numbers.places, 0, sizeof block.numbers.places);

@@ -1,4 +1,5 @@
 /* Integers and decimals. */
+#include "kernels/radix.h"
 #include "text/digits.h"
 #include "text/format_flat.h"
 
@@ -16,7 +17,7 @@ static lath_status print_scaled(lath_buffer *text, const uint64_t *values, size_
     lath_slots slots;
     LATH_TRY(lath_reserve_slots(text, spans, &slots, err));
     lath_numbers numbers;
-    lath_print()->split_integers(values, count, is_signed, places, &numbers);
+    lath_radix()->integers(values, count, is_signed, places, &numbers);
     text->size +=
         count * lath_print()->numbers(&numbers, count, places ? LATH_PRINT_FIXED : LATH_PRINT_WHOLE, slots);
     return LATH_OK;

@@ -8,7 +8,7 @@
 #include <locale.h>
 #include <stdio.h>
 
-enum { PAGE_ROWS = 1000, PAGE_BYTES = 8 << 20, HEADING_ROWS = 2 };
+enum { PAGE_ROWS = 1000, PAGE_BYTES = 8 << 20 };
 
 #define ELLIPSIS "\xE2\x80\xA6"
 #define RULE "\xE2\x94\x80"
@@ -51,6 +51,10 @@ static lath_status append_cells(const table_sink *sink, lath_text_worker *worker
             const uint8_t *text = borrowed[i] ? borrowed[i] : worker->formatter.text.data;
             bool valid = lath_column_is_valid(&rows.column->children[i], rows.first + row);
             lath_cell_kind kind = valid ? kind_of(&rows.field->children[i].type) : LATH_CELL_NULL;
+            if (sink->options.plain && (!valid || span.start == span.end)) {
+                kind = LATH_CELL_WHOLE;
+                span.end = span.start;
+            }
             LATH_TRY(lath_table_cell_append(out, (lath_bytes){text + span.start, span.end - span.start}, kind,
                                             sink->options.width, err));
         }
@@ -85,6 +89,7 @@ static lath_status make_headings(table_sink *sink, lath_error *err) {
 }
 
 static lath_status draw_bytes(table_sink *sink, const char *bytes, size_t size, lath_error *err) {
+    if (!size) return LATH_OK;
     LATH_TRY(lath_buffer_reserve(&sink->lines, sink->spaces, err));
     memset(sink->lines.data + sink->lines.size, ' ', sink->spaces);
     sink->lines.size += sink->spaces;
@@ -122,7 +127,7 @@ static lath_status draw_cell(table_sink *sink, size_t index, const lath_table_ce
     LATH_TRY(draw_bytes(sink, cell->text, size, err));
     if (shortened) LATH_TRY(draw(sink, ELLIPSIS, err));
     if (cell->kind == LATH_CELL_NULL) LATH_TRY(set_style(sink, PLAIN, err));
-    sink->spaces = after;
+    sink->spaces += after;
     return LATH_OK;
 }
 
@@ -146,7 +151,7 @@ static lath_status draw_headings(table_sink *sink, lath_error *err) {
     const lath_table_cell *cell = (const lath_table_cell *)sink->headings.data;
     if (sink->started) LATH_TRY(end_line(sink, NULL, err));
     LATH_TRY(draw_row(sink, &cell, BOLD, err));
-    LATH_TRY(draw_row(sink, &cell, FAINT, err));
+    if (!sink->options.plain) LATH_TRY(draw_row(sink, &cell, FAINT, err));
     return draw_row(sink, NULL, FAINT, err);
 }
 
@@ -160,7 +165,7 @@ static void admit_rows(table_sink *sink, const lath_buffer *cells, size_t rows) 
 /* Returns whether any width has changed. */
 static bool fit_page(table_sink *sink) {
     size_t count = sink->base.schema->child_count;
-    admit_rows(sink, &sink->headings, HEADING_ROWS);
+    admit_rows(sink, &sink->headings, sink->options.plain ? 1 : 2);
     admit_rows(sink, &sink->page, sink->page_rows);
     lath_table_fit(sink->columns, count, sink->options.width);
     bool changed = false;

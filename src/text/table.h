@@ -10,6 +10,7 @@ typedef struct lath_table_sink_options {
     size_t width; /* of the terminal, in cells; 0 shows everything in full */
     bool color;
     bool provisional; /* the types come from the first rows only, and are marked so */
+    bool plain;       /* for a report rather than data: no types, and nulls and empty text are blank */
 } lath_table_sink_options;
 
 /* `schema`, `output` and `crew` are borrowed until the sink is closed. The caller publishes `output`. */

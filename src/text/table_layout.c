@@ -17,7 +17,7 @@ void lath_table_column_admit(lath_table_column *column, const lath_table_cell *c
 }
 
 static size_t width_under(const lath_table_column *column, size_t cap) {
-    size_t capped = LATH_MIN(column->widest, cap);
+    size_t capped = column->widest ? LATH_MIN(column->widest, cap) : 1;
     return LATH_MAX(capped, column->rigid);
 }
 
@@ -46,7 +46,7 @@ static void keep_outer_columns(lath_table_column *columns, size_t count, size_t 
 }
 
 void lath_table_fit(lath_table_column *columns, size_t count, size_t limit) {
-    for (size_t i = 0; i < count; i++) columns[i].width = columns[i].widest;
+    for (size_t i = 0; i < count; i++) columns[i].width = width_under(&columns[i], SIZE_MAX);
     if (!limit) return;
     size_t room = limit + LATH_TABLE_GAP; /* the last column needs no gap */
     if (count > 1 && total_under(columns, count, READABLE_WIDTH) > room) {

@@ -1,4 +1,4 @@
-#include "kernels/print.h"
+#include "kernels/radix.h"
 #include "support/test.h"
 
 #include <inttypes.h>
@@ -71,7 +71,7 @@ TEST(numbers_of_every_length_and_style) {
 
 static void check_integer(uint64_t value, bool is_signed) {
     lath_numbers numbers = {0};
-    lath_print()->split_integers(&value, 1, is_signed, 0, &numbers);
+    lath_radix()->integers(&value, 1, is_signed, 0, &numbers);
     char want[MAX_TEXT];
     if (is_signed) (void)snprintf(want, sizeof want, "%" PRId64, (int64_t)value);
     else (void)snprintf(want, sizeof want, "%" PRIu64, value);
@@ -93,36 +93,52 @@ TEST(integers_around_powers_get_room_for_their_digits) {
     check_integer(INT64_MAX, true);
 }
 
-static double random_float(uint64_t *seed) {
-    static const double unusual[] = {0.0, -0.0,     1e-4,   9.99e-5, 1e7, 9999999.9999999,
-                                     NAN, INFINITY, 5e-324, 1e300};
-    if (!random_below(seed, 10)) return unusual[random_below(seed, LATH_COUNT_OF(unusual))];
+static double random_double(uint64_t *seed) {
+    static const double unusual[] = {0.0,     -0.0, 1e-4,     9.99e-5, 1e7,  0x1p52,
+                                     0x1p-12, NAN,  INFINITY, 5e-324,  1e300};
+    double value = unusual[random_below(seed, LATH_COUNT_OF(unusual))];
     char text[MAX_TEXT];
-    (void)snprintf(text, sizeof text, "%s%" PRIu64 "e-%d", random_below(seed, 2) ? "-" : "",
-                   random_magnitude(seed, 15), (int)random_below(seed, 10));
-    double value = strtod(text, NULL);
+    (void)snprintf(text, sizeof text, "-%" PRIu64 "e-%d", random_magnitude(seed, 17),
+                   (int)random_below(seed, 21));
+    uint64_t kind = random_below(seed, 10);
+    if (kind > 5) value = strtod(text, NULL);
+    /* Few bits make exact decimals, and ties between two shortest ones. */
+    else if (kind)
+        value = ldexp((double)(random_word(seed) >> (11 + random_below(seed, 3 * kind))),
+                      -(int)random_below(seed, 68));
     return random_below(seed, 10) ? value : nextafter(value, 1);
 }
 
-TEST(short_floats_are_those_that_seven_places_give_back) {
+/* The first number of places that reads back. */
+static void naive_shortest(char *out, double value) {
+    int places = 0;
+    do (void)snprintf(out, MAX_TEXT, "%.*f", ++places, value);
+    while (strtod(out, NULL) != value);
+}
+
+TEST(doubles_get_their_shortest_digits) {
     uint64_t seed = 2;
     for (size_t round = 0; round < 2000; round++) {
         size_t count = 1 + random_below(&seed, round % 2 ? 3 : 40);
         double *values = guarded_alloc(whole_vectors(count) * sizeof *values);
-        for (size_t i = 0; i < count; i++) values[i] = random_float(&seed);
+        for (size_t i = 0; i < count; i++) values[i] = random_double(&seed);
         lath_numbers numbers;
-        bool all_found = lath_print()->split_short_floats(values, count, &numbers), all_short = true;
+        bool all_found = lath_radix()->doubles(values, count, &numbers), any_missed = false;
         for (size_t i = 0; i < count; i++) {
-            char want[400], got[MAX_TEXT];
-            (void)snprintf(want, sizeof want, "%.7f", values[i]);
             double size = fabs(values[i]);
-            bool is_short = strtod(want, NULL) == values[i] && size < 1e7 && (size >= 1e-4 || size == 0);
-            all_short &= is_short;
-            CHECK(numbers.places[i] == (is_short ? 7 : 0), "%a", values[i]);
-            naive_number(got, numbers.magnitudes[i], 7, numbers.negative[i], LATH_PRINT_FIXED);
-            if (is_short) assert_string_equal(got, want);
+            int exponent;
+            bool in_range = size == 0 || (size >= 1e-4 && size < 0x1p52);
+            CHECK(in_range == (numbers.places[i] != 0) || (in_range && frexp(size, &exponent) == 0.5), "%a",
+                  values[i]);
+            any_missed |= !numbers.places[i];
+            if (!numbers.places[i]) continue;
+            char want[MAX_TEXT], got[MAX_TEXT];
+            naive_shortest(want, values[i]);
+            naive_number(got, numbers.magnitudes[i], (int)numbers.places[i], numbers.negative[i],
+                         LATH_PRINT_TRIMMED);
+            assert_string_equal(got, want);
         }
-        assert_int_equal(all_found, all_short);
+        assert_int_equal(all_found, !any_missed);
         guarded_free(values);
     }
 }
@@ -190,7 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_of_every_length_and_style),
         cmocka_unit_test(integers_around_powers_get_room_for_their_digits),
-        cmocka_unit_test(short_floats_are_those_that_seven_places_give_back),
+        cmocka_unit_test(doubles_get_their_shortest_digits),
         cmocka_unit_test(every_day_of_ten_thousand_years),
         cmocka_unit_test(every_second_of_a_day_with_fractions),
     };

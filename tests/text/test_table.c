@@ -127,6 +127,13 @@ TEST(provisional_types_are_marked_even_without_rows) {
                         "     n\nint64?\n──────\n? judged from the first rows\n");
 }
 
+TEST(a_plain_table_has_no_types_and_blank_nulls) {
+    add_texts("name", (const char *[]){"a", NULL, ""}, 3);
+    add_texts("note", (const char *[]){"", "b", NULL}, 3);
+    assert_string_equal(drawn((lath_table_sink_options){.plain = true}),
+                        "name  note\n────  ────\na\n      b\n\n");
+}
+
 TEST(color_marks_headings_and_nulls) {
     add_texts("a", (const char *[]){NULL, "x"}, 2);
     assert_string_equal(
@@ -151,6 +158,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_number_wider_than_the_terminal_stays_whole, drop_columns),
         cmocka_unit_test_teardown(middle_columns_are_left_out_visibly, drop_columns),
         cmocka_unit_test_teardown(provisional_types_are_marked_even_without_rows, drop_columns),
+        cmocka_unit_test_teardown(a_plain_table_has_no_types_and_blank_nulls, drop_columns),
         cmocka_unit_test_teardown(color_marks_headings_and_nulls, drop_columns),
         cmocka_unit_test_teardown(headings_return_only_when_widths_change, drop_columns),
     };
