@@ -60,22 +60,29 @@ static lath_status decompress_page(void *context, size_t index, size_t worker_in
                            p->plain.size, err);
 }
 
+/* A version 2 page keeps its levels, and sometimes its values, out of the codec. */
+static lath_status load_page(const lath_pq_page_header *header, const uint8_t *body, lath_codec codec,
+                             lath_error *err) {
+    const lath_pq_data_page_header_v2 *v2 = &header->data_page_header_v2;
+    if (v2->has_is_compressed && !v2->is_compressed) return LATH_OK;
+    size_t levels = (size_t)v2->definition_levels_byte_length + v2->repetition_levels_byte_length;
+    size_t size = header->uncompressed_page_size - levels;
+    uint8_t *plain = lath_arena_alloc(&job.arena, size + LATH_PADDING, 1);
+    if (!plain) return lath_fail_memory(err);
+    page p = {codec, {body + levels, header->compressed_page_size - levels}, {plain, size}};
+    LATH_TRY(lath_decompress(&job.workers[0].codec, codec, p.stored.data, p.stored.size, plain, size, err));
+    return lath_buffer_append(&job.pages, &p, sizeof p, err);
+}
+
 static lath_status load_chunk(const uint8_t *file, const lath_pq_column_metadata *chunk, lath_error *err) {
     const uint8_t *start =
         file + (chunk->has_dictionary_page_offset ? chunk->dictionary_page_offset : chunk->data_page_offset);
     lath_thrift_input input = {.at = start, .end = start + chunk->total_compressed_size};
     while (input.at < input.end) {
-        lath_pq_page_header header;
+        lath_pq_page_header header = {0};
         LATH_TRY(lath_thrift_read(&input, &lath_pq_page_header_layout, &header, err));
-        if (header.has_data_page_header_v2) return lath_fail(err, LATH_UNSUPPORTED, "a version 2 data page");
-        uint8_t *plain = lath_arena_alloc(&job.arena, header.uncompressed_page_size + LATH_PADDING, 1);
-        if (!plain) return lath_fail_memory(err);
-        page p = {
-            chunk->codec, {input.at, header.compressed_page_size}, {plain, header.uncompressed_page_size}};
-        LATH_TRY(lath_decompress(&job.workers[0].codec, p.codec, p.stored.data, p.stored.size, plain,
-                                 p.plain.size, err));
-        LATH_TRY(lath_buffer_append(&job.pages, &p, sizeof p, err));
-        input.at += p.stored.size;
+        LATH_TRY(load_page(&header, input.at, chunk->codec, err));
+        input.at += header.compressed_page_size;
     }
     return LATH_OK;
 }
