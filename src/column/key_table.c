@@ -4,7 +4,7 @@
 
 enum {
     FIRST_SLOT_BITS = 11, /* room for a block of new keys, so the slots grow only between blocks */
-    SPARSE_SLOTS_PER_KEY = 32,
+    SPARSE_SLOTS_PER_KEY = 64,
     MAX_KEYS = (1 << 30) - LATH_KEY_BLOCK,
     AS_TEXT = sizeof(lath_key_words),
 };
