@@ -66,7 +66,7 @@ lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
     crew->started = 1;
     crew->workers = threads ? threads : usable_cores();
     /* The spare slots let workers go on past a slow piece. */
-    crew->slots = crew->workers == 1 ? 1 : crew->workers + crew->workers / 2 + 1;
+    crew->slots = crew->workers + crew->workers / 2;
     crew->members = lath_alloc(crew->workers, sizeof *crew->members);
     crew->pieces = lath_alloc(crew->slots, sizeof *crew->pieces);
     crew->free_slots = lath_alloc(crew->slots, sizeof *crew->free_slots);
