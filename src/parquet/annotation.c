@@ -199,7 +199,7 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
 /* To a file. */
 
 static bool spells(lath_bytes bytes, const char *text) {
-    return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
+    return bytes.data && bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
 }
 
 lath_bytes lath_pq_metadata_value(const lath_field *field, const char *key) {

@@ -119,7 +119,9 @@ static lath_status parse_list_or_map(parser *p, const lath_pq_schema_element *gr
         LATH_TRY(add_children(p, node, LATH_TYPE_MAP, 1, &child));
         LATH_TRY(set_name(p, child->field, repeated->name));
         LATH_TRY(parse_struct(p, repeated, child));
-        child->children[0].field->nullable = false; /* a key keeps its level even so */
+        child->children[0].field->nullable = false; /* an optional key keeps its level even so */
+        child->children[0].field->name = "key";
+        child->children[1].field->name = "value";
     } else if (is_map ? repeated->num_children != 1 : is_own_element(repeated, group->name)) {
         LATH_TRY(parse_bare_list(p, repeated, node));
     } else {

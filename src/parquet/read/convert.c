@@ -81,25 +81,26 @@ static bool int96_microseconds(int32_t day, int64_t nanoseconds, int64_t *out) {
     return julian >= INT64_MIN && since_1970 <= INT64_MAX;
 }
 
+lath_status lath_pq_fail_int96_too_fine(lath_error *err) {
+    return lath_fail(err, LATH_UNSUPPORTED,
+                     "the timestamps are read as microseconds for their range, but one has nanoseconds\n"
+                     "  to drop them, pass --int96-micros");
+}
+
 static lath_status from_int96(lath_pq_conversion *conversion, const uint8_t *from, size_t count, int64_t *out,
                               lath_error *err) {
     bool in_nanoseconds = conversion->leaf->node->field->type.unit == LATH_NANOSECONDS;
     for (size_t i = 0; i < count; i++, from += 12) {
         int64_t nanoseconds = (int64_t)lath_load64(from);
         int32_t day = (int32_t)lath_load32(from + 8);
-        if (in_nanoseconds) {
-            lath_i128 total =
-                ((lath_i128)day - JULIAN_DAY_OF_1970) * (MICROSECONDS_PER_DAY * 1000) + nanoseconds;
-            out[i] = (int64_t)total;
-            if (total != out[i]) conversion->overflowed = true;
-        } else if (!int96_microseconds(day, nanoseconds, &out[i])) {
+        bool fine = nanoseconds % 1000;
+        if (!int96_microseconds(day, nanoseconds, &out[i]))
             return lath_fail(err, LATH_CORRUPT, "Julian day %d is beyond the range of a timestamp", day);
-        } else if (nanoseconds % 1000 && !conversion->drops_nanoseconds) {
-            return lath_fail(
-                err, LATH_UNSUPPORTED,
-                "the timestamps are read as microseconds for their range, but one has nanoseconds\n"
-                "  to drop them, pass --int96-micros");
-        }
+        if (in_nanoseconds) {
+            lath_i128 total = (lath_i128)out[i] * 1000 + nanoseconds % 1000;
+            out[i] = (int64_t)total;
+            conversion->int96_seen |= (total != out[i]) * LATH_PQ_INT96_FAR | fine * LATH_PQ_INT96_FINE;
+        } else if (fine && !conversion->drops_nanoseconds) return lath_pq_fail_int96_too_fine(err);
     }
     return LATH_OK;
 }

@@ -54,6 +54,7 @@ lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, c
     bool summed = scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY;
     size_t piece_rows = summed ? rows_within(SUMMED_PIECE_BYTES, bytes, SUMMED_PIECE_ROWS)
                                : rows_within(KEPT_PIECE_BYTES, bytes, KEPT_PIECE_ROWS);
+    if (plan->piece_bytes) piece_rows = rows_within((double)plan->piece_bytes, bytes, KEPT_PIECE_ROWS);
     if (piece_rows > USUAL_PAGE_ROWS) piece_rows -= piece_rows % USUAL_PAGE_ROWS;
     size_t batch_rows = LATH_MAX(rows_within(BATCH_BYTES, bytes, BATCH_ROWS),
                                  rows_within(WIDE_BATCH_BYTES, bytes, WIDE_BATCH_ROWS));

@@ -20,6 +20,7 @@ typedef struct lath_pq_piece {
 typedef struct lath_pq_plan {
     lath_buffer ranges;
     size_t pieces;
+    size_t piece_bytes; /* 0 leaves it to the purpose of the scan */
 } lath_pq_plan;
 
 /* Adds rows to be read, in file order: a whole row group, or what a filter leaves of one. */

@@ -21,7 +21,7 @@ typedef struct parquet_source {
     worker **workers; /* each is made on its own thread, when it first gets a piece */
     size_t worker_count;
     bool *void_slots;        /* whose piece has an INT96 value beyond nanoseconds */
-    atomic_bool *overflowed; /* the same for each leaf */
+    atomic_uint *int96_seen; /* for each leaf */
     lath_pq_file file;
 } parquet_source;
 
@@ -98,11 +98,12 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     return LATH_OK;
 }
 
-static bool note_overflows(parquet_source *s, const lath_pq_column_reader *reader) {
-    bool any = reader->leaf && reader->leaf->conversion.overflowed;
-    if (any) s->overflowed[reader->node->first_leaf] = true;
-    for (size_t i = 0; i < reader->node->field->child_count; i++)
-        any |= note_overflows(s, &reader->children[i]);
+/* Returns whether any value was far. */
+static bool note_int96(parquet_source *s, const lath_pq_column_reader *reader) {
+    unsigned seen = reader->leaf ? reader->leaf->conversion.int96_seen : 0;
+    if (seen) s->int96_seen[reader->node->first_leaf] |= seen;
+    bool any = seen & LATH_PQ_INT96_FAR;
+    for (size_t i = 0; i < reader->node->field->child_count; i++) any |= note_int96(s, &reader->children[i]);
     return any;
 }
 
@@ -111,7 +112,7 @@ static lath_status read_columns(parquet_source *s, worker *w, size_t slot, size_
     w->space.overfull = false;
     for (size_t i = 0; i < s->scan.column_count; i++) {
         LATH_TRY(lath_pq_column_read(&w->readers[i], w->piece.range.group, w->piece.range.first, rows, err));
-        if (s->base.provisional && note_overflows(s, &w->readers[i])) s->void_slots[slot] = true;
+        if (s->base.provisional && note_int96(s, &w->readers[i])) s->void_slots[slot] = true;
     }
     return LATH_OK;
 }
@@ -152,13 +153,20 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
     lath_pq_footer *footer = &s->file.footer;
     const lath_pq_schema old = footer->schema;
     *again = false;
-    for (size_t i = 0; i < old.leaf_count; i++) *again |= s->overflowed[i];
+    for (size_t i = 0; i < old.leaf_count; i++) {
+        *again |= s->int96_seen[i] & LATH_PQ_INT96_FAR;
+        if (s->int96_seen[i] != (LATH_PQ_INT96_FAR | LATH_PQ_INT96_FINE)) continue;
+        lath_status status = lath_pq_fail_int96_too_fine(err);
+        lath_error_prefix(err, "%s, column \"%s\": ", lath_input_name(s->file.input),
+                          lath_pq_leaf_name(&old.leaves[i]).text);
+        return status;
+    }
     if (!*again) return LATH_OK;
     LATH_TRY(lath_pq_footer_make_schema(footer, err));
     for (size_t i = 0; i < old.leaf_count; i++) {
-        bool overflowed = atomic_exchange(&s->overflowed[i], false);
+        bool far = atomic_exchange(&s->int96_seen[i], 0) & LATH_PQ_INT96_FAR;
         footer->schema.leaves[i].node->field->type.unit =
-            overflowed ? LATH_MICROSECONDS : old.leaves[i].node->field->type.unit;
+            far ? LATH_MICROSECONDS : old.leaves[i].node->field->type.unit;
     }
     source->schema = footer->schema.root->field;
     return LATH_OK;
@@ -182,11 +190,12 @@ static lath_status open_file(parquet_source *s, const lath_parquet_options *opti
     lath_pq_footer *footer = &s->file.footer;
     LATH_TRY(lath_pq_footer_read(s->file.input, footer, err));
     const lath_pq_schema *schema = &footer->schema;
-    s->overflowed = lath_arena_alloc(&footer->arena, schema->leaf_count, sizeof *s->overflowed);
-    if (!s->overflowed) return lath_fail_memory(err);
+    s->int96_seen = lath_arena_alloc(&footer->arena, schema->leaf_count, sizeof *s->int96_seen);
+    if (!s->int96_seen) return lath_fail_memory(err);
     s->file.carries_prefixes = is_before_parquet_mr_1_8(footer->metadata.created_by);
     s->file.drops_nanoseconds = options->int96_microseconds;
     s->base.schema = schema->root->field;
+    s->plan.piece_bytes = options->piece_bytes;
     s->base.row_count = footer->rows;
 
     /* Spark has nothing finer than microseconds. */
