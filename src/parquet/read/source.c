@@ -1,6 +1,7 @@
 #include "parquet/read.h"
 
 #include "parquet/annotation.h"
+#include "parquet/arrow_schema.h"
 #include "parquet/read/column.h"
 #include "parquet/read/plan.h"
 
@@ -169,7 +170,7 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
             far ? LATH_MICROSECONDS : old.leaves[i].node->field->type.unit;
     }
     source->schema = footer->schema.root->field;
-    return LATH_OK;
+    return lath_arrow_schema_apply(&footer->schema, &footer->arena, err);
 }
 
 static void close_source(lath_source *source) {
@@ -207,7 +208,7 @@ static lath_status open_file(parquet_source *s, const lath_parquet_options *opti
         if (microseconds) schema->leaves[i].node->field->type.unit = LATH_MICROSECONDS;
         else s->base.provisional = true;
     }
-    return LATH_OK;
+    return lath_arrow_schema_apply(schema, &footer->arena, err);
 }
 
 lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *options, lath_source **out,
