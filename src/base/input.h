@@ -27,8 +27,8 @@ lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, voi
 /* Says that nothing before `offset` will be read until the next rewind. */
 void lath_input_release(lath_input *input, uint64_t offset);
 
-/* Makes every offset readable again. For this a pipe's bytes are kept, the first 8 MiB in memory and
- * the rest in a private temporary file, until lath_input_read_once(). Call both while no thread reads. */
+/* Makes every offset readable again. For this a pipe's bytes are kept, in memory or past 8 MiB
+ * in a private temporary file, until lath_input_read_once(). Call both while no thread reads. */
 lath_status lath_input_rewind(lath_input *input, lath_error *err);
 void lath_input_read_once(lath_input *input);
 

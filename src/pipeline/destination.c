@@ -62,7 +62,8 @@ static lath_table_sink_options table_options(const lath_destination *destination
     size_t width = lath_output_terminal_width(destination->output);
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return (lath_table_sink_options){
-        .width = width,
+        .width = destination->is_description ? 0 : width,
+        .plain = destination->is_description,
         .color = width && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0,
         .provisional = destination->types_are_provisional,
     };

@@ -10,6 +10,7 @@ typedef struct lath_destination {
     lath_format format;
     bool format_is_default; /* neither --format nor an extension chose it */
     bool types_are_provisional;
+    bool is_description; /* so a table needs no types, and must not be cut */
 } lath_destination;
 
 lath_status lath_format_parse(const char *name, lath_format *out, lath_error *err);

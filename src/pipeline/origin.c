@@ -15,18 +15,20 @@ static lath_status starts_as_parquet(lath_input *input, bool *is_parquet, lath_e
     return LATH_OK;
 }
 
-static lath_status open_parquet(lath_origin *origin, const lath_job *job, lath_error *err) {
-    if (job->csv_option)
-        return lath_fail(err, LATH_USAGE, "--%s is for reading CSV, but %s is Parquet", job->csv_option,
-                         lath_input_name(origin->input));
-    return lath_parquet_open(origin->input, &job->parquet_reading, &origin->source, err);
-}
-
 /* Tests set these variables to put the edges of slices and pieces everywhere. */
 static size_t test_size(const char *variable) {
     const char *text = getenv(variable);
     uint64_t size = 0;
     return text && lath_ascii_take_count(&text, &size) ? (size_t)size : 0;
+}
+
+static lath_status open_parquet(lath_origin *origin, const lath_job *job, lath_error *err) {
+    if (job->csv_option)
+        return lath_fail(err, LATH_USAGE, "--%s is for reading CSV, but %s is Parquet", job->csv_option,
+                         lath_input_name(origin->input));
+    lath_parquet_options options = job->parquet_reading;
+    options.piece_bytes = test_size("LATH_TEST_PIECE_BYTES");
+    return lath_parquet_open(origin->input, &options, &origin->source, err);
 }
 
 static lath_status gather_csv_options(lath_origin *origin, const lath_job *job, lath_error *err) {

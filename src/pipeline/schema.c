@@ -15,12 +15,7 @@ typedef struct description {
     const lath_origin *origin;
     lath_report report;
     lath_buffer type_name;
-    const char *absent; /* fills a cell with nothing to say: a table would show a null as a word */
 } description;
-
-static lath_status add_remark(description *d, const char *remark, lath_error *err) {
-    return lath_report_text(&d->report, remark ? remark : d->absent, err);
-}
 
 static lath_status describe_column(description *d, size_t position, lath_error *err) {
     const lath_source *source = d->origin->source;
@@ -31,8 +26,8 @@ static lath_status describe_column(description *d, size_t position, lath_error *
     LATH_TRY(lath_report_bytes(&d->report, d->type_name.data, d->type_name.size, err));
     lath_csv_spelling spelling = {0};
     if (d->origin->is_csv) spelling = lath_csv_column_spelling(source, position);
-    LATH_TRY(add_remark(d, lath_spelling_name(spelling), err));
-    return add_remark(d, field->text_cause, err);
+    LATH_TRY(lath_report_text(&d->report, lath_spelling_name(spelling), err));
+    return lath_report_text(&d->report, field->text_cause, err);
 }
 
 static lath_status write_line(lath_output *output, const char *text, lath_error *err) {
@@ -48,14 +43,14 @@ static lath_status describe(description *d, lath_run *run, lath_error *err) {
     bool for_people = run->destination.format == LATH_FORMAT_TABLE;
     const char *dialect = run->origin.is_csv ? lath_csv_dialect_text(source) : NULL;
     bool dialect_column = dialect && !for_people;
-    d->absent = for_people ? "" : NULL;
+    run->destination.is_description = true;
     if (dialect && for_people) LATH_TRY(write_line(run->destination.output, dialect, err));
 
     size_t width = LATH_COUNT_OF(report_columns) - !dialect_column;
     LATH_TRY(lath_report_open(&d->report, &run->destination, report_columns, width, err));
     for (size_t i = 0; i < columns.count; i++) {
         LATH_TRY(describe_column(d, columns.positions[i], err));
-        if (dialect_column) LATH_TRY(add_remark(d, i == 0 ? dialect : NULL, err));
+        if (dialect_column) LATH_TRY(lath_report_text(&d->report, i == 0 ? dialect : NULL, err));
     }
     return lath_report_finish(&d->report, err);
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 enum {
-    HEAD_BYTES = 8 << 20,   /* kept in memory; more than any format reads to learn its schema */
+    MEMORY_BYTES = 8 << 20, /* more than any format reads to learn its schema */
     PIPE_CAPACITY = 1 << 20 /* the most that Linux grants by default */
 };
 
@@ -13,34 +13,31 @@ typedef struct pipe_reader {
     lath_reader base;
     int fd;
     bool ended, read_once, lost_bytes;
-    lath_buffer head;
-    int spool; /* what follows the head, or -1 */
+    lath_buffer memory; /* the kept bytes, until there are too many */
+    int spool;          /* the kept bytes from then on, else -1 */
     uint64_t kept, position;
 } pipe_reader;
 
+static lath_status spool(pipe_reader *pipe, const uint8_t *bytes, size_t size, lath_error *err) {
+    return lath_blame("its copy in $TMPDIR", lath_file_write(pipe->spool, bytes, size, err), err);
+}
+
 static lath_status keep(pipe_reader *pipe, const uint8_t *bytes, size_t size, lath_error *err) {
-    size_t in_head = LATH_MIN(size, HEAD_BYTES - pipe->head.size);
-    LATH_TRY(lath_buffer_append(&pipe->head, bytes, in_head, err));
-    if (in_head < size) {
-        if (pipe->spool < 0) LATH_TRY(lath_file_open_temporary(&pipe->spool, err));
-        lath_status status = lath_file_write(pipe->spool, bytes + in_head, size - in_head, err);
-        LATH_TRY(lath_blame("its copy in $TMPDIR", status, err));
+    if (pipe->spool < 0 && pipe->kept + size > MEMORY_BYTES) {
+        LATH_TRY(lath_file_open_temporary(&pipe->spool, err));
+        LATH_TRY(spool(pipe, pipe->memory.data, pipe->memory.size, err));
+        lath_buffer_free(&pipe->memory);
     }
+    LATH_TRY(pipe->spool < 0 ? lath_buffer_append(&pipe->memory, bytes, size, err)
+                             : spool(pipe, bytes, size, err));
     pipe->kept += size;
     pipe->position = pipe->kept;
     return LATH_OK;
 }
 
 static lath_status replay(pipe_reader *pipe, uint8_t *out, size_t size, lath_error *err) {
-    size_t in_head = 0;
-    if (pipe->position < pipe->head.size) {
-        in_head = LATH_MIN(size, pipe->head.size - (size_t)pipe->position);
-        memcpy(out, pipe->head.data + pipe->position, in_head);
-    }
-    if (in_head < size) {
-        uint64_t offset = pipe->position + in_head - HEAD_BYTES;
-        LATH_TRY(lath_file_read_at(pipe->spool, offset, out + in_head, size - in_head, err));
-    }
+    if (pipe->spool >= 0) LATH_TRY(lath_file_read_at(pipe->spool, pipe->position, out, size, err));
+    else if (size) memcpy(out, pipe->memory.data + pipe->position, size);
     pipe->position += size;
     return LATH_OK;
 }
@@ -65,7 +62,7 @@ static void rewind_pipe(lath_reader *base) { ((pipe_reader *)base)->position = 0
 static void close_pipe(lath_reader *base) {
     pipe_reader *pipe = (pipe_reader *)base;
     if (pipe->spool >= 0) close(pipe->spool);
-    lath_buffer_free(&pipe->head);
+    lath_buffer_free(&pipe->memory);
     lath_free(pipe);
 }
 
