@@ -70,7 +70,7 @@ static lath_status count_rows(lath_run *run, int64_t *count, lath_error *err) {
 }
 
 static lath_status report_count(lath_report *report, const lath_run *run, int64_t count, lath_error *err) {
-    static const lath_field column = {.name = "count", .type = {LATH_TYPE_INT64}};
+    static const lath_field column = {.name = "count", .type = {.id = LATH_TYPE_INT64}};
     LATH_TRY(lath_report_open(report, &run->destination, &column, 1, err));
     LATH_TRY(lath_report_number(report, count, err));
     return lath_report_finish(report, err);

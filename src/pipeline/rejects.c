@@ -12,9 +12,9 @@ struct lath_rejects {
 
 lath_status lath_rejects_open(const char *path, lath_rejects **out, lath_error *err) {
     static const lath_field columns[] = {
-        {.name = "line", .type = {LATH_TYPE_INT64}},
-        {.name = "reason", .type = {LATH_TYPE_STRING}},
-        {.name = "row", .type = {LATH_TYPE_STRING}},
+        {.name = "line", .type = {.id = LATH_TYPE_INT64}},
+        {.name = "reason", .type = {.id = LATH_TYPE_STRING}},
+        {.name = "row", .type = {.id = LATH_TYPE_STRING}},
     };
     lath_rejects *rejects = *out = lath_alloc(1, sizeof *rejects);
     if (!rejects) return lath_fail_memory(err);

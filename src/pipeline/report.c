@@ -5,7 +5,7 @@ enum { PIECE_ROWS = 4096, PIECE_TEXT_BYTES = 1 << 20 };
 lath_status lath_report_open(lath_report *report, const lath_destination *destination,
                              const lath_field *columns, size_t column_count, lath_error *err) {
     report->schema = (lath_field){
-        .name = "", .type = {LATH_TYPE_STRUCT}, .children = columns, .child_count = column_count};
+        .name = "", .type = {.id = LATH_TYPE_STRUCT}, .children = columns, .child_count = column_count};
     for (size_t i = 0; i < column_count; i++)
         LATH_TRY(lath_builder_init(&report->builders[i], &columns[i], err));
     LATH_TRY(lath_crew_open(1, &report->crew, err));

@@ -4,11 +4,11 @@
 #include "pipeline/report.h"
 
 static const lath_field report_columns[] = {
-    {.name = "name", .type = {LATH_TYPE_STRING}},
-    {.name = "type", .type = {LATH_TYPE_STRING}},
-    {.name = "spelling", .type = {LATH_TYPE_STRING}, .nullable = true},
-    {.name = "note", .type = {LATH_TYPE_STRING}, .nullable = true},
-    {.name = "dialect", .type = {LATH_TYPE_STRING}, .nullable = true},
+    {.name = "name", .type = {.id = LATH_TYPE_STRING}},
+    {.name = "type", .type = {.id = LATH_TYPE_STRING}},
+    {.name = "spelling", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
+    {.name = "note", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
+    {.name = "dialect", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
 };
 
 typedef struct description {

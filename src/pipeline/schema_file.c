@@ -110,8 +110,8 @@ static lath_status open_rows(void *context, const lath_field *schema, lath_sink 
 
 /* Fills in `delivery`, whose members the caller closes. */
 static lath_status read_file(const char *path, lath_delivery *delivery, lath_error *err) {
-    static const lath_csv_stated_type text[] = {{.column = "name", .type = {LATH_TYPE_STRING}},
-                                                {.column = "type", .type = {LATH_TYPE_STRING}}};
+    static const lath_csv_stated_type text[] = {{.column = "name", .type = {.id = LATH_TYPE_STRING}},
+                                                {.column = "type", .type = {.id = LATH_TYPE_STRING}}};
     static const lath_csv_options options = {
         .header = LATH_HEADER_PRESENT, .skip_stated = true, .types = text, .type_count = LATH_COUNT_OF(text)};
     LATH_TRY(lath_input_open(path, NULL, &delivery->input, err));
