@@ -101,13 +101,21 @@ static lath_status add_dictionary_page(const job *j) {
     return add_hashes(j, entries, 0, count);
 }
 
+/* A codec that codes bytes by their frequency does best where no id straddles two of them. */
+static unsigned stored_id_width(const lath_chunk_encoder *encoder) {
+    lath_codec codec = encoder->plan->codec;
+    unsigned width = lath_id_width(encoder->dictionary.entries.size.values);
+    bool counts_bytes = codec == LATH_CODEC_ZSTD || codec == LATH_CODEC_GZIP || codec == LATH_CODEC_BROTLI;
+    return counts_bytes && width < 8 ? 1U << lath_bit_width(width - 1) : width;
+}
+
 /* Appends the value section to the body, and finds the page's bounds. */
 static lath_status add_values(const job *j, size_t first, size_t count, lath_page_summary *page) {
     lath_chunk_encoder *encoder = j->encoder;
     lath_dictionary *dictionary = &encoder->dictionary;
     if (page->encoding == LATH_PQ_RLE_DICTIONARY) {
         const uint32_t *ids;
-        unsigned width = lath_id_width(dictionary->entries.size.values);
+        unsigned width = stored_id_width(encoder);
         LATH_TRY(lath_dictionary_ids(dictionary, j->stage, first, count, &ids, j->err));
         LATH_TRY(lath_encode_ids(ids, count, width, &encoder->body, j->err));
         if (!j->leaf->is_number && dictionary->entries.size.values < count)

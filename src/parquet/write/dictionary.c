@@ -78,10 +78,29 @@ lath_status lath_dictionary_probe(lath_dictionary *dictionary, const lath_leaf_p
     return LATH_OK;
 }
 
+static lath_status try_samples(lath_dictionary *dictionary, const lath_leaf_plan *leaf,
+                               const lath_stage *stage, size_t budget, bool *may_pay, lath_error *err) {
+    lath_variety variety;
+    LATH_TRY(lath_dictionary_probe(dictionary, leaf, stage, &variety, err));
+    *may_pay = variety != LATH_UNIQUE_VALUES;
+    size_t count = stage->size.values, sampled = dictionary->table.count;
+    if (!*may_pay || !leaf->is_number || count < 4 * SAMPLE_VALUES) return LATH_OK;
+    /* Numbers that drift, as a clock does, repeat only nearby, and keep adding entries at the first pace. */
+    uint32_t ids[BLOCK];
+    LATH_TRY(lath_key_table_add_fixed(&dictionary->table, lath_stage_number(stage, count / 2), BLOCK, ids,
+                                      NULL, err));
+    for (size_t i = 0; i < BLOCK; i++)
+        if (ids[i] < sampled) return LATH_OK;
+    size_t entries = sampled * count / SAMPLE_VALUES;
+    *may_pay = is_affordable(entries, entries * leaf->width, count, budget);
+    return LATH_OK;
+}
+
 /* By rank, for integers in a short range. Entries come sorted, which compresses best. */
 
 LATH_INLINE void mark_present(size_t width, const uint8_t *values, size_t count, int64_t least,
                               uint32_t *restrict ranks) {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) ranks[lath_load_signed(values + i * width, width) - least] = 1;
 }
 
@@ -107,7 +126,8 @@ static lath_status rank_values(lath_dictionary *dictionary, const lath_stage *st
 }
 
 LATH_INLINE void look_up_ranks(size_t width, const uint8_t *values, size_t count, int64_t least,
-                               const uint32_t *ranks, uint32_t *restrict ids) {
+                               const uint32_t *ranks, uint32_t *ids) {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) ids[i] = ranks[lath_load_signed(values + i * width, width) - least];
 }
 
@@ -127,16 +147,16 @@ lath_status lath_dictionary_build(lath_dictionary *dictionary, const lath_leaf_p
     *built = false;
     bool surely_repeats = range && range <= count / 2;
     if (budget != SIZE_MAX && count > SAMPLE_VALUES && !surely_repeats) {
-        lath_variety variety;
-        LATH_TRY(lath_dictionary_probe(dictionary, leaf, stage, &variety, err));
-        if (variety == LATH_UNIQUE_VALUES) return LATH_OK;
+        bool may_pay;
+        LATH_TRY(try_samples(dictionary, leaf, stage, budget, &may_pay, err));
+        if (!may_pay) return LATH_OK;
     }
     lath_stage *entries = &dictionary->entries;
     lath_stage_clear(entries);
     entries->width = stage->width;
     entries->places = stage->places;
     entries->unscaled = stage->unscaled;
-    dictionary->is_ranked = range != 0;
+    dictionary->range = range;
     dictionary->ranks.size = 0;
     if (range) {
         LATH_TRY(rank_values(dictionary, stage, range, err));
@@ -149,14 +169,21 @@ lath_status lath_dictionary_build(lath_dictionary *dictionary, const lath_leaf_p
 
 lath_status lath_dictionary_ids(lath_dictionary *dictionary, const lath_stage *stage, size_t first,
                                 size_t count, const uint32_t **ids, lath_error *err) {
-    if (!dictionary->is_ranked) {
+    if (!dictionary->range) {
         *ids = (const uint32_t *)dictionary->ids.data + first;
         return LATH_OK;
     }
     LATH_TRY(lath_buffer_reserve(&dictionary->ids, count * sizeof **ids, err));
     uint32_t *out = (uint32_t *)dictionary->ids.data;
-    LATH_WITH_WIDTH(stage->width, look_up_ranks, lath_stage_number(stage, first), count, dictionary->least,
-                    (const uint32_t *)dictionary->ranks.data, out);
+    const uint8_t *values = lath_stage_number(stage, first);
+    if (dictionary->entries.size.values == dictionary->range) { /* every integer in it occurs */
+        uint32_t least = (uint32_t)dictionary->least;
+        lath_narrow()->resize(values, stage->width, true, count, out, sizeof *out);
+        for (size_t i = 0; i < count; i++) out[i] -= least;
+    } else {
+        LATH_WITH_WIDTH(stage->width, look_up_ranks, values, count, dictionary->least,
+                        (const uint32_t *)dictionary->ranks.data, out);
+    }
     *ids = out;
     return LATH_OK;
 }

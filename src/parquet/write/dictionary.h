@@ -9,10 +9,10 @@
 typedef struct lath_dictionary {
     lath_stage entries;
     lath_key_table table;
-    lath_buffer ids;   /* of every value, or with `is_ranked` of the values last asked for */
+    lath_buffer ids;   /* of every value, or with a `range` of the values last asked for */
     lath_buffer ranks; /* the id of each integer from `least` on */
     int64_t least;
-    bool is_ranked;
+    size_t range; /* how many of them; 0 if the values were hashed */
 } lath_dictionary;
 
 void lath_dictionary_free(lath_dictionary *dictionary);

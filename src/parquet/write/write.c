@@ -29,7 +29,6 @@ typedef struct group {
 typedef struct worker {
     lath_shredder shredder;
     lath_chunk_encoder encoder;
-    lath_stage *stages; /* of the piece in hand; they go to its slot only if it stays unfinished */
 } worker;
 
 typedef struct parquet_sink {
@@ -63,10 +62,10 @@ static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *bat
     group *piece = &sink->slots[turn.slot];
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
-        lath_status status = lath_shred(&own->shredder, leaf, batch, &own->stages[i], err);
+        lath_status status = lath_shred(&own->shredder, leaf, batch, &piece->stages[i], err);
         /* Pages cannot be made before it is known where row groups will cut them. */
         if (status == LATH_OK && !leaf->is_number && !sink->fixed_rows)
-            status = lath_chunk_spill(&own->encoder, leaf, &own->stages[i], &piece->chunks[i], err);
+            status = lath_chunk_spill(&own->encoder, leaf, &piece->stages[i], &piece->chunks[i], err);
         LATH_TRY(name_leaf(status, leaf, err));
     }
     piece->rows += batch->rows;
@@ -80,10 +79,10 @@ static lath_status stands_alone(parquet_sink *sink, worker *own, const group *pi
     for (size_t i = 0; *out && i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
         if (leaf->is_number || piece->chunks[i].pages.size ||
-            own->stages[i].size.values < LONG_PIECE_ROWS / 2)
+            piece->stages[i].size.values < LONG_PIECE_ROWS / 2)
             continue;
         lath_variety variety;
-        LATH_TRY(lath_dictionary_probe(&own->encoder.dictionary, leaf, &own->stages[i], &variety, err));
+        LATH_TRY(lath_dictionary_probe(&own->encoder.dictionary, leaf, &piece->stages[i], &variety, err));
         *out = variety != LATH_MANY_VALUES;
     }
     return LATH_OK;
@@ -96,17 +95,12 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
     LATH_TRY(stands_alone(sink, own, piece, &piece->is_finished, err));
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
-        lath_stage *stage = &own->stages[i];
+        lath_stage *stage = &piece->stages[i];
         lath_chunk *chunk = &piece->chunks[i];
-        if (piece->is_finished) {
-            LATH_TRY(name_leaf(lath_chunk_finish(&own->encoder, leaf, stage, chunk, err), leaf, err));
-        } else if (chunk->pages.size) {
-            LATH_TRY(name_leaf(lath_chunk_flush(&own->encoder, leaf, stage, chunk, err), leaf, err));
-        } else {
-            lath_stage empty = piece->stages[i];
-            piece->stages[i] = *stage;
-            *stage = empty;
-        }
+        lath_status status = LATH_OK;
+        if (piece->is_finished) status = lath_chunk_finish(&own->encoder, leaf, stage, chunk, err);
+        else if (chunk->pages.size) status = lath_chunk_flush(&own->encoder, leaf, stage, chunk, err);
+        LATH_TRY(name_leaf(status, leaf, err));
     }
     return LATH_OK;
 }
@@ -229,12 +223,8 @@ static lath_status finish(lath_sink *base, lath_error *err) {
 
 /* Opening and closing */
 
-static void free_stages(const parquet_sink *sink, lath_stage *stages) {
-    for (size_t i = 0; stages && i < sink->plan.leaf_count; i++) lath_stage_free(&stages[i]);
-}
-
 static void free_group(const parquet_sink *sink, group *rows) {
-    free_stages(sink, rows->stages);
+    for (size_t i = 0; rows->stages && i < sink->plan.leaf_count; i++) lath_stage_free(&rows->stages[i]);
     for (size_t i = 0; rows->chunks && i < sink->plan.leaf_count; i++) lath_chunk_free(&rows->chunks[i]);
 }
 
@@ -243,7 +233,6 @@ static void close_sink(lath_sink *base) {
     for (size_t i = 0; i < sink->worker_count; i++) {
         lath_shredder_free(&sink->workers[i].shredder);
         lath_chunk_encoder_free(&sink->workers[i].encoder);
-        free_stages(sink, sink->workers[i].stages);
     }
     for (size_t i = 0; i < sink->slot_count; i++) free_group(sink, &sink->slots[i]);
     free_group(sink, &sink->open);
@@ -272,11 +261,7 @@ static bool make_state(parquet_sink *sink) {
     sink->sink.forms = forms;
     for (size_t i = 0; i < schema->child_count; i++)
         if (lath_type_is_text(&schema->children[i].type)) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
-    for (size_t i = 0; i < sink->worker_count; i++) {
-        sink->workers[i].encoder.plan = &sink->plan;
-        sink->workers[i].stages = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof(lath_stage));
-        if (!sink->workers[i].stages) return false;
-    }
+    for (size_t i = 0; i < sink->worker_count; i++) sink->workers[i].encoder.plan = &sink->plan;
     for (size_t i = 0; i < sink->slot_count; i++)
         if (!make_group(sink, &sink->slots[i])) return false;
     return make_group(sink, &sink->open);
