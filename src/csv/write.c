@@ -32,15 +32,15 @@ static void disarm_formula(uint8_t *text, lath_span *cell) {
     text[cell->start] = '"';
 }
 
-/* Whether a reader might take the name for a value, and so the header for data, or for a `sep=` line or a
- * BOM. It errs on the side of yes. */
+/* Whether a reader might take the name for a value, and so the header for data, or for a label above the
+ * header, a `sep=` line or a BOM. It errs on the side of yes. */
 static bool name_misleads(const char *name) {
     static const char *const words[] = {"true", "false", "nan", "inf", "infinity", "na", "n/a", "null"};
     for (size_t i = 0; i < LATH_COUNT_OF(words); i++)
         if (lath_ascii_same(name, words[i])) return true;
     bool might_be_date = strpbrk(name, "0123456789") && strpbrk(name, " -/");
-    return might_be_date || strspn(name, "0123456789+-.") || lath_ascii_take(&name, "sep=") ||
-           lath_ascii_take(&name, BOM);
+    return might_be_date || strchr(name, ':') || strspn(name, "0123456789+-.") ||
+           lath_ascii_take(&name, "sep=") || lath_ascii_take(&name, BOM);
 }
 
 static lath_grid grid_of(const csv_sink *sink, const lath_span *spans, size_t rows) {
@@ -63,6 +63,9 @@ static lath_status format_header(const csv_sink *sink, lath_text_worker *worker,
         if (sink->excel) disarm_formula(formatter->text.data, cell);
     }
     if (sink->excel) LATH_TRY(lath_buffer_append(out, BOM, strlen(BOM), err));
+    /* Alone on the first line, this would state the separator even in quotes. */
+    const char *only_name = schema->child_count == 1 ? schema->children[0].name : "";
+    if (lath_ascii_take(&only_name, "sep=")) LATH_TRY(lath_buffer_append(out, "\n", 1, err));
     return lath_format_join(formatter, grid_of(sink, spans, 1), out, err);
 }
 

@@ -22,10 +22,11 @@ typedef struct moment_block {
     bool any_eras;
 } moment_block;
 
-LATH_INLINE int64_t floor_divide(int64_t value, int64_t divisor, uint32_t *remainder) {
-    int64_t rest = value % divisor;
-    *remainder = (uint32_t)(rest < 0 ? rest + divisor : rest);
-    return value / divisor - (rest < 0);
+LATH_INLINE int64_t floor_divide(int64_t value, uint32_t divisor, uint32_t *remainder) {
+    /* The floor of a negative quotient is the complement of the complement's quotient. */
+    uint64_t sign = (uint64_t)(value >> 63), quotient = ((uint64_t)value ^ sign) / divisor ^ sign;
+    *remainder = (uint32_t)((uint64_t)value - quotient * divisor);
+    return (int64_t)quotient;
 }
 
 LATH_INLINE void set_day(moment_block *block, size_t row, int64_t days_since_1970) {

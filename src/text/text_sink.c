@@ -23,8 +23,10 @@ lath_status lath_text_sink_start(lath_text_sink *sink, const lath_crew *crew, bo
 
 /* Few enough for the cells of all columns to stay in cache until they are joined. */
 static size_t rows_per_block(size_t columns) {
-    if (columns <= 32) return 256;
-    return columns <= 2048 ? 64 : 8;
+    enum { MOST_CELLS = 1 << 17, MOST_ROWS = 256, LEAST_ROWS = 8 };
+    size_t rows = MOST_ROWS;
+    while (rows > LEAST_ROWS && rows * columns > MOST_CELLS) rows /= 2;
+    return rows;
 }
 
 lath_status lath_text_sink_append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
