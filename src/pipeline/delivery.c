@@ -1,7 +1,25 @@
 #include "pipeline/delivery.h"
 
+#include "csv/names.h"
+
 static lath_status choose_columns(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
     return delivery->choose(delivery->context, delivery->source->schema, &pass->columns, err);
+}
+
+/* Most readers refuse a table in which two columns have one name. */
+static lath_status rename_repeats(const lath_delivery *delivery, lath_columns columns, lath_field *fields,
+                                  lath_error *err) {
+    lath_columns distinct;
+    size_t *places = NULL;
+    LATH_TRY(
+        lath_columns_distinct(delivery->source->schema, columns, delivery->arena, &distinct, &places, err));
+    if (distinct.count == columns.count) return LATH_OK;
+    const char **names = lath_arena_alloc(delivery->arena, columns.count, sizeof *names);
+    if (!names) return lath_fail_memory(err);
+    for (size_t i = 0; i < columns.count; i++) names[i] = fields[i].name;
+    LATH_TRY(lath_csv_make_names_distinct(names, columns.count, delivery->arena, err));
+    for (size_t i = 0; i < columns.count; i++) fields[i].name = names[i];
+    return LATH_OK;
 }
 
 static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
@@ -11,6 +29,7 @@ static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lat
     lath_field *children = schema + 1;
     for (size_t i = 0; i < pass->columns.count; i++)
         children[i] = whole->children[pass->columns.positions[i]];
+    LATH_TRY(rename_repeats(delivery, pass->columns, children, err));
     *schema = *whole;
     schema->children = children;
     schema->child_count = pass->columns.count;

@@ -24,7 +24,7 @@ def test_never_sends_parquet_to_a_terminal(on_terminal, sales_csv):
 
 def test_columns_can_be_reordered_and_repeated(lath, sales):
     lines = lath("cat", sales, "-c", "city,1,City").out.splitlines()
-    assert lines[1:] == ["Oslo,1,Oslo", "Rome,2,Rome", "Oslo,3,Oslo", "Lima,4,Lima"]
+    assert lines == ["City,id,City_2", "Oslo,1,Oslo", "Rome,2,Rome", "Oslo,3,Oslo", "Lima,4,Lima"]
 
 
 @pytest.mark.parametrize(("item", "value"), [("ab", "1"), ("AB", "2"), ("1", "3"), ("2", "2"), ("x,y", "4")])

@@ -1,6 +1,8 @@
 import subprocess
 
+import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 
 def test_prints_ten_rows_unless_told(lath):
@@ -36,3 +38,11 @@ def test_typed_output_takes_types_from_the_whole_file(lath, late_text):
 def test_cuts_a_parquet_row_group(lath, sales_parquet):
     lath("head", sales_parquet, "-n", 2, "-o", "out.parquet")
     assert pq.read_table("out.parquet") == pq.read_table(sales_parquet)[:2]
+
+
+@pytest.mark.parametrize("limit", [1, 9, 64, 150])
+def test_cuts_nested_and_repeated_columns(lath, limit):
+    rows = [{"tags": [str(i)] * (i % 3) or None, "at": {"x": i} if i % 4 else None} for i in range(200)]
+    pq.write_table(pa.Table.from_pylist(rows), "in.parquet", row_group_size=64)
+    lath("head", "in.parquet", "-n", limit, "-c", "at,tags,at", "-o", "out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == [row | {"at_2": row["at"]} for row in rows[:limit]]
