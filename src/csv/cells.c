@@ -87,13 +87,29 @@ static void find_stated_nulls(const uint8_t *text, lath_span *spans, size_t coun
     }
 }
 
+static void find_first_spans(const lath_csv_rows *rows, lath_span *spans) {
+    const lath_csv_slicer *s = &rows->slicer;
+    const uint32_t *ends = s->split.ends;
+    size_t columns = s->layout->columns, count = rows->count;
+    if (rows->is_sifted) {
+        for (size_t row = 0; row < count; row++)
+            spans[row] = (lath_span){lath_csv_row_start(rows, row), ends[row * columns]};
+        return;
+    }
+    spans[0] = (lath_span){0, ends[0]};
+    lath_splitter()->cells_after(ends + columns - 1, columns, count - 1, spans + 1);
+    if (s->split.has_cr)
+        for (size_t row = 1; row < count; row++)
+            spans[row].start = lath_after_line_end(s->text, spans[row].start - 1);
+}
+
 static void find_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
     const lath_csv_slicer *s = &rows->slicer;
     memset(spans + rows->count, 0, LATH_SPARE_CELLS * sizeof *spans);
     if (rows->is_null_row) spans[0] = (lath_span){0, 0};
-    else if (!column) memcpy(spans, rows->first_cells.data, rows->count * sizeof *spans);
+    else if (!column) find_first_spans(rows, spans);
     else {
-        lath_splitter()->later_cells(s->split.ends + column - 1, s->layout->columns, rows->count, spans);
+        lath_splitter()->cells_after(s->split.ends + column - 1, s->layout->columns, rows->count, spans);
         if (s->layout->rules.spaced) drop_leading_spaces(s->text, spans, rows->count);
     }
 }

@@ -30,11 +30,17 @@ void lath_csv_rows_start(lath_csv_rows *rows, const lath_csv_layout *layout, lat
 
 void lath_csv_rows_free(lath_csv_rows *rows) {
     lath_csv_slicer_free(&rows->slicer);
-    lath_buffer_free(&rows->first_cells);
+    lath_buffer_free(&rows->starts);
 }
 
 uint64_t lath_csv_rows_line_at(const lath_csv_rows *rows, uint32_t at) {
     return rows->line + lath_splitter()->count_lines(rows->slicer.text, at);
+}
+
+uint32_t lath_csv_row_start(const lath_csv_rows *rows, size_t row) {
+    const lath_csv_slicer *s = &rows->slicer;
+    if (rows->is_sifted) return ((const uint32_t *)rows->starts.data)[row];
+    return row ? lath_after_line_end(s->text, s->split.ends[row * s->layout->columns - 1]) : 0;
 }
 
 static lath_bytes line_text(const lath_csv_rows *rows, uint32_t start, uint32_t end) {
@@ -55,16 +61,18 @@ static void advance(lath_csv_rows *rows, uint32_t end, size_t lines) {
     range->has_inner_lines |= split->has_inner_lines;
 }
 
+/* The split has counted the line ends. If one stands at each row's last field, there is no other. */
 static bool take_regular_rows(lath_csv_rows *rows) {
     const lath_csv_slicer *s = &rows->slicer;
     size_t columns = s->layout->columns, count = s->split.line_count;
-    lath_span *first = (lath_span *)rows->first_cells.data;
-    if (s->split.has_comments || count * columns > s->split.end_count ||
-        !lath_splitter()->first_cells(s->text, s->split.ends, columns, count, first))
+    if (s->split.has_comments || count * columns > s->split.end_count) return false;
+    if (s->split.end_count > count &&
+        !lath_splitter()->all_end_lines(s->text, s->layout->rules.delimiter, s->split.ends + columns - 1,
+                                        columns, count))
         return false;
-    while (!is_in_range(rows, first[count - 1].start)) count--;
+    while (!is_in_range(rows, lath_csv_row_start(rows, count - 1))) count--;
     rows->count = count;
-    advance(rows, lath_after_line_end(s->text, s->split.ends[count * columns - 1]), count);
+    advance(rows, lath_csv_row_start(rows, count), count);
     return true;
 }
 
@@ -92,7 +100,7 @@ static lath_status set_aside(lath_csv_rows *rows, lath_csv_line line, uint32_t *
 }
 
 static void keep_row(lath_csv_rows *rows, lath_csv_line line) {
-    ((lath_span *)rows->first_cells.data)[rows->count] = (lath_span){line.start, line.ends[0]};
+    ((uint32_t *)rows->starts.data)[rows->count] = line.start;
     memmove(rows->slicer.split.ends + rows->count++ * line.fields, line.ends,
             line.fields * sizeof *line.ends);
 }
@@ -101,6 +109,8 @@ static void keep_row(lath_csv_rows *rows, lath_csv_line line) {
  * next slice, so that the rows before it, and their faults, come first. */
 static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
     const lath_csv_layout *layout = rows->slicer.layout;
+    LATH_TRY(lath_buffer_reserve(&rows->starts, rows->slicer.split.line_count * sizeof(uint32_t), err));
+    rows->is_sifted = true;
     lath_csv_line taken = {0};
     uint32_t counted_to = 0;
     uint64_t line_number = rows->line;
@@ -139,11 +149,11 @@ static bool starts_with_total(lath_bytes row, const lath_split_rules *rules) {
 
 static void update_tail(lath_csv_rows *rows) {
     const lath_csv_slicer *s = &rows->slicer;
-    const lath_span *first = (const lath_span *)rows->first_cells.data;
     lath_csv_tail tail = {.empty_rows = rows->is_null_row};
     for (; tail.empty_rows < rows->count; tail.empty_rows++) {
         size_t row = rows->count - 1 - tail.empty_rows;
-        uint32_t start = first[row].start, end = s->split.ends[(row + 1) * s->layout->columns - 1];
+        uint32_t start = lath_csv_row_start(rows, row),
+                 end = s->split.ends[(row + 1) * s->layout->columns - 1];
         if (lath_csv_kind_of(line_text(rows, start, end), &s->layout->rules) != LATH_LINE_DATA) continue;
         tail.last_row = s->offset + start;
         tail.last_row_end = s->offset + lath_after_line_end(s->text, end);
@@ -170,7 +180,7 @@ lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err) {
             range->fault.line += rows->line;
             return LATH_OK;
         }
-        LATH_TRY(lath_buffer_reserve(&rows->first_cells, s->split.line_count * sizeof(lath_span), err));
+        rows->is_sifted = false;
         if (!take_regular_rows(rows)) LATH_TRY(sift_rows(rows, err));
     }
     range->row_count += rows->count;

@@ -1,5 +1,7 @@
 #include "csv/slicer.h"
 
+#include "base/utf8.h"
+#include "kernels/utf8.h"
 #include "text/cursor.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -60,15 +62,34 @@ lath_status lath_csv_slicer_load(lath_csv_slicer *s, size_t size, lath_error *er
     return LATH_OK;
 }
 
+static size_t valid_utf8_bytes(const uint8_t *text, size_t size) {
+    if (lath_utf8()->is_valid(text, size)) return size;
+    uint32_t code_point;
+    size_t at = 0;
+    for (size_t length = 1; length && at < size; at += length)
+        length = lath_utf8_decode(text + at, size - at, &code_point);
+    return at;
+}
+
+static void split_slice(lath_csv_slicer *s, size_t size) {
+    /* A character that the slice cuts belongs to a row that the next slice will take. */
+    for (int back = 0; back < 3 && size && (s->text[size] & 0xC0) == 0x80; back++) size--;
+    size_t valid = valid_utf8_bytes(s->text, size);
+    s->split.ends = (uint32_t *)s->ends.data;
+    s->split.drops = (uint32_t *)s->drops.data;
+    lath_splitter()->split(s->text, valid, &s->layout->rules, &s->split);
+    if (s->split.fault || valid == size) return;
+    s->split.fault = LATH_SPLIT_BAD_UTF8;
+    s->split.fault_at = valid;
+}
+
 lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error *err) {
     for (size_t size = s->layout->slice_bytes;; size = LATH_MIN(2 * size, max_row)) {
         LATH_TRY(lath_csv_slicer_load(s, size, err));
         size_t slice = LATH_MIN(size, s->loaded), room = (slice + 64) * sizeof(uint32_t);
         LATH_TRY(lath_buffer_reserve(&s->ends, room, err));
         LATH_TRY(lath_buffer_reserve(&s->drops, room, err));
-        s->split.ends = (uint32_t *)s->ends.data;
-        s->split.drops = (uint32_t *)s->drops.data;
-        lath_splitter()->split(s->text, slice, &s->layout->rules, &s->split);
+        split_slice(s, slice);
         if (s->split.line_count || s->split.fault || slice == s->loaded || size >= max_row) return LATH_OK;
     }
 }

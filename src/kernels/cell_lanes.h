@@ -23,6 +23,14 @@ LATH_INLINE lath_u64v lath_words_at_ends(const uint8_t *text, const lath_span *s
     return words;
 }
 
+/* The first eight bytes of each cell, up to a whole vector of them. */
+LATH_INLINE void lath_load_heads(const lath_cells *cells, uint64_t *out) {
+    const uint8_t *text = cells->text;
+    const lath_span *spans = cells->spans;
+    for (size_t i = 0, count = cells->count; i < count; i += LATH_SPARE_CELLS)
+        for (size_t k = 0; k < LATH_SPARE_CELLS; k++) out[i + k] = lath_load64(text + spans[i + k].start);
+}
+
 /* The top bit of each lane that is not zero. */
 LATH_INLINE lath_u64v lath_any_bit(lath_u64v lanes) { return lanes | -lanes; }
 

@@ -4,7 +4,7 @@
 
 enum { MAX_WORDS = 3, EXACT_DIGITS = 15, WORD_VALUE = 100000000 };
 
-typedef enum target { INTEGERS, SCALED, DOUBLES, LONG_DOUBLES } target;
+typedef enum target { INTEGERS, SCALED, DOUBLES } target;
 
 typedef struct number_lanes {
     lath_u64v parts[MAX_WORDS]; /* eight digits each, the last ones first */
@@ -13,14 +13,19 @@ typedef struct number_lanes {
     lath_u64v flaws; /* the top bit marks a misfit */
 } number_lanes;
 
+/* What is the same for all cells of a run. All but `mark`, `scale` and `places` are constants. */
+typedef struct recipe {
+    target to;
+    int words;
+    bool has_fixed_places; /* each cell must have its mark `places` digits before its end */
+    uint8_t mark;
+    unsigned scale, places;
+} recipe;
+
 /* Clears the bytes of word `w`, counted from the cell's end, that lie before the cell. */
-LATH_INLINE lath_u64v keep_cell(lath_u64v word, lath_u64v length, int w, int words) {
-    lath_u64v before = (uint64_t)(64 * (w + 1)) - 8 * length;
-    if (words > 1) {
-        before = lath_max(before, lath_splat(0), 4);
-        word &= (lath_u64v)((lath_i64v)before < 64);
-    }
-    return word & lath_splat(UINT64_MAX) << (before & 63);
+LATH_INLINE lath_u64v keep_cell(lath_u64v word, lath_u64v length, int w) {
+    lath_u64v before = lath_max((uint64_t)(64 * (w + 1)) - 8 * length, lath_splat(0), 4);
+    return word & (lath_u64v)((lath_i64v)before < 64) & lath_splat(UINT64_MAX) << (before & 63);
 }
 
 /* Removes the first mark by moving the digits before it one byte on; a second one stays, and fails as a
@@ -29,17 +34,17 @@ LATH_INLINE lath_u64v keep_cell(lath_u64v word, lath_u64v length, int w, int wor
  *   digits    0 0 0 0 1 2 * 3
  *   after     0 0 0 0 0 0 0 1
  *   closed    0 0 0 0 0 1 2 3 */
-LATH_INLINE lath_u64v close_gap(lath_u64v *digits, int words, uint8_t mark, lath_u64v *places) {
+LATH_INLINE lath_u64v close_gap(lath_u64v *digits, recipe r, lath_u64v *places) {
     lath_u64v after[MAX_WORDS], found = {0};
-    for (int w = words - 1; w >= 0; w--) {
-        lath_u64v from_mark = lath_any_bit(lath_bytes_eq(digits[w], mark ^ '0'));
+    for (int w = r.words - 1; w >= 0; w--) {
+        lath_u64v from_mark = lath_any_bit(lath_bytes_eq(digits[w], r.mark ^ '0'));
         after[w] = from_mark << 8 | found;
         found |= (lath_u64v)((lath_i64v)from_mark >> 63);
     }
     lath_u64v counts = {0};
-    for (int w = 0; w < words; w++) {
+    for (int w = 0; w < r.words; w++) {
         lath_u64v moved = digits[w] << 8;
-        if (w + 1 < words) moved |= digits[w + 1] >> 56;
+        if (w + 1 < r.words) moved |= digits[w + 1] >> 56;
         digits[w] = lath_select(found & ~after[w], moved, digits[w]);
         counts += after[w] & LATH_EACH_BYTE(1);
     }
@@ -47,29 +52,40 @@ LATH_INLINE lath_u64v close_gap(lath_u64v *digits, int words, uint8_t mark, lath
     return found;
 }
 
-LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans, int words, bool has_mark,
-                                    uint8_t mark) {
+/* The same with no search. Whatever else stands in the mark's place is returned, to fail as a digit. */
+LATH_INLINE lath_u64v close_fixed_gap(lath_u64v *digits, recipe r) {
+    unsigned at = 56 - 8 * r.places;
+    lath_u64v others = (*digits ^ (uint64_t)(r.mark ^ '0') << at) & UINT64_C(0xFF) << at;
+    *digits = lath_select(lath_splat(lath_low_bits(at + 8)), *digits << 8, *digits);
+    return others;
+}
+
+LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans, lath_u64v head, recipe r) {
     number_lanes n = {0};
-    lath_u64v length = lath_cell_lengths(spans), digits[MAX_WORDS];
-    for (int w = 0; w < words; w++) digits[w] = lath_words_at_ends(text - 8 * (w + 1), spans);
-    lath_u64v head = words == 1 ? digits[0] >> (-(8 * length) & 63) : lath_words_at_starts(text, spans);
+    lath_u64v length = lath_cell_lengths(spans), digits[MAX_WORDS], strays = {0}, found = {0};
+    head ^= LATH_EACH_BYTE('0');
+    n.negative = (lath_u64v)((head & 0xFF) == ('-' ^ '0'));
+    if (r.words == 1) digits[0] = (head & ~(n.negative & 0xFF)) << (-(8 * length) & 63);
+    length += n.negative; /* the sign now counts among the bytes before the cell */
+    for (int w = 0; r.words > 1 && w < r.words; w++)
+        digits[w] = keep_cell(lath_words_at_ends(text - 8 * (w + 1), spans) ^ LATH_EACH_BYTE('0'), length, w);
 
-    n.negative = (lath_u64v)((head & 0xFF) == '-');
-    length += n.negative; /* the sign is now among the bytes before the cell */
-    head >>= n.negative & 8;
-    for (int w = 0; w < words; w++) digits[w] = keep_cell(digits[w] ^ LATH_EACH_BYTE('0'), length, w, words);
-    lath_u64v found = has_mark ? close_gap(digits, words, mark, &n.places) : lath_splat(0);
-    n.whole_digits = length - n.places + found;
-
-    lath_u64v strays = {0};
-    for (int w = 0; w < words; w++) {
+    if (r.has_fixed_places) {
+        strays = close_fixed_gap(digits, r);
+        n.places += r.places;
+        n.whole_digits = length - (r.places + 1);
+    } else {
+        if (r.to != INTEGERS) found = close_gap(digits, r, &n.places);
+        n.whole_digits = length - n.places + found;
+    }
+    for (int w = 0; w < r.words; w++) {
         strays |= lath_bytes_over(digits[w], LATH_EACH_BYTE(0x76));
         n.parts[w] = lath_digits_value(digits[w]);
     }
     /* A difference that is negative has the top bit set. */
-    lath_u64v leading_zero = (((head & 0xFF) ^ '0') - 1) & (1 - n.whole_digits);
+    lath_u64v leading_zero = ((head >> (n.negative & 8) & 0xFF) - 1) & (1 - n.whole_digits);
     n.flaws = lath_any_bit(strays) | leading_zero | (n.whole_digits - 1) | (found & (n.places - 1));
-    if (words == MAX_WORDS) n.flaws |= 8 * MAX_WORDS - length;
+    if (r.words == MAX_WORDS) n.flaws |= 8 * MAX_WORDS - length;
     return n;
 }
 
@@ -104,11 +120,12 @@ LATH_INLINE lath_u64v to_integers(number_lanes *n, int words) {
     return (magnitude(n, words) ^ n->negative) - n->negative;
 }
 
-LATH_INLINE lath_u64v to_scaled(number_lanes *n, int words, unsigned scale) {
-    lath_u64v value = magnitude(n, words), missing = scale - n->places;
-    n->flaws |= missing | ((uint64_t)EXACT_DIGITS - scale - n->whole_digits);
-    if (lath_lane_bits(-missing))
+LATH_INLINE lath_u64v to_scaled(number_lanes *n, recipe r) {
+    lath_u64v value = magnitude(n, r.words), missing = r.scale - n->places;
+    if (!r.has_fixed_places) {
+        n->flaws |= missing | ((uint64_t)EXACT_DIGITS - r.scale - n->whole_digits);
         value = as_integer(as_double(value & lath_low_bits(52)) * power_of_ten(missing, 4));
+    }
     return (value ^ n->negative) - n->negative;
 }
 
@@ -138,37 +155,63 @@ LATH_INLINE lath_f64v to_long_doubles(number_lanes *n) {
     return value;
 }
 
-LATH_INLINE lath_u64v convert(number_lanes *n, int words, target to, unsigned scale) {
-    if (to == INTEGERS) return to_integers(n, words);
-    if (to == SCALED) return to_scaled(n, words, scale);
-    return (lath_u64v)(to == DOUBLES ? to_doubles(n, words) : to_long_doubles(n)) | n->negative << 63;
+LATH_INLINE lath_u64v convert(number_lanes *n, recipe r) {
+    if (r.to == INTEGERS) return to_integers(n, r.words);
+    if (r.to == SCALED) return to_scaled(n, r);
+    return (lath_u64v)(r.words < MAX_WORDS ? to_doubles(n, r.words) : to_long_doubles(n)) | n->negative << 63;
 }
 
-LATH_INLINE lath_number_summary parse_words(const lath_cells *cells, int words, target to, uint8_t mark,
-                                            unsigned scale, uint64_t *out, uint32_t *misfits) {
+/* Parses the cells from `first` on, in whose place `out` holds their first eight bytes. With fixed
+ * places it stops at the first vector that has a misfit. Returns where it stopped. */
+LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out, uint32_t *misfits, lath_number_summary *summary) {
     const uint8_t *text = cells->text;
     const lath_span *spans = cells->spans;
     uint32_t *misfits_end = misfits;
     lath_u64v whole_digits = {0}, places = {0}, beyond_double = {0};
-    for (size_t i = 0, count = cells->count; i < count; i += LATH_LANES) {
-        number_lanes n = read_lanes(text, spans + i, words, to != INTEGERS, mark);
-        lath_u64v values = convert(&n, words, to, scale);
-        lath_u64v fits = (lath_u64v)((lath_i64v)n.flaws >= 0);
+    size_t i = first;
+    for (size_t count = cells->count; i < count; i += LATH_LANES) {
+        number_lanes n = read_lanes(text, spans + i, lath_load(out + i), r);
+        lath_u64v values = convert(&n, r), flagged = n.flaws & -lath_cell_lengths(spans + i);
+        if (!r.has_fixed_places) misfits_end = lath_list_misfits(misfits_end, flagged, i);
+        else if (LATH_UNLIKELY(lath_lane_bits(flagged))) break;
+        lath_u64v fits = (lath_u64v)((lath_i64v)(r.has_fixed_places ? n.whole_digits - 1 : n.flaws) >= 0);
         lath_store(out + i, values & fits);
         whole_digits = lath_max(whole_digits, n.whole_digits & fits, 4);
-        places = lath_max(places, n.places & fits, 4);
-        if (to == INTEGERS && words > 1) beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, words)) & fits;
-        misfits_end = lath_list_misfits(misfits_end, n.flaws & -lath_cell_lengths(spans + i), i);
+        if (!r.has_fixed_places) places = lath_max(places, n.places & fits, 4);
+        if (r.to == INTEGERS && r.words > 1) beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, r.words)) & fits;
     }
-    return (lath_number_summary){(size_t)(misfits_end - misfits), lath_largest_lane(whole_digits),
-                                 lath_largest_lane(places), lath_lane_bits(beyond_double) != 0};
+    uint32_t most_whole = lath_largest_lane(whole_digits), most_places = r.has_fixed_places && most_whole ? r.places : lath_largest_lane(places);
+    summary->misfit_count = (size_t)(misfits_end - misfits);
+    summary->whole_digits = LATH_MAX(summary->whole_digits, most_whole);
+    summary->places = LATH_MAX(summary->places, most_places);
+    summary->beyond_double = lath_lane_bits(beyond_double) != 0;
+    return i;
 }
 
-LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale,
-                                      void *out, uint32_t *misfits) {
-    if (cells->longest <= 8) return parse_words(cells, 1, to, mark, scale, out, misfits);
-    if (cells->longest <= EXACT_DIGITS) return parse_words(cells, 2, to, mark, scale, out, misfits);
-    return parse_words(cells, MAX_WORDS, to == DOUBLES ? LONG_DOUBLES : to, mark, scale, out, misfits);
+/* Those of the first cell that is not empty, or 0. */
+static unsigned first_places(const lath_cells *cells, uint8_t mark) {
+    const lath_span *span = cells->spans, *last = span + cells->count - 1;
+    while (span < last && span->start == span->end) span++;
+    for (unsigned places = 1; places + 1 < span->end - span->start; places++)
+        if (cells->text[span->end - places - 1] == mark) return places;
+    return 0;
+}
+
+/* The work on one vector is a long chain, and the processor can only overlap so many of them. So the
+ * scattered loads come first, in a loop of their own, and short cells with equal places, as money and
+ * measurements have, skip the search for the mark. */
+LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale, void *out, uint32_t *misfits) {
+    lath_number_summary summary = {0};
+    if (!cells->count) return summary;
+    lath_load_heads(cells, out);
+    size_t done = 0;
+    unsigned places = to != INTEGERS && cells->longest <= 8 ? first_places(cells, mark) : 0;
+    if (places && (to == DOUBLES || places == scale)) done = parse_run(cells, 0, (recipe){to, 1, true, mark, scale, places}, out, misfits, &summary);
+
+    if (cells->longest <= 8) parse_run(cells, done, (recipe){to, 1, false, mark, scale, 0}, out, misfits, &summary);
+    else if (cells->longest <= EXACT_DIGITS) parse_run(cells, 0, (recipe){to, 2, false, mark, scale, 0}, out, misfits, &summary);
+    else parse_run(cells, 0, (recipe){to, MAX_WORDS, false, mark, scale, 0}, out, misfits, &summary);
+    return summary;
 }
 
 static lath_number_summary integers(const lath_cells *cells, int64_t *out, uint32_t *misfits) {
@@ -187,9 +230,10 @@ static lath_number_summary doubles(const lath_cells *cells, uint8_t mark, double
 static size_t booleans(const lath_cells *cells, int64_t *out, uint32_t *misfits) {
     const uint64_t true_word = lath_load64("true\0\0\0"), false_word = lath_load64("false\0\0");
     uint32_t *misfits_end = misfits;
+    lath_load_heads(cells, (uint64_t *)out);
     for (size_t i = 0; i < cells->count; i += LATH_LANES) {
         lath_u64v length = lath_cell_lengths(cells->spans + i);
-        lath_u64v lower = lath_words_at_starts(cells->text, cells->spans + i) | LATH_EACH_BYTE('a' - 'A');
+        lath_u64v lower = lath_load(out + i) | LATH_EACH_BYTE('a' - 'A');
         lath_u64v is_true = (lath_u64v)(((lower ^ true_word) << 32 | (length ^ 4)) == 0);
         lath_u64v is_false = (lath_u64v)(((lower ^ false_word) << 24 | (length ^ 5)) == 0);
         lath_store(out + i, is_true & 1);

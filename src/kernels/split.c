@@ -1,7 +1,6 @@
 #include "kernels/split.h"
 
 #include "kernels/cell_lanes.h"
-#include "kernels/utf8_block.h"
 
 /* What one block tells the next; each is the bit that shifts in at the bottom, unless it says otherwise. */
 typedef struct carries {
@@ -108,6 +107,7 @@ LATH_INLINE block_ends find_ends(lath_block block, uint64_t in_text, uint32_t at
         out->drop_count += (size_t)__builtin_popcountll(drops);
     }
     out->has_quotes |= m.quotes != 0;
+    out->has_cr |= (m.cr & in_text) != 0;
     out->has_inner_lines |= (all_lines & (m.quoted | m.drops)) != 0;
     uint64_t lines = (m.cr | (m.lf & ~shift_in(m.cr, &carry->after_cr))) & ~m.quoted;
     return (block_ends){lines | (m.delimiters & ~m.quoted), lines, m.after_closing & ~(breaks | m.quotes)};
@@ -119,18 +119,23 @@ LATH_INLINE void store_ends(lath_split *out, uint64_t fields, uint64_t lines, ui
     out->line_count += (size_t)__builtin_popcountll(lines);
 }
 
-/* Takes whole blocks for as long as they hold only text, delimiters and LF. Returns where it stopped. */
-LATH_INLINE size_t split_plain(const uint8_t *text, size_t size, const lath_split_rules *rules,
-                               lath_utf8_state *utf8, lath_split *out) {
-    uint8_t quote = rules->quote == LATH_NO_BYTE ? '\r' : rules->quote;
-    size_t at = 0;
+/* Takes whole blocks from `at` for as long as they hold no quote or backslash, nor a CR unless the
+ * constant `takes_cr` allows it. Returns where it stopped. */
+LATH_INLINE size_t split_plain(const uint8_t *text, size_t at, size_t size, const lath_split_rules *rules,
+                               bool takes_cr, lath_split *out) {
+    uint8_t quote = rules->quote == LATH_NO_BYTE ? '\\' : rules->quote;
+    uint64_t after_cr = 0;
     for (; at + 64 <= size; at += 64) {
         lath_block block = lath_block_load(text + at);
-        lath_utf8_state next = *utf8;
-        if (lath_block_has_any(block, quote, '\r', '\\') || lath_utf8_faults(&next, block, text + at)) break;
-        *utf8 = next;
-        uint64_t lines = lath_block_eq(block, '\n');
-        store_ends(out, lines | lath_block_eq(block, rules->delimiter), lines, (uint32_t)at);
+        if (lath_block_has_any(block, quote, '\\', takes_cr ? quote : '\r')) break;
+        uint64_t lines = lath_block_eq(block, '\n'), delimiters = lath_block_eq(block, rules->delimiter);
+        if (takes_cr) {
+            uint64_t cr = lath_block_eq(block, '\r');
+            delimiters &= ~lines;
+            lines = cr | (lines & ~shift_in(cr, &after_cr));
+            out->has_cr |= cr != 0;
+        }
+        store_ends(out, lines | delimiters, lines, (uint32_t)at);
     }
     return at;
 }
@@ -138,18 +143,20 @@ LATH_INLINE size_t split_plain(const uint8_t *text, size_t size, const lath_spli
 LATH_INLINE void split_as(const uint8_t *text, size_t size, lath_split_rules rules, bool is_unusual,
                           lath_split *result) {
     lath_split out = {.ends = result->ends, .drops = result->drops};
-    lath_utf8_state utf8 = {0};
-    size_t at = is_unusual ? 0 : split_plain(text, size, &rules, &utf8, &out);
-    carries carry = {.field_start = !at || text[at - 1] == rules.delimiter || text[at - 1] == '\n',
+    size_t at = 0;
+    if (!is_unusual)
+        at = split_plain(text, split_plain(text, 0, size, &rules, false, &out), size, &rules, true, &out);
+    uint8_t before = at ? text[at - 1] : '\n';
+    carries carry = {.after_cr = before == '\r',
+                     .field_start = before == rules.delimiter || lath_is_line_end(before),
                      .line_start = 1};
     for (; at < size && !out.fault; at += 64) {
-        lath_block block = lath_block_load(text + at);
         uint64_t wanted = lath_low_bits(size - at);
-        block_ends ends = find_ends(block, wanted, (uint32_t)at, &rules, is_unusual, &carry, &out);
-        uint64_t bad_utf8 = lath_utf8_faults(&utf8, block, text + at);
-        uint64_t fault = lowest_bit((bad_utf8 | ends.after_quote_faults) & wanted);
+        block_ends ends =
+            find_ends(lath_block_load(text + at), wanted, (uint32_t)at, &rules, is_unusual, &carry, &out);
+        uint64_t fault = lowest_bit(ends.after_quote_faults & wanted);
         if (LATH_UNLIKELY(fault)) {
-            out.fault = fault & bad_utf8 ? LATH_SPLIT_BAD_UTF8 : LATH_SPLIT_AFTER_QUOTE;
+            out.fault = LATH_SPLIT_AFTER_QUOTE;
             out.fault_at = at + (size_t)__builtin_ctzll(fault);
             wanted = fault - 1;
         }
@@ -165,21 +172,15 @@ static void split(const uint8_t *text, size_t size, const lath_split_rules *rule
     else split_as(text, size, *rules, false, out);
 }
 
-/* The split has counted `rows` line ends. If one stands at each row's last field, there is no other. */
-static bool first_cells(const uint8_t *text, const uint32_t *ends, size_t columns, size_t rows,
-                        lath_span *out) {
-    uint64_t start = 0;
-    for (size_t row = 0; row < rows; row++, ends += columns) {
-        lath_store64(out + row, start | (uint64_t)ends[0] << 32);
-        uint32_t end = ends[columns - 1];
-        if (LATH_LIKELY(text[end] == '\n')) start = end + 1;
-        else if (text[end] == '\r') start = lath_after_line_end(text, end);
-        else return false;
-    }
+static bool all_end_lines(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns,
+                          size_t rows) {
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; row++)
+        if (LATH_UNLIKELY(text[ends[row * columns]] == delimiter)) return false;
     return true;
 }
 
-static void later_cells(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
+static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
     /* Two neighbouring ends, loaded as one word, are a span but for the delimiter. */
 #pragma GCC unroll 4
     for (size_t row = 0; row < rows; row++) lath_store64(out + row, lath_load64(ends + row * columns) + 1);
@@ -217,5 +218,5 @@ static size_t count_lines(const uint8_t *text, size_t size) {
     return lines;
 }
 
-const struct lath_splitter_table LATH_ISA(lath_splitter) = {split,   first_cells, later_cells,
-                                                            measure, flag_filled, count_lines};
+const struct lath_splitter_table LATH_ISA(lath_splitter) = {split,   all_end_lines, cells_after,
+                                                            measure, flag_filled,   count_lines};

@@ -22,7 +22,7 @@ typedef struct lath_split {
     size_t end_count, drop_count;
     size_t line_count;  /* of the `ends` */
     size_t stray_count; /* quotes inside unquoted fields */
-    bool has_quotes, has_backslash, has_comments, has_inner_lines;
+    bool has_quotes, has_cr, has_backslash, has_comments, has_inner_lines;
     bool ends_quoted;
     lath_split_fault fault; /* the arrays stop before it */
     size_t fault_at;
@@ -35,13 +35,13 @@ typedef struct lath_cell_sizes {
 
 /* All read LATH_PADDING bytes past their text or spans. */
 struct lath_splitter_table {
-    /* `text` starts a row. */
+    /* `text` starts a row. Whether it is UTF-8 is for the caller to check. */
     void (*split)(const uint8_t *text, size_t size, const lath_split_rules *rules, lath_split *out);
-    /* The first cells of `rows` rows. False unless each has exactly `columns` fields. */
-    bool (*first_cells)(const uint8_t *text, const uint32_t *ends, size_t columns, size_t rows,
-                        lath_span *out);
-    /* The cells of a later column; `ends` points to the end of the field before its first. */
-    void (*later_cells)(const uint32_t *ends, size_t columns, size_t rows, lath_span *out);
+    /* These two take one of the `ends` in each of `rows` rows, `columns` apart: is each a line end, and
+     * the spans from just after each to the next end. */
+    bool (*all_end_lines)(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns,
+                          size_t rows);
+    void (*cells_after)(const uint32_t *ends, size_t columns, size_t rows, lath_span *out);
     lath_cell_sizes (*measure)(const lath_span *spans, size_t count);
     void (*flag_filled)(const lath_span *spans, size_t count, bool *out);
     /* Line ends as an editor counts them, quoted or not. */

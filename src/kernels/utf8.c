@@ -1,17 +1,73 @@
 #include "kernels/utf8.h"
 
-#include "kernels/utf8_block.h"
+#include "kernels/isa/simd.h"
+
+/* Every test leaves its answer in the top bit of each byte; shifting left brings the next bits there. */
+
+enum { CHUNK = 256, LOOK_BACK = 3 };
+
+/* The longest characters that a check allows. Simpler checks are cheaper. */
+typedef enum reach { ASCII, TWO_BYTES, ANY_LENGTH } reach;
+
+LATH_INLINE lath_u64v is_lead(lath_u64v bytes) { return bytes & bytes << 1; }
+LATH_INLINE lath_u64v is_continuation(lath_u64v bytes) { return bytes & ~(bytes << 1); }
+LATH_INLINE lath_u64v any_of(lath_u64v bytes, uint8_t low_bits) {
+    return (bytes & LATH_EACH_BYTE(low_bits)) + LATH_EACH_BYTE(0x7F);
+}
+
+/* A lead byte says where continuation bytes must stand, and they must stand nowhere else:
+ *   text           a C3 A9 E2 82 AC
+ *   lead before    0  0  1  0  1  0
+ *   E0+ two back   0  0  0  0  0  1
+ *   continuation   0  0  1  0  1  1 */
+LATH_INLINE lath_u64v faults_at(const uint8_t *text, reach allowed) {
+    lath_u64v bytes = lath_load(text);
+    if (allowed == ASCII) return bytes;
+    lath_u64v before = lath_load(text - 1), lead = is_lead(before), long_lead = lead & before << 2;
+    lath_u64v overlong = lead & ~any_of(before, 0x3E); /* C0 and C1 */
+    if (allowed == TWO_BYTES) return (lead ^ is_continuation(bytes)) | long_lead | overlong;
+
+    lath_u64v second = lath_load(text - 2), third = lath_load(text - 3);
+    lath_u64v expected = lead | (is_lead(second) & second << 2) | (is_lead(third) & third << 2 & third << 3);
+    lath_u64v from_a0 = bytes << 2, from_90 = from_a0 | bytes << 3;
+    lath_u64v too_small = (lath_bytes_eq(before, 0xE0) & ~from_a0) | (lath_bytes_eq(before, 0xF0) & ~from_90);
+    lath_u64v surrogate = lath_bytes_eq(before, 0xED) & from_a0;
+    lath_u64v from_f5 = before & ((before & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x100 - 0xF5));
+    return (expected ^ is_continuation(bytes)) | overlong | too_small | surrogate | from_f5 |
+           (lath_bytes_eq(before, 0xF4) & from_90);
+}
+
+LATH_INLINE bool passes(const uint8_t *text, size_t size, reach allowed) {
+    lath_u64v faults = {0};
+    for (size_t at = 0; at < size; at += LATH_VECTOR_BYTES) faults |= faults_at(text + at, allowed);
+    faults &= LATH_EACH_BYTE(0x80);
+    return !lath_lane_bits(faults | -faults);
+}
+
+/* Checks [at, end), of less than a chunk, in a copy. Zeros stand for what lies outside the text. */
+static bool copy_passes(const uint8_t *text, size_t size, size_t at, size_t end) {
+    uint8_t padded[LOOK_BACK + CHUNK + 2 * LATH_VECTOR_BYTES];
+    size_t back = LATH_MIN(at, LOOK_BACK), copied = LATH_MIN(end, size) - at;
+    memset(padded, 0, LOOK_BACK);
+    memcpy(padded + LOOK_BACK - back, text + at - back, back + copied);
+    memset(padded + LOOK_BACK + copied, 0, 2 * LATH_VECTOR_BYTES);
+    return passes(padded + LOOK_BACK, end - at, ANY_LENGTH);
+}
 
 static bool is_valid(const uint8_t *text, size_t size) {
-    lath_utf8_state state = {0};
-    uint64_t faults = 0;
+    if (!size) return true;
     size_t at = 0;
-    for (; at + 64 <= size; at += 64)
-        faults |= lath_utf8_faults(&state, lath_block_load(text + at), text + at);
-    /* The tail ends in at least one zero, which shows a character that is cut short. */
-    uint8_t tail[64] = {0};
-    if (at < size) memcpy(tail, text + at, size - at);
-    return !(faults | lath_utf8_faults(&state, lath_block_load(tail), tail));
+    while (at + CHUNK <= size && passes(text + at, CHUNK, ASCII)) at += CHUNK;
+    if (!at && size >= CHUNK) {
+        at = LATH_VECTOR_BYTES;
+        if (!copy_passes(text, size, 0, at)) return false;
+    }
+    /* The cheaper check does not look far enough back to finish a long character. */
+    if (at && text[at - 2] < 0xE0 && text[at - 3] < 0xF0)
+        while (at + CHUNK <= size && passes(text + at, CHUNK, TWO_BYTES)) at += CHUNK;
+    size_t whole = (size - at) / CHUNK * CHUNK;
+    /* One zero past the end shows a character that is cut short. */
+    return passes(text + at, whole, ANY_LENGTH) && copy_passes(text, size, at + whole, size + 1);
 }
 
 const struct lath_utf8_table LATH_ISA(lath_utf8) = {is_valid};

@@ -1,4 +1,4 @@
-/* UTF-8 validation, 64 bytes at a time. */
+/* UTF-8 validation, a vector at a time. */
 #ifndef LATH_KERNELS_UTF8_H
 #define LATH_KERNELS_UTF8_H
 

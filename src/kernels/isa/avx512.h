@@ -21,10 +21,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_mask_word(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)byte)));
 }
 
-LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
-    return lath_mask_word(_mm512_cmpge_epu8_mask(block, _mm512_set1_epi8((char)byte)));
-}
-
 LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
     __mmask64 others = _mm512_cmpneq_epi8_mask(block, _mm512_set1_epi8((char)a));
     others = _mm512_mask_cmpneq_epi8_mask(others, block, _mm512_set1_epi8((char)b));

@@ -25,12 +25,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
                            vceqq_u8(block.val[2], bytes), vceqq_u8(block.val[3], bytes));
 }
 
-LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
-    uint8x16_t bytes = vdupq_n_u8(byte);
-    return lath_join_tests(vcgeq_u8(block.val[0], bytes), vcgeq_u8(block.val[1], bytes),
-                           vcgeq_u8(block.val[2], bytes), vcgeq_u8(block.val[3], bytes));
-}
-
 LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
     uint8x16_t found = vdupq_n_u8(0);
     for (int i = 0; i < 4; i++)

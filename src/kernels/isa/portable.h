@@ -34,17 +34,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return mask;
 }
 
-/* `byte` is 0x80 or more. */
-LATH_INLINE uint64_t lath_block_ge(lath_block block, uint8_t byte) {
-    uint64_t mask = 0;
-    for (int i = 0; i < 8; i++) {
-        uint64_t word = block.words[i];
-        mask |= lath_swar_top_bits(word & ((word & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x100 - byte)))
-                << 8 * i;
-    }
-    return mask;
-}
-
 /* Whether any byte equals one of three; cheaper than their masks. */
 LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
     uint64_t found = 0;
