@@ -12,6 +12,9 @@ endif()
 set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mpclmul)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2)
 
+# Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
+set(kernel_flags $<$<C_COMPILER_ID:GNU>:-fira-loop-pressure>)
+
 add_library(lath_dispatch OBJECT src/kernels/isa/dispatch.c)
 target_include_directories(lath_dispatch PRIVATE include src)
 set(LATH_KERNEL_OBJECTS $<TARGET_OBJECTS:lath_dispatch>)
@@ -20,7 +23,7 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/*.c)
 foreach(isa IN LISTS instruction_sets)
     add_library(lath_${isa} OBJECT ${kernel_sources})
     target_include_directories(lath_${isa} PRIVATE include src)
-    target_compile_options(lath_${isa} PRIVATE ${${isa}_flags})
+    target_compile_options(lath_${isa} PRIVATE ${${isa}_flags} ${kernel_flags})
     target_compile_definitions(lath_${isa} PRIVATE LATH_ISA_NAME=${isa} LATH_ISA_HEADER="kernels/isa/${isa}.h")
     list(APPEND LATH_KERNEL_OBJECTS $<TARGET_OBJECTS:lath_${isa}>)
 endforeach()

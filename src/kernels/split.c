@@ -10,7 +10,8 @@ typedef struct carries {
 } carries;
 
 typedef struct masks {
-    uint64_t delimiters, cr, lf, quotes;
+    uint64_t any_line_end, any_cr; /* escaped ones too, which still end a comment */
+    uint64_t delimiters, cr, lf, quotes, comment_marks, spaces;
     uint64_t quoted, after_closing, drops;
 } masks;
 
@@ -38,39 +39,47 @@ LATH_INLINE void apply_escapes(masks *m, uint64_t escapes, carries *carry) {
 
 /* Makes plain text of the line from the bit `first` on. */
 LATH_INLINE void blank_comment(masks *m, uint64_t first, carries *carry) {
-    uint64_t line_end = lowest_bit((m->cr | m->lf) & -first), comment = line_end - first;
+    uint64_t line_end = lowest_bit(m->any_line_end & -first), comment = line_end - first;
+    m->cr |= line_end & m->any_cr;
+    m->lf |= line_end & ~m->any_cr;
+    m->drops &= ~(comment | line_end);
     m->delimiters &= ~comment;
     m->quotes &= ~comment;
-    m->drops &= ~comment;
+    m->comment_marks &= ~comment;
     carry->in_comment = !line_end;
 }
 
 /* A byte is quoted when the quotes up to and including it are odd in number. That is wrong after a quote
- * inside an unquoted field, so the first such one is struck out and the rest are counted again:
+ * inside an unquoted field or a comment, so the first such one is struck out and the rest counted again:
  *   text       5" disk,"a,""b"
  *   quotes     010000001001101
  *   quoted     011111110001001   the first quote opens, but starts no field
  *   corrected  000000001110110 */
-LATH_INLINE void find_quoted(masks *m, uint64_t field_starts, uint64_t comment_starts, carries *carry,
-                             lath_split *out) {
+LATH_INLINE void find_quoted(masks *m, carries *carry, lath_split *out) {
     for (;;) {
+        uint64_t line_starts = (m->cr | m->lf) << 1 | carry->line_start;
+        uint64_t before_fields =
+            m->delimiters | m->cr | m->lf | (m->spaces & (m->delimiters << 1 | carry->after_delimiter));
         m->quoted = lath_prefix_xor(m->quotes) ^ carry->quoted;
         uint64_t closing = m->quotes & ~m->quoted;
         m->after_closing = closing << 1 | carry->after_closing;
-        uint64_t strays = m->quotes & m->quoted & ~(field_starts | m->after_closing);
-        uint64_t first = lowest_bit(strays | (comment_starts & ~m->quoted));
+        uint64_t strays =
+            m->quotes & m->quoted & ~(before_fields << 1 | carry->field_start | m->after_closing);
+        uint64_t first = lowest_bit(strays | (m->comment_marks & line_starts & ~m->quoted));
         if (LATH_LIKELY(!first)) {
+            carry->line_start = (m->cr | m->lf) >> 63;
+            carry->after_delimiter = m->delimiters >> 63;
+            carry->field_start = before_fields >> 63;
             carry->after_closing = closing >> 63;
             carry->quoted = (uint64_t)((int64_t)m->quoted >> 63);
             return;
         }
-        if (first & strays) {
+        if (first & m->comment_marks) {
+            blank_comment(m, first, carry);
+            out->has_comments = true;
+        } else {
             m->quotes ^= first;
             out->stray_count++;
-        } else {
-            blank_comment(m, first, carry);
-            comment_starts ^= first;
-            out->has_comments = true;
         }
     }
 }
@@ -84,22 +93,20 @@ LATH_INLINE block_ends find_ends(lath_block block, uint64_t in_text, uint32_t at
                                  const lath_split_rules *rules, bool is_unusual, carries *carry,
                                  lath_split *out) {
     masks m = {.cr = lath_block_eq(block, '\r'), .lf = lath_block_eq(block, '\n')};
-    const uint64_t not_lf = ~m.lf, all_lines = m.cr | m.lf;
+    const uint64_t not_lf = ~m.lf;
+    m.any_line_end = m.cr | m.lf;
+    m.any_cr = m.cr;
     m.delimiters = lath_block_eq(block, rules->delimiter) & not_lf;
     m.quotes = lath_block_eq(block, rules->quote) & not_lf & in_text;
     out->has_backslash |= lath_block_eq(block, '\\') != 0;
 
-    uint64_t field_starts = 0, comment_starts = 0;
     if (is_unusual) {
+        m.comment_marks = lath_block_eq(block, rules->comment) & not_lf;
+        m.spaces = rules->spaced ? lath_block_eq(block, ' ') : 0;
         apply_escapes(&m, lath_block_eq(block, rules->escape) & not_lf, carry);
         if (carry->in_comment) blank_comment(&m, 1, carry);
-        comment_starts =
-            lath_block_eq(block, rules->comment) & not_lf & shift_in(m.cr | m.lf, &carry->line_start);
-        if (rules->spaced)
-            field_starts = lath_block_eq(block, ' ') & shift_in(m.delimiters, &carry->after_delimiter);
     }
-    uint64_t breaks = m.delimiters | m.cr | m.lf;
-    find_quoted(&m, shift_in(field_starts | breaks, &carry->field_start), comment_starts, carry, out);
+    find_quoted(&m, carry, out);
 
     uint64_t drops = (m.drops | (m.quotes & m.after_closing)) & in_text;
     if (drops) {
@@ -108,9 +115,10 @@ LATH_INLINE block_ends find_ends(lath_block block, uint64_t in_text, uint32_t at
     }
     out->has_quotes |= m.quotes != 0;
     out->has_cr |= (m.cr & in_text) != 0;
-    out->has_inner_lines |= (all_lines & (m.quoted | m.drops)) != 0;
+    out->has_inner_lines |= (m.any_line_end & (m.quoted | m.drops)) != 0;
     uint64_t lines = (m.cr | (m.lf & ~shift_in(m.cr, &carry->after_cr))) & ~m.quoted;
-    return (block_ends){lines | (m.delimiters & ~m.quoted), lines, m.after_closing & ~(breaks | m.quotes)};
+    return (block_ends){lines | (m.delimiters & ~m.quoted), lines,
+                        m.after_closing & ~(m.delimiters | m.cr | m.lf | m.quotes)};
 }
 
 LATH_INLINE void store_ends(lath_split *out, uint64_t fields, uint64_t lines, uint32_t at) {

@@ -1,0 +1,179 @@
+"""Separators, headers, titles, empty rows and faults."""
+
+import csv
+
+import pytest
+from csv_oracle import TINY, read
+
+CLEAN = {"id": [1, 2], "item": ["rope", "tar"], "qty": [4, 5]}
+ROWS = "id,item,qty\n1,rope,4\n2,tar,5\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(ROWS.replace(",", separator) for separator in ["\t", ";", "|", ", "]),
+        *(ROWS.replace("\n", end) for end in ["\r\n", "\r", "\n\n", "\r\r\n", "\n  \n", ",\n", ",,,\r\n"]),
+        ROWS.rstrip(),
+        "\ufeff\n\n" + ROWS,
+        "sep=:\n" + ROWS.replace(",", ":"),
+        '"sep=;"\r\n' + ROWS.replace(",", ";"),
+        ' id ,"item", qty\n 1 ,"rope","4"\n"2",tar, 5\n',
+        'id, item, qty\n1, "rope", 4\n2, "tar", 5\n',
+    ],
+)
+def test_reads_like_the_clean_file_and_prints_nothing(lath, tmp_path, text):
+    for env in (None, TINY):
+        table, notes = read(lath, tmp_path, text, env=env)
+        assert (table.to_pydict(), notes) == (CLEAN, "")
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Yard stock\n",
+        'Stock of 19" racks\nPrinted today\n\n',
+        '"Yard" stock\n',
+        "Yard stock,,\n,,\n",
+        "Exported,2024-01-31,\nBy,yard,\n,,\n",
+        "Exported:,2024-01-31,10:00\n\n",
+        "a,b\nc,d\ne,f\ng,h\n\n",
+        "# run two, cold, wet\n# probe: 12\n",
+        "Report; for the yard\n",
+    ],
+)
+def test_skips_lines_above_the_header_with_a_note(lath, tmp_path, above):
+    table, notes = read(lath, tmp_path, above + ROWS)
+    assert table.to_pydict() == CLEAN
+    assert f"skipped {above.count(chr(10))} line" in notes
+    assert "--skip" in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "args", "want"),
+    [
+        (",,x\n1,2,3\n4,5,6\n", [], {"column1": [1, 4], "column2": [2, 5], "x": [3, 6]}),
+        (",name\n0,elm\n1,ash\n", [], {"column1": [0, 1], "name": ["elm", "ash"]}),
+        ("tree,\nelm,tall\nash,low\n", [], {"tree": ["elm", "ash"], "column2": ["tall", "low"]}),
+        ("#id,qty\n1,4\n", [], {"#id": [1], "qty": [4]}),
+        ("# made today\n# id,qty\n1,4\n2,5\n", [], {"# id": [1, 2], "qty": [4, 5]}),
+        (
+            "a,a,a_2,,column4\n1,2,3,4,5\n",
+            [],
+            {"a": [1], "a_3": [2], "a_2": [3], "column4_2": [4], "column4": [5]},
+        ),
+        (
+            "elm,1985,2001\nash,1990,2005\n",
+            [],
+            {"column1": ["elm", "ash"], "column2": [1985, 1990], "column3": [2001, 2005]},
+        ),
+        ("elm,NA\nash,4\n", [], {"column1": ["elm", "ash"], "column2": [None, 4]}),
+        ("a,1\nb,2\nc,x\nd,4\n", [], {"column1": list("abcd"), "column2": list("12x4")}),
+        ("elm,2024-01-31\n", ["--type", "2=string"], {"column1": ["elm"], "column2": ["2024-01-31"]}),
+        ("a,b\n", [], {"a": [], "b": []}),
+        ("1,2\n3,4\n", ["--header"], {"1": [3], "2": [4]}),
+        ("name\nSmith, Jo\nAl\nBo\n", [], {"name": ["Smith, Jo", "Al", "Bo"]}),
+        ("name\nelm\n \nash\n", [], {"name": ["elm", None, "ash"]}),
+        ('a,"b;c"\n1,"x;y"\n', [], {"a": [1], "b;c": ["x;y"]}),
+        ("a;b\n1,5;2,5\n", [], {"a": [1.5], "b": [2.5]}),
+        ("a,b\nx, y\n", [], {"a": ["x"], "b": [" y"]}),
+        ("a,b\n1,2\n,,,\n3,4\n", [], {"a": [1, None, 3], "b": [2, None, 4]}),
+        ('a,b\n1,2\n"",\n', [], {"a": [1, None], "b": [2, None]}),
+        ("a,b\n1,2\n,\n\n", ["--keep-empty-rows"], {"a": [1, None], "b": [2, None]}),
+        ("a,b\n1,2\nMade today\nby me\n,\n", ["--skip-last", "2"], {"a": [1], "b": [2]}),
+        ("a,b\n'x,''y',\"z\n", ["--quote", "'"], {"a": ["x,'y"], "b": ['"z']}),
+        ('a,b\n"x,"\n', ["--quote", "none"], {"a": ['"x'], "b": ['"']}),
+        ("a,b\nx\\,y\\\\,C:\\dir\n", ["--escape", "\\"], {"a": ["x,y\\"], "b": ["C:\\dir"]}),
+        ('a,b\n#x,y\n"#z","\n#"\n', ["--comment", "#"], {"a": ["#z"], "b": ["\n#"]}),
+        ("a b\n1 2\n", ["-d", " "], {"a": [1], "b": [2]}),
+    ],
+)
+def test_shape(lath, tmp_path, text, args, want):
+    for piped in (False, True):
+        assert (
+            read(lath, tmp_path, text, *args, env=TINY if piped else None, piped=piped)[0].to_pydict() == want
+        )
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_drops_empty_rows_and_columns_only_at_the_very_end(lath, tmp_path, piped):
+    row = f"1,{'p' * 1000},,\n"
+    text = "a,b,,\n" + row * 1200 + ",,,\n" * 300 + "2,q,x,\n" + ",,,\n\n" * 300
+    table, notes = read(lath, tmp_path, text, env={"LATH_TEST_PIECE_BYTES": "700"}, piped=piped)
+    assert table.column_names == ["a", "b", "column3"]
+    assert table["a"].to_pylist() == [1] * 1200 + [None] * 300 + [2]
+    assert notes.count("\n") == 1
+    assert "dropped 300 empty rows" in notes
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (b'a,b\n1,"x\r\ny\rz"\n\n2\n', ['line 6: expected 2 fields, found 1 in "2"', "--rejects"]),
+        (b"Title\n1,2\n3,4\n", ["line 2: expected 1 field, found 2", "--skip"]),
+        (b"a,b\n1,2\nMade today\n", ["line 3", "--skip-last 1"]),
+        (b'a,b\n1,"x"y\n', ['line 2, column "b"', '"x"y', "--escape", "--quote none"]),
+        (b'a,b\n1,2\n3,"x\n4,y\n', ['line 3, column "b"', "never closed", "--quote none"]),
+        (b'a,b\n1,"x\ncr\xeape"\n', ['line 3, column "b"', "cr\\xeape", "--encoding"]),
+        (b"a,b\n1,\xc3", ["line 2", "--encoding"]),
+        (b"caf\xe9,b\n1,2\n", ["line 1, column 1", "--encoding"]),
+        ("a,b\n1,2\n".encode("utf-16"), ["line 1", "--encoding"]),
+        ("a,b\n1,2\n".encode("utf-16-be"), ["line 1", "--encoding"]),
+        (b"a,b\n1,2\n\x1b[2J\n", ["\\x1b[2J"]),
+        (b"," * 100_000 + b"a\n", ["100001 columns", "limit"]),
+    ],
+    ids=lambda x: repr(x)[:30],
+)
+def test_fault_names_its_place_and_remedy(lath, text, words):
+    for env in (None, TINY):
+        failed = lath("cat", stdin=text, env=env, status=1)
+        assert all(word in failed.err for word in words), failed.err
+
+
+@pytest.mark.parametrize("first", ["x,1", "1", '1,"a"b', "1,\udcff"])
+def test_reports_the_first_of_many_faults_on_any_thread(lath, first):
+    good, bad = '1,"a\nb"\n', 'y,1\n1,2,3\n"c"d,1\n'
+    text = ("a,b\n" + good * 500 + first + "\n" + (bad + good) * 500).encode(errors="surrogateescape")
+    for threads in (1, 8):
+        failed = lath("check", "--type", "a=int64", "-j", threads, stdin=text, env=TINY, status=1)
+        assert "line 1002" in failed.err
+
+
+def test_a_wrong_guess_at_a_cut_changes_nothing(lath, tmp_path):
+    inner = "7,seven\n" * 5000
+    text = "n,text\n" + "".join(f'{n},"{inner}"\n' for n in range(5))
+    env = {"LATH_TEST_PIECE_BYTES": "3001"}
+    for piped in (False, True):
+        table, _ = read(lath, tmp_path, text, "-j", 4, env=env, piped=piped)
+        assert table.to_pydict() == {"n": list(range(5)), "text": [inner] * 5}
+    assert lath("agg", "--count", "--sum", "n", "-j", 4, stdin=text, env=env).out == "count,sum_n\n5,10\n"
+
+
+def test_rejects_come_once_each_though_the_file_is_read_twice(lath, tmp_path):
+    text = "a,b\n" + f"1,{'p' * 1000}\nshort\n" * 1200 + '2.5,"x\ny"\n1,2,3\n'
+    table, notes = read(
+        lath, tmp_path, text, "--rejects", tmp_path / "bad.csv", env={"LATH_TEST_PIECE_BYTES": "5000"}
+    )
+    assert table["a"].to_pylist() == [1] * 1200 + [2.5]
+    with open(tmp_path / "bad.csv", newline="") as file:
+        rejects = [(int(row["line"]), row["row"]) for row in csv.DictReader(file)]
+    assert rejects == [*((line, "short") for line in range(3, 2402, 2)), (2404, "1,2,3")]
+    assert "1201" in notes
+
+
+@pytest.mark.parametrize("label", ["Total", '"Grand total:"', "SUM"])
+def test_a_row_of_totals_stops_a_summary(lath, label):
+    text = f"item,qty,cost\nrope,4,1.10\ntar,5,2.25\n{label},9,3.35\n,,\n"
+    failed = lath("agg", "--sum", "qty", stdin=text, status=1)
+    assert "line 4" in failed.err
+    assert "--skip-last 1" in failed.err
+    assert lath("agg", "--sum", "qty", "--skip-last", "1", stdin=text).out == "sum_qty\n9\n"
+    assert lath("agg", "--sum", "qty", "--skip-last", "0", stdin=text).out == "sum_qty\n18\n"
+    counted = lath("count", stdin=text)
+    assert counted.out == "3\n"
+    assert "line 4 looks like a row of totals" in counted.err
+
+
+def test_a_last_row_that_is_no_total_is_summed(lath):
+    assert lath("agg", "--sum", "qty", stdin="firm,qty\nShell,4\nTotal,5\n").out == "sum_qty\n9\n"
+    assert lath("agg", "--sum", "qty", stdin="isle,qty\nJava,4\nSumatra,4\n").err == ""
