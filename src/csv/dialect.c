@@ -16,7 +16,7 @@ typedef struct shape {
 typedef struct survey {
     lath_split_rules rules;
     shape lines[MAX_LINES];
-    size_t count, stray_quotes;
+    size_t count, odd_quotes; /* stray, unclosed or followed by text */
     bool after_blank;
     size_t width, matching; /* the usual number of fields, and the lines that have it */
 } survey;
@@ -55,7 +55,7 @@ static void add_split_lines(survey *v, lath_csv_slicer *s, uint64_t *line_number
             add_line(v, shape_of(s, line), (lath_csv_place){s->offset + line.start, *line_number});
         *line_number += lath_splitter()->count_lines(s->text + line.start, line.next - line.start);
     }
-    v->stray_quotes += s->split.stray_count;
+    v->odd_quotes += s->split.stray_count;
     lath_csv_slicer_consume(s, line.next);
 }
 
@@ -83,7 +83,7 @@ static lath_status take_survey(const lath_csv_table *table, lath_csv_slicer *s, 
                                lath_split_rules rules, survey *v, lath_error *err) {
     lath_csv_layout layout = table->layout;
     v->rules = layout.rules = rules;
-    v->count = v->stray_quotes = v->width = v->matching = 0;
+    v->count = v->odd_quotes = v->width = v->matching = 0;
     v->after_blank = false;
     layout.slice_bytes = LATH_CSV_SLICE;
     lath_csv_slicer_seek(s, &layout, from.offset, from.offset);
@@ -98,6 +98,7 @@ static lath_status take_survey(const lath_csv_table *table, lath_csv_slicer *s, 
         if (s->split.fault == LATH_SPLIT_BAD_UTF8 && v->count) break;
         add_line(v, (shape){0}, (lath_csv_place){s->offset, line++});
         if (!s->split.fault && !s->split.ends_quoted) break;
+        v->odd_quotes++;
         LATH_TRY(lath_csv_slicer_skip_line(s, s->offset + MAX_LATER_ROW, err));
     }
     s->layout = NULL;
@@ -131,7 +132,13 @@ static bool is_separator(const survey *v) {
     return v->lines[0].fields >= 2 || (v->matching >= 2 && 2 * v->matching > v->count - first);
 }
 
-/* Of two that tie, the one that leaves fewer quotes unexplained wins, and then the earlier. */
+/* Quoted text may hold whole tables with another separator, but only the true one explains every quote. */
+static bool is_better(const survey *a, const survey *b) {
+    if (!b->matching) return true;
+    if (!a->odd_quotes != !b->odd_quotes) return !a->odd_quotes;
+    return a->matching > b->matching || (a->matching == b->matching && a->odd_quotes < b->odd_quotes);
+}
+
 static lath_status find_delimiter(const lath_csv_table *table, lath_csv_slicer *s, lath_csv_place from,
                                   survey *best, survey *other, lath_error *err) {
     const lath_split_rules *rules = &table->layout.rules;
@@ -140,23 +147,20 @@ static lath_status find_delimiter(const lath_csv_table *table, lath_csv_slicer *
         uint8_t delimiter = (uint8_t)*candidate;
         if (delimiter == rules->quote || delimiter == rules->escape || delimiter == rules->comment) continue;
         LATH_TRY(try_delimiter(table, s, from, delimiter, other, err));
-        bool is_better =
-            other->matching > best->matching ||
-            (other->matching == best->matching && best->matching && other->stray_quotes < best->stray_quotes);
-        if (is_better && is_separator(other)) *best = *other;
+        if (is_separator(other) && is_better(other, best)) *best = *other;
     }
     return best->matching ? LATH_OK : try_delimiter(table, s, from, LATH_NO_BYTE, best, err);
 }
 
 static bool is_full(const survey *v, size_t i) {
-    return i < v->count && v->lines[i].fields == v->width && v->lines[i].filled == v->width;
+    return i < v->count && v->lines[i].fields == v->width && v->lines[i].filled == v->width &&
+           !v->lines[i].is_label;
 }
 
 static bool looks_like_title(const survey *v, size_t i) {
     const shape *line = &v->lines[i];
-    if (line->fields != v->width || 2 * line->filled <= v->width || line->is_remark || line->is_label)
-        return true;
-    /* Export details that a spreadsheet has padded, with an empty row between them and the header. */
+    if (line->fields != v->width || 2 * line->filled <= v->width || line->is_remark) return true;
+    /* Export details as wide as the table, with an empty row between them and the header. */
     size_t next = i;
     while (next < v->count && !is_full(v, next)) next++;
     return next > i && next < v->count && v->lines[next].follows_blank;
@@ -203,8 +207,7 @@ static lath_status pass_preamble(lath_csv_table *table, lath_csv_slicer *s, lath
     LATH_TRY(lath_csv_slicer_load(s, 1024, err));
     if (s->loaded >= 3 && !memcmp(s->text, "\uFEFF", 3)) lath_csv_slicer_consume(s, 3);
     /* UTF-16 without a byte-order mark is valid UTF-8, but has a zero beside each letter. */
-    if (memchr(s->text, 0, LATH_MIN(s->loaded, 4)) &&
-        !(s->loaded && memchr(s->text, '\n', LATH_MIN(s->loaded, 2))))
+    if (s->loaded >= 2 && (!s->text[0] || !s->text[1]))
         return lath_fail(err, LATH_CORRUPT,
                          "%s, line 1: expected UTF-8 text, found a zero byte\n  if it is text, name its "
                          "encoding, as in --encoding utf-16le",

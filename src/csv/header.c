@@ -7,8 +7,9 @@
 
 typedef struct first_cell {
     lath_bytes text;
-    bool is_set_off; /* quoted, above a cell that is not */
-    bool is_above_year;
+    bool is_quoted;
+    /* Of the first cell below it that is not empty. */
+    bool has_cell_below, is_above_unquoted, is_above_year;
 } first_cell;
 
 /* The row at one of the heads. */
@@ -27,21 +28,32 @@ static int year_in(lath_bytes text) {
     return year >= 1800 && year <= 2200 ? year : 0;
 }
 
+static void look_below(const lath_csv_slicer *s, lath_csv_line first, first_cell *cells) {
+    lath_csv_line line = first;
+    for (size_t n = 1; n < s->split.line_count; n++) {
+        line = lath_csv_next_line(s, line);
+        for (size_t i = 0; line.fields == first.fields && i < line.fields; i++) {
+            if (cells[i].has_cell_below) continue;
+            bool is_quoted;
+            lath_bytes text = lath_csv_take_field(s, line, i, &is_quoted);
+            cells[i].has_cell_below = text.size > 0;
+            cells[i].is_above_unquoted = text.size && !is_quoted;
+            cells[i].is_above_year = year_in(text);
+        }
+    }
+}
+
 static lath_status copy_cells(const lath_csv_slicer *s, lath_csv_line line, candidate *row, lath_error *err) {
-    lath_csv_line below = s->split.line_count > 1 ? lath_csv_next_line(s, line) : (lath_csv_line){0};
     row->cells = lath_arena_alloc(&row->arena, line.fields, sizeof *row->cells);
     if (!row->cells) return lath_fail_memory(err);
     for (size_t i = 0; i < line.fields; i++) {
         first_cell *cell = &row->cells[i];
-        bool is_quoted, is_below_quoted = true;
-        lath_bytes text = lath_trim(lath_csv_take_field(s, line, i, &is_quoted)), under = {0};
-        if (below.fields == line.fields) under = lath_csv_take_field(s, below, i, &is_below_quoted);
+        lath_bytes text = lath_trim(lath_csv_take_field(s, line, i, &cell->is_quoted));
         cell->text =
             (lath_bytes){(const uint8_t *)lath_arena_text(&row->arena, text.data, text.size), text.size};
         if (!cell->text.data) return lath_fail_memory(err);
-        cell->is_set_off = is_quoted && !is_below_quoted;
-        cell->is_above_year = under.size && year_in(under);
     }
+    look_below(s, line, row->cells);
     return LATH_OK;
 }
 
@@ -129,11 +141,24 @@ static role role_above_rows(const lath_csv_table *table, const candidate *row) {
     for (size_t i = 0; i < table->layout.columns; i++) {
         uint32_t kinds = kinds_of_column(&table->columns[i].evidence),
                  kind = kind_of_cell(table, i, row->cells[i].text);
-        if (kinds && kind && (!(kind & kinds) || row->cells[i].is_set_off)) return ROLE_NAMES;
+        /* A quoted number above bare ones is how lath and R write such a name. */
+        if (kinds && kind &&
+            (!(kind & kinds) || (row->cells[i].is_quoted && row->cells[i].is_above_unquoted)))
+            return ROLE_NAMES;
         has_typed_column |= kinds != 0;
     }
     if (!has_typed_column) return ROLE_UNKNOWN;
     return has_years_as_names(table, row) || names_all_but_index(table, row) ? ROLE_NAMES : ROLE_DATA;
+}
+
+static bool matches_schema(const lath_csv_table *table, const candidate *row) {
+    if (table->options.type_count < table->layout.columns) return false;
+    for (size_t i = 0; i < table->layout.columns; i++) {
+        const lath_csv_stated_type *stated = &table->options.types[i];
+        if (!stated->is_from_schema || strcmp(stated->column, (const char *)row->cells[i].text.data) != 0)
+            return false;
+    }
+    return true;
 }
 
 static lath_status try_head(lath_csv_table *table, lath_csv_place head, lath_csv_reader *reader,
@@ -141,7 +166,8 @@ static lath_status try_head(lath_csv_table *table, lath_csv_place head, lath_csv
     lath_arena_free(&row->arena);
     LATH_TRY(read_candidate(table, &reader->rows.slicer, head, row, err));
     LATH_TRY(lath_csv_sample(table, reader, piece, err));
-    *found = piece->range.tail.last_row_end ? role_above_rows(table, row) : role_of_only_row(table, row);
+    if (matches_schema(table, row)) *found = ROLE_NAMES;
+    else *found = piece->range.tail.last_row_end ? role_above_rows(table, row) : role_of_only_row(table, row);
     return LATH_OK;
 }
 

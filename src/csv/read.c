@@ -22,6 +22,7 @@ typedef struct pass {
     atomic_size_t committed;
     lath_csv_place next; /* after the committed pieces */
     lath_csv_tail tail;
+    uint64_t row_count;
     atomic_bool is_void;
 } pass;
 
@@ -33,7 +34,7 @@ typedef struct csv_source {
     lath_buffer starts;        /* the true start of each piece, as far as a pass has come */
     bool is_surveyed;          /* a pass has come to the end */
     uint64_t rejected_through; /* the last line that was handed over */
-    uint64_t totals_line;      /* of a last row that holds totals, or 0 */
+    lath_csv_tail tail;        /* once surveyed */
     pass pass;
 } csv_source;
 
@@ -70,13 +71,20 @@ static lath_status plan_columns(const lath_csv_table *table, const lath_scan *sc
     return LATH_OK;
 }
 
+static bool may_end_in_totals(const csv_source *s) {
+    return s->tail.is_total && !s->table.options.skip_last_stated;
+}
+
 static lath_status refuse_totals(const csv_source *s, lath_error *err) {
-    if (!s->totals_line || s->pass.purpose != LATH_SCAN_SUMMARY) return LATH_OK;
+    if (!may_end_in_totals(s) || s->pass.purpose != LATH_SCAN_SUMMARY) return LATH_OK;
+    bool holds_totals;
+    LATH_TRY(lath_csv_holds_totals(&s->table, &s->tail, &holds_totals, err));
+    if (!holds_totals) return LATH_OK;
     return lath_fail(err, LATH_CORRUPT,
                      "%s, line %" PRIu64
                      ": the last row holds the totals of the rows above, which would count twice\n"
                      "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
-                     lath_input_name(s->table.layout.input), s->totals_line);
+                     lath_input_name(s->table.layout.input), s->tail.total_line);
 }
 
 static size_t count_pieces(const csv_source *s) {
@@ -187,6 +195,7 @@ static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_
             lath_csv_merge(&p->evidence[i], lath_csv_piece_evidence(piece) + i, p->next.line, &column->rules);
     }
     lath_csv_tail_append(&p->tail, &range->tail, p->next.line);
+    p->row_count += range->row_count;
     p->next = (lath_csv_place){LATH_MAX(p->next.offset, range->end), p->next.line + range->lines};
     *verdict = (lath_piece_verdict){.last = range->reached_input_end, .discard = atomic_load(&p->is_void)};
     /* The next piece looks at the byte before its cut. */
@@ -224,18 +233,19 @@ static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *er
     return LATH_OK;
 }
 
-static lath_status check_totals(csv_source *s, lath_error *err) {
-    const lath_csv_tail *tail = &s->pass.tail;
-    if (!tail->is_total || s->table.options.skip_last_stated) return LATH_OK;
-    bool holds_totals = false;
-    if (s->pass.purpose != LATH_SCAN_ROWS)
-        LATH_TRY(lath_csv_holds_totals(&s->table, tail, &holds_totals, err));
-    if (holds_totals) s->totals_line = tail->total_line;
+static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) {
+    s->tail = s->pass.tail;
+    bool drops_rows = lath_csv_drop_empty_tail(&s->table, &s->tail);
+    *changed |= drops_rows;
+    s->is_surveyed = true;
+    s->base.provisional = false;
+    s->base.row_count = (int64_t)(s->pass.row_count - (drops_rows ? s->tail.empty_rows : 0));
     LATH_TRY(refuse_totals(s, err));
-    lath_note(&s->table.options.notes,
-              "%s: line %" PRIu64
-              " looks like a row of totals, and is kept; to leave it out, pass --skip-last 1",
-              lath_input_name(s->table.layout.input), tail->total_line);
+    if (may_end_in_totals(s))
+        lath_note(&s->table.options.notes,
+                  "%s: line %" PRIu64
+                  " looks like a row of totals, and is kept; to leave it out, pass --skip-last 1",
+                  lath_input_name(s->table.layout.input), s->tail.total_line);
     return LATH_OK;
 }
 
@@ -244,13 +254,7 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
     *again = atomic_load(&s->pass.is_void);
     if (s->pass.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
     LATH_TRY(conclude_columns(s, again, err));
-    if (!s->is_surveyed) {
-        *again |= lath_csv_drop_empty_tail(&s->table, &s->pass.tail);
-        LATH_TRY(check_totals(s, err));
-    }
-    s->is_surveyed = true;
-    source->provisional = false;
-    return LATH_OK;
+    return s->is_surveyed ? LATH_OK : conclude_rows(s, again, err);
 }
 
 static void close_source(lath_source *source) {
@@ -290,5 +294,10 @@ lath_status lath_csv_open(lath_input *input, const lath_csv_options *options, la
 const char *lath_csv_dialect_text(const lath_source *source) { return ((const csv_source *)source)->dialect; }
 
 lath_csv_spelling lath_csv_column_spelling(const lath_source *source, size_t column) {
-    return ((const csv_source *)source)->table.columns[column].evidence.reading.spelling;
+    const lath_csv_column *read = &((const csv_source *)source)->table.columns[column];
+    lath_csv_spelling spelling = read->evidence.reading.spelling;
+    if (spelling.decimal_mark == '.' && read->rules.delimiter == ',' &&
+        !(read->evidence.seen & LATH_SEEN_GROUPS))
+        spelling.decimal_mark = 0;
+    return spelling;
 }

@@ -15,7 +15,8 @@ typedef struct lath_csv_spelling {
 } lath_csv_spelling;
 
 typedef struct lath_csv_stated_type {
-    const char *column; /* as lath_schema_find() takes it */
+    const char *column;  /* as lath_schema_find() takes it */
+    bool is_from_schema; /* then `column` is a name, and never a position */
     lath_type type;
     lath_csv_spelling spelling;
 } lath_csv_stated_type;

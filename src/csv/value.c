@@ -154,7 +154,7 @@ static bool convert_number(lath_csv_value *value, const lath_type *type, char de
 bool lath_csv_convert(lath_csv_value *value, const lath_type *type, lath_csv_spelling spelling, void *out) {
     int64_t ticks = 0;
     bool fits = false;
-    lath_store64(out, 0);
+    lath_store64(out, 0); /* 0 and 1 are numbers, which a stated bool takes as well */
     if (type->id == LATH_TYPE_BOOL && value->seen == LATH_SEEN_BOOL) {
         ticks = value->truth;
         fits = true;

@@ -156,8 +156,31 @@ def any_decimal(precision, scale):
 
 
 TYPES = [
-    *map(from_bits, [pa.int8(), pa.int32(), pa.int64(), pa.uint8(), pa.uint16(), pa.uint64(), pa.float16(), pa.float32(), pa.float64()]),
-    *map(from_bits, [pa.date32(), pa.timestamp("ms"), pa.timestamp("us", "UTC"), pa.timestamp("ns"), pa.duration("us"), pa.binary(3)]),
+    *map(
+        from_bits,
+        [
+            pa.int8(),
+            pa.int32(),
+            pa.int64(),
+            pa.uint8(),
+            pa.uint16(),
+            pa.uint64(),
+            pa.float16(),
+            pa.float32(),
+            pa.float64(),
+        ],
+    ),
+    *map(
+        from_bits,
+        [
+            pa.date32(),
+            pa.timestamp("ms"),
+            pa.timestamp("us", "UTC"),
+            pa.timestamp("ns"),
+            pa.duration("us"),
+            pa.binary(3),
+        ],
+    ),
     from_values(pa.bool_(), lambda rng: rng.random() < 0.5),
     from_values(pa.float64(), lambda rng: round(rng.uniform(1, 999), 3)),
     from_values(pa.time32("ms"), lambda rng: rng.randrange(86_400_000)),
@@ -168,7 +191,7 @@ TYPES = [
     from_values(pa.binary(), lambda rng: rng.choice([rng.randbytes(4), any_text(rng).encode()])),
     from_values(pa.null(), lambda rng: None),
     *[from_values(pa.string(), any_text)] * 8,
-]  # fmt: skip
+]
 
 
 def comparable(column):
