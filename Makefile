@@ -6,7 +6,7 @@ export VENV
 MAKEFLAGS += --no-print-directory
 
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-CTEST = ctest --output-on-failure --no-tests=error --parallel $$(nproc)
+CTEST = ctest --output-on-failure --no-tests=error --timeout 300 --parallel $$(nproc)
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 # The benchmarks link against the Arrow C++ inside pyarrow.
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
@@ -53,7 +53,7 @@ lint:
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python scripts/check_layers.py
-	@$(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH)
+	@CC=clang $(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH)
 	printf '%s\n' $(C_FILES) | grep -v '\.h$$' | xargs -n 1 -P $$(nproc) \
 		clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
 
