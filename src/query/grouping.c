@@ -227,19 +227,32 @@ static const lath_member *member_at(const lath_grouping *grouping, size_t wanted
     return member;
 }
 
+/* In key order the texts are scattered over memory, so all are asked for before the first is copied. */
+static lath_status append_texts(const key_level *level, const lath_member *const *members, size_t count,
+                                lath_builder *builder, lath_error *err) {
+    lath_bytes texts[LATH_RESULT_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        lath_column view = lath_key_table_view(&level->by_worker[members[i]->worker].table);
+        uint32_t group = members[i]->group;
+        texts[i] = group == LATH_NULL_GROUP ? (lath_bytes){0} : lath_column_text(&view, group - 1);
+        __builtin_prefetch(texts[i].data);
+    }
+    for (size_t i = 0; i < count; i++) LATH_TRY(lath_ordered_append_bytes(builder, texts[i], err));
+    return LATH_OK;
+}
+
 lath_status lath_grouping_append_key(const lath_grouping *grouping, size_t key, size_t first, size_t count,
                                      lath_builder *builder, lath_error *err) {
     size_t level = level_of_key(key);
-    bool as_bytes = lath_ordered_as_bytes(&builder->field->type), valid[LATH_RESULT_BATCH];
+    const lath_member *members[LATH_RESULT_BATCH];
     int64_t words[LATH_RESULT_BATCH];
+    bool valid[LATH_RESULT_BATCH];
     for (size_t i = 0; i < count; i++) {
-        const lath_member *member = member_at(grouping, level, first + i);
-        words[i] = member->word;
-        valid[i] = member->group != LATH_NULL_GROUP;
-        if (!as_bytes) continue;
-        lath_column texts = lath_key_table_view(&grouping->levels[level].by_worker[member->worker].table);
-        lath_bytes text = valid[i] ? lath_column_text(&texts, member->group - 1) : (lath_bytes){0};
-        LATH_TRY(lath_ordered_append_bytes(builder, text, err));
+        members[i] = member_at(grouping, level, first + i);
+        words[i] = members[i]->word;
+        valid[i] = members[i]->group != LATH_NULL_GROUP;
     }
-    return as_bytes ? LATH_OK : lath_ordered_append_words(builder, words, valid, count, err);
+    if (lath_ordered_as_bytes(&builder->field->type))
+        return append_texts(&grouping->levels[level], members, count, builder, err);
+    return lath_ordered_append_words(builder, words, valid, count, err);
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Negative doubles order backwards as integers. Flipping all but their sign mends that, and undoes it. */
-static int64_t flip_if_negative(int64_t bits) { return bits < 0 ? bits ^ INT64_MAX : bits; }
+static int64_t flip_if_negative(int64_t bits) { return bits ^ (bits >> 63 & INT64_MAX); }
 
 int64_t lath_word_of_double(double value) {
     double canonical = isnan(value) ? NAN : value + 0.0;
