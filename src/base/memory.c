@@ -16,9 +16,9 @@ static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / un
 
 /* Large buffers bypass malloc, which would keep the freed ones resident and mix them with small pages. */
 static bool is_mapped(size_t size) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     (void)size;
-    return false; /* the sanitizer guards only what malloc gives */
+    return false; /* the sanitizers follow only what malloc gives */
 #else
     return size > HUGE_PAGE / 2;
 #endif
@@ -35,10 +35,19 @@ static uint8_t *map_huge_pages(size_t size) {
     return map + before;
 }
 
+/* Moving the pages saves copying them, and faulting as many new ones. */
+static lath_status extend_mapping(lath_buffer *buffer, size_t size, lath_error *err) {
+    uint8_t *data = mremap(buffer->data, buffer->capacity + LATH_PADDING, size, MREMAP_MAYMOVE);
+    if (data == MAP_FAILED) return lath_fail_memory(err);
+    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING};
+    return LATH_OK;
+}
+
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
     if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
     size_t size = round_up(LATH_MAX(buffer->size + extra, 2 * buffer->capacity) + LATH_PADDING, CACHE_LINE);
     if (is_mapped(size)) size = round_up(size, HUGE_PAGE);
+    if (is_mapped(buffer->capacity + LATH_PADDING)) return extend_mapping(buffer, size, err);
     uint8_t *data = is_mapped(size) ? map_huge_pages(size) : aligned_alloc(CACHE_LINE, size);
     if (!data) return lath_fail_memory(err);
 
