@@ -205,9 +205,8 @@ static void find_long_text(lath_key_index index, const lath_span *spans, const u
         block->homes[row] = (uint32_t)digest >> (32 - index.slot_bits);
         __builtin_prefetch(&index.slots[block->homes[row]]);
     }
-    uint32_t id_mask = lath_key_id_mask(index.slot_bits);
     for (size_t i = 0; i < count; i++) {
-        uint32_t id = ids[rows[i]] = index.slots[block->homes[rows[i]]] & id_mask;
+        uint32_t id = ids[rows[i]] = (uint32_t)id_at_home(&index, false, block, rows[i]);
         __builtin_prefetch(index.bytes + index.offsets[id]);
     }
     for (size_t i = 0; i < count; i++) {

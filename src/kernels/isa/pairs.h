@@ -1,11 +1,11 @@
-/* Loads 16 bytes from a place of its own for each lane. One load and one insert for each place cost far
- * less than two gathers. */
+/* Primitives for data that lies in a different place for each lane. */
 #ifndef LATH_KERNELS_ISA_PAIRS_H
 #define LATH_KERNELS_ISA_PAIRS_H
 
 #include "kernels/isa/simd.h"
 
-/* The first and the second eight bytes at each place. */
+/* The first and the second eight bytes at each place. A load and an insert for each place cost far less
+ * than two gathers. */
 typedef struct lath_pairs {
     lath_u64v low, high;
 } lath_pairs;
@@ -32,12 +32,12 @@ LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) 
 }
 #else
 LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
-    lath_pairs pairs = {{0}, {0}};
+    uint64_t low[LATH_LANES], high[LATH_LANES];
     for (int lane = 0; lane < LATH_LANES; lane++) {
-        pairs.low[lane] = lath_load64(places[lane]);
-        pairs.high[lane] = lath_load64(places[lane] + 8);
+        low[lane] = lath_load64(places[lane]);
+        high[lane] = lath_load64(places[lane] + 8);
     }
-    return pairs;
+    return (lath_pairs){lath_load(low), lath_load(high)};
 }
 #endif
 
