@@ -17,6 +17,7 @@ typedef struct lath_run {
 
 lath_status lath_run_copy(lath_run *run, lath_error *err); /* convert, cat and head */
 lath_status lath_run_count(lath_run *run, lath_error *err);
+lath_status lath_run_check(lath_run *run, lath_error *err); /* also makes the types of --columns final */
 lath_status lath_run_schema(lath_run *run, lath_error *err);
 lath_status lath_run_agg(lath_run *run, lath_error *err);
 
@@ -24,9 +25,8 @@ lath_status lath_run_agg(lath_run *run, lath_error *err);
  * needs to. The context is `run`. */
 lath_delivery lath_run_delivery(lath_run *run);
 
-/* Reads every value of --columns, in the only pass over the input. That is all of check, and it makes the
- * types final. */
-lath_status lath_run_survey(lath_run *run, lath_error *err);
+/* A survey that is the only pass over the input. */
+lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err);
 
 /* Sends a result to the destination, as far as --columns and --limit ask. */
 lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error *err);

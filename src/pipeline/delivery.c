@@ -50,12 +50,10 @@ static bool can_take_back(const lath_delivery *delivery) {
 static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass, bool *done,
                                   lath_error *err) {
     LATH_TRY(choose_columns(delivery, pass, err));
-    bool again = false;
     /* A sink that refuses the sample's types may take the final ones, or name the cell at fault. */
-    if (!can_take_back(delivery) || open_sink(delivery, pass, err) != LATH_OK) {
-        lath_pass survey = {pass->source, LATH_SCAN_SURVEY, pass->columns, NULL, UINT64_MAX, pass->crew};
-        return lath_pass_run(&survey, delivery->arena, &again, err);
-    }
+    if (!can_take_back(delivery) || open_sink(delivery, pass, err) != LATH_OK)
+        return lath_pass_survey(pass->source, pass->columns, pass->crew, delivery->arena, err);
+    bool again = false;
     LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
     *done = !again;
     if (*done) return LATH_OK;

@@ -11,7 +11,7 @@ static lath_status (*const commands[])(lath_run *run, lath_error *err) = {
     [LATH_COMMAND_CONVERT] = lath_run_copy,  [LATH_COMMAND_CAT] = lath_run_copy,
     [LATH_COMMAND_HEAD] = lath_run_copy,     [LATH_COMMAND_COUNT] = lath_run_count,
     [LATH_COMMAND_SCHEMA] = lath_run_schema, [LATH_COMMAND_AGG] = lath_run_agg,
-    [LATH_COMMAND_CHECK] = lath_run_survey,
+    [LATH_COMMAND_CHECK] = lath_run_check,
 };
 
 const char *lath_version(void) { return LATH_VERSION; }

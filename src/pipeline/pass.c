@@ -128,3 +128,10 @@ lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again,
     if (state.rows_left && source->ops->end) LATH_TRY(source->ops->end(source, again, err));
     return pass->sink && !*again ? pass->sink->ops->finish(pass->sink, err) : LATH_OK;
 }
+
+lath_status lath_pass_survey(lath_source *source, lath_columns columns, lath_crew *crew, lath_arena *arena,
+                             lath_error *err) {
+    lath_pass survey = {source, LATH_SCAN_SURVEY, columns, NULL, UINT64_MAX, crew};
+    bool again = false;
+    return lath_pass_run(&survey, arena, &again, err);
+}

@@ -31,4 +31,8 @@ typedef struct lath_pass {
 /* Finishes the sink, unless `*again` says that what it got is void. `arena` must outlive the source. */
 lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again, lath_error *err);
 
+/* A pass with no sink, which finds any fault in `columns` and makes their types and the row count final. */
+lath_status lath_pass_survey(lath_source *source, lath_columns columns, lath_crew *crew, lath_arena *arena,
+                             lath_error *err);
+
 #endif

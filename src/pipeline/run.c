@@ -20,12 +20,13 @@ lath_delivery lath_run_delivery(lath_run *run) {
     };
 }
 
-lath_status lath_run_survey(lath_run *run, lath_error *err) {
-    lath_source *source = run->origin.source;
-    lath_pass pass = {
-        .source = source, .purpose = LATH_SCAN_SURVEY, .limit = LATH_NO_LIMIT, .crew = run->crew};
-    LATH_TRY(choose_columns(run, source->schema, &pass.columns, err));
+lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err) {
     lath_input_read_once(run->origin.input);
-    bool again = false;
-    return lath_pass_run(&pass, &run->arena, &again, err);
+    return lath_pass_survey(run->origin.source, columns, run->crew, &run->arena, err);
+}
+
+lath_status lath_run_check(lath_run *run, lath_error *err) {
+    lath_columns columns;
+    LATH_TRY(choose_columns(run, run->origin.source->schema, &columns, err));
+    return lath_run_survey(run, columns, err);
 }

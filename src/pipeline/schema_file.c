@@ -55,7 +55,7 @@ static lath_status take_row(file_reader *reader, const lath_batch *batch, size_t
         lath_bytes text = lath_column_text(&batch->columns[i], row);
         if (!(cells[i] = lath_arena_text(&stated->arena, text.data, text.size))) return lath_fail_memory(err);
     }
-    lath_csv_stated_type entry = {.column = cells[NAME]};
+    lath_csv_stated_type entry = {.column = cells[NAME], .is_from_schema = true};
     lath_status status = lath_type_parse(cells[TYPE], &stated->arena, &entry.type, err);
     if (status == LATH_OK && *cells[SPELLING]) status = parse_spelling(cells[SPELLING], &entry.spelling, err);
     if (status == LATH_OK) return lath_buffer_append(&stated->types, &entry, sizeof entry, err);

@@ -21,7 +21,7 @@ def test_a_large_pipe_is_read_twice_through_a_file_that_is_removed(lath, late_te
     assert "TMPDIR" in lath("cat", stdin=late_text, env={"TMPDIR": "absent"}, status=1).err
 
 
-@pytest.mark.parametrize("command", ["check", "schema", "head"])
+@pytest.mark.parametrize("command", ["check", "schema", "head", "count"])
 def test_one_pass_needs_no_temporary_file(lath, late_text, command):
     result = lath(command, stdin=late_text, env={"TMPDIR": "absent"})
     assert result.out == lath(command, stdin=late_text).out
@@ -57,3 +57,10 @@ def test_non_blocking_pipes(lath, late_text):
 def test_a_note_never_lands_in_the_output_when_standard_error_is_closed(lath):
     subprocess.run(["sh", "-c", '"$0" cat -o out.csv 2>&- >&-', lath.path], input=b"1\n2\n", check=True)
     assert Path("out.csv").read_text() == "column1\n1\n2\n"
+
+
+def test_a_row_of_totals_in_a_long_pipe(lath):
+    text = "name,n\n" + "x,1\n" * 300_000 + "Total,300000\n"
+    assert "totals" in lath("check", stdin=text).err
+    assert lath("count", stdin=text).out == "300001\n"
+    assert "--skip-last 1" in lath("agg", "--sum", "n", stdin=text, status=1).err

@@ -70,6 +70,11 @@ def test_odd_names_survive_the_file(lath):
     )
 
 
+def test_the_file_tells_a_header_that_looks_like_data(lath):
+    Path("schema.csv").write_text("name,type\n9,int\n3,int\n")
+    assert lath("count", "--schema", "schema.csv", stdin="9,3\n1,2\n").out == "1\n"
+
+
 def test_name_and_type_suffice_and_type_overrides_them(lath):
     Path("schema.csv").write_text("type,name\ntext,a\ntext,b\n")
     result = lath("cat", "--type", "b=int", "--schema", "schema.csv", "--format", "jsonl", stdin="a,b\n1,2\n")
