@@ -1,6 +1,7 @@
 """Files that pyarrow, DuckDB and Polars write."""
 
 import random
+import subprocess
 from decimal import Decimal
 
 import duckdb
@@ -84,44 +85,46 @@ def random_array(rng, field, length):
     return pa.array([None if null else rng.choice(pool) for null in nulls], kind)
 
 
-def write_randomly(rng, table, path):
-    options = {"store_decimal_as_integer": rng.random() < 0.5, "store_schema": False}
-    pq.write_table(table.slice(0, 0), path, **options)
+def random_table(rng, length):
+    schema = pa.schema([random_field(rng, f"c{i}", depth) for i, depth in enumerate([0, 0, 0, 0, 1, 2, 3])])
+    return pa.table([random_array(rng, field, length) for field in schema], schema=schema)
+
+
+def write_randomly(rng, table, path, **fixed):
+    types = {"store_decimal_as_integer": rng.random() < 0.5, "store_schema": False}
+    pq.write_table(table.slice(0, 0), path, **types)
     leaves = pq.ParquetFile(path).schema
     encodings = {
         leaf.path: rng.choice(ENCODINGS[leaf.physical_type]) for leaf in leaves if rng.random() < 0.6
     }
-    pq.write_table(
-        table,
-        path,
-        use_dictionary=[leaf.path for leaf in leaves if leaf.path not in encodings],
-        column_encoding=encodings,
-        compression=rng.choice(["none", "snappy", "gzip", "brotli", "zstd", "lz4"]),
-        compression_level=None,
-        data_page_version=rng.choice(["1.0", "2.0"]),
-        data_page_size=rng.choice([50, 2000, 1 << 20]),
-        write_batch_size=rng.choice([7, 100, 1024]),
-        dictionary_pagesize_limit=rng.choice([100, 1 << 20]),
-        row_group_size=rng.choice([1000, 1 << 20]),
-        write_page_checksum=rng.random() < 0.5,
-        write_page_index=rng.random() < 0.5,
-        **options,
-    )
+    layout = {
+        "use_dictionary": [leaf.path for leaf in leaves if leaf.path not in encodings],
+        "column_encoding": encodings,
+        "compression": rng.choice(["none", "snappy", "gzip", "brotli", "zstd", "lz4"]),
+        "data_page_version": rng.choice(["1.0", "2.0"]),
+        "data_page_size": rng.choice([50, 2000, 1 << 20]),
+        "write_batch_size": rng.choice([7, 100, 1024]),
+        "dictionary_pagesize_limit": rng.choice([100, 1 << 20]),
+        "row_group_size": rng.choice([1000, 1 << 20]),
+        "write_page_checksum": rng.random() < 0.5,
+        "write_page_index": rng.random() < 0.5,
+    }
+    pq.write_table(table, path, **types | layout | fixed)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_tables_from_pyarrow(lath, isas, tmp_path, seed):
     """Copies of a table make it long enough for several batches, and for workers to pass each other."""
     rng, path, copies = random.Random(seed), tmp_path / "random.parquet", 24
-    schema = pa.schema([random_field(rng, f"c{i}", depth) for i, depth in enumerate([0, 0, 0, 0, 1, 2, 3])])
-    length = rng.choice([1, 77, 200, 200])
-    table = pa.table([random_array(rng, field, length) for field in schema], schema=schema)
+    table = random_table(rng, rng.choice([1, 77, 200, 200]))
     write_randomly(rng, pa.concat_tables([table] * copies).combine_chunks(), path)
 
     output = lath("cat", path, "--format", "jsonl").stdout
     first_copy = output[: len(output) // copies]
     assert parse_lines(first_copy) == rows_of(table)
     assert output == first_copy * copies
+    lath("convert", path, "-o", tmp_path / "ours.parquet")
+    assert rows_of(pq.read_table(tmp_path / "ours.parquet").slice(0, len(table))) == rows_of(table)
     for isa in isas:
         env = {"LATH_ISA": isa, "LATH_TEST_PIECE_BYTES": str(rng.choice([500, 5000, 50000]))}
         assert lath("cat", path, "--format", "jsonl", "-j", 4, env=env).stdout == output, env
@@ -166,3 +169,41 @@ def test_a_dictionary_that_expands_past_two_gibibytes(lath, tmp_path):
     pq.write_table(table, path, store_schema=False, write_statistics=False, dictionary_pagesize_limit=2**21)
     assert path.stat().st_size < 2**20
     lath("check", path)
+
+
+def test_annotations_and_metadata_survive_a_rewrite(lath, tmp_path):
+    theirs, ours = tmp_path / "theirs.parquet", tmp_path / "ours.parquet"
+    columns = "uuid() as id, '[1]'::json as doc, interval 3 day as span, timetz '10:00:00+00' as at, 1 as n"
+    duckdb.execute(
+        f"copy (select {columns}) to '{theirs}' (kv_metadata {{origin: 'test'}}, field_ids {{n: 42}})"
+    )
+    lath("convert", theirs, "-o", ours)
+    before, after = duckdb.read_parquet(str(theirs)), duckdb.read_parquet(str(ours))
+    assert list(map(str, after.types)) == ["UUID", "JSON", "INTERVAL", "TIME WITH TIME ZONE", "INTEGER"]
+    assert after.fetchall() == before.fetchall()
+    assert pq.read_metadata(ours).metadata[b"origin"] == b"test"
+    assert pq.read_schema(ours).field("n").metadata[b"PARQUET:field_id"] == b"42"
+
+
+def test_nan_payloads_and_negative_zero_survive_a_rewrite(lath, tmp_path):
+    bits = np.array([0x7FF8000000000123, 0xFFF0000000000001, 1 << 63, 0], "u8")
+    pq.write_table(pa.table({"x": bits.view("f8")}), tmp_path / "theirs.parquet", use_dictionary=False)
+    lath("convert", tmp_path / "theirs.parquet", "-o", tmp_path / "ours.parquet")
+    assert pq.read_table(tmp_path / "ours.parquet")["x"].to_numpy().view("u8").tolist() == bits.tolist()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damage_is_an_error_or_harmless(lath, tmp_path, seed):
+    rng, path = random.Random(seed), tmp_path / "damaged.parquet"
+    write_randomly(rng, random_table(rng, 77), path, compression="none", write_page_checksum=False)
+    intact, statuses = path.read_bytes(), set()
+    for _ in range(60):
+        data = bytearray(intact)
+        for _ in range(3):
+            data[rng.randrange(5, len(data))] = rng.choice([0, 1, 0x7F, 0xFF, rng.randrange(256)])
+        path.write_bytes(data)
+        done = subprocess.run([lath.path, "cat", path, "--format", "jsonl"], capture_output=True, timeout=60)
+        assert done.returncode == 0 or done.stderr.startswith(b"lath: "), done.stderr
+        statuses.add(done.returncode)
+    assert statuses <= {0, 1}
+    assert 1 in statuses

@@ -73,3 +73,14 @@ def test_wrong_checksums_are_refused(lath, folder, name):
     message = lath("check", folder / "bad-checksum" / f"{name}.parquet", status=1).err
     assert f"{name}.parquet, row group 0, column " in message
     assert "checksum" in message
+
+
+def test_spatial_annotations_survive_a_rewrite(lath, folder, tmp_path):
+    def annotations(path):
+        return [str(leaf.logical_type) for leaf in pq.ParquetFile(path).schema]
+
+    for name in ["crs-default", "crs-srid", "crs-geography", "geography-lines"]:
+        path = folder / "geospatial" / f"{name}.parquet"
+        lath("convert", path, "-o", tmp_path / "ours.parquet")
+        assert annotations(tmp_path / "ours.parquet")[-1] == annotations(path)[-1]
+        assert annotations(path)[-1].startswith("Geo")

@@ -48,12 +48,14 @@ static lath_status decode_dictionary(lath_pq_leaf_reader *r, const lath_pq_page 
 }
 
 static lath_status load_dictionary(lath_pq_leaf_reader *r, lath_error *err) {
+    enum { HUGE_DICTIONARY = 16 << 20 };
     static _Atomic uint64_t last_id;
     /* The page's own size bounds a dictionary. */
     size_t batch_limit = r->space->batch_limit;
     r->space->batch_limit = SIZE_MAX;
     lath_status status = decode_dictionary(r, &r->pages.dictionary, err);
     r->space->batch_limit = batch_limit;
+    if (r->space->dictionary_page.capacity > HUGE_DICTIONARY) lath_buffer_free(&r->space->dictionary_page);
     if (status == LATH_OK) r->dictionary.dictionary_id = ++last_id;
     return status;
 }

@@ -3,8 +3,8 @@
 /* Sizes are of decoded values. What a sink makes of a piece waits in memory for its turn, so pieces are
  * small unless they will only be summed up or checked. */
 enum {
-    KEPT_PIECE_BYTES = 16 << 20,
-    KEPT_PIECE_ROWS = 140000,
+    KEPT_PIECE_BYTES = 14 << 20,
+    KEPT_PIECE_ROWS = 100000,
     SUMMED_PIECE_BYTES = 256 << 20,
     SUMMED_PIECE_ROWS = 520000,
     /* parquet-java and Arrow C++ end a page after this many rows; a cut elsewhere has two workers
