@@ -7,6 +7,7 @@ import json
 import duckdb
 import pyarrow.parquet as pq
 import pytest
+
 from parquet.as_json import parse_lines, rows_of
 
 CHECKED_APART = {"incorrect_map_schema", "int96_from_spark", "large_string_map.brotli"}

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+
 from parquet import handmade as pq
 from parquet.handmade import (
     BYTE_ARRAY,
@@ -500,7 +501,8 @@ def test_workers_pass_rows_that_span_pages(lath, saved, version):
 def test_far_int96_in_every_way_out(lath, saved, tmp_path):
     fields = [leaf("far", pq.INT96), leaf("fine", pq.INT96)]
     path = saved(parquet_file(fields, [(2, [int96((0, 0), (2932896, 0))], [int96((0, 1), (0, 0))])]))
-    expected = "far,fine\n1970-01-01 00:00:00,1970-01-01 00:00:00.000000001\n9999-12-31 00:00:00,1970-01-01 00:00:00\n"
+    epoch = "1970-01-01 00:00:00"
+    expected = f"far,fine\n{epoch},{epoch}.000000001\n9999-12-31 00:00:00,{epoch}\n"
     assert lath("cat", path).out == lath("head", path).out == expected
     assert lath("head", path, "-n", 1).out.splitlines() == expected.splitlines()[:2]
     lath("convert", path, "-o", tmp_path / "out.csv")
