@@ -8,9 +8,10 @@ enum { MAX_LINES = 256, ENOUGH_LINES = 8, ENOUGH_BYTES = 128 << 10, MAX_LATER_RO
 typedef struct shape {
     lath_csv_place place;
     size_t fields, filled; /* no fields if it cannot be split */
-    bool follows_blank, is_spaced;
-    bool is_remark; /* "#id" may be a name; "# by the yard" is not */
-    bool is_label;  /* "Exported:,today" */
+    bool follows_blank;
+    bool has_space, lacks_space; /* after some separator; no space is needed before a quote or nothing */
+    bool is_remark;              /* "#id" may be a name; "# by the yard" is not */
+    bool is_label;               /* "Exported:,today" */
 } shape;
 
 typedef struct survey {
@@ -23,15 +24,16 @@ typedef struct survey {
 
 static shape shape_of(const lath_csv_slicer *s, lath_csv_line line) {
     const uint8_t *text = s->text;
-    shape result = {.fields = line.fields, .is_spaced = true};
+    shape result = {.fields = line.fields};
     result.is_remark = text[line.start] == '#' && lath_is_space(text[line.start + 1]);
     for (size_t i = 0, start = line.start; i < line.fields; start = line.ends[i++] + 1) {
         lath_bytes field = lath_trim((lath_bytes){text + start, line.ends[i] - start});
         if (field.size >= 2 && field.data[0] == s->layout->rules.quote)
             field = (lath_bytes){field.data + 1, field.size - 2};
         result.filled += field.size > 0;
-        if (i) result.is_spaced &= text[start] == ' ' || (start == line.end && i > 1);
-        else result.is_label = field.size && field.data[field.size - 1] == ':';
+        if (!i) result.is_label = field.size && field.data[field.size - 1] == ':';
+        else if (text[start] == ' ') result.has_space = true;
+        else result.lacks_space |= start < line.ends[i] && text[start] != s->layout->rules.quote;
     }
     return result;
 }
@@ -106,6 +108,17 @@ static lath_status take_survey(const lath_csv_table *table, lath_csv_slicer *s, 
     return LATH_OK;
 }
 
+static bool is_spaced(const survey *v) {
+    bool has_first = false;
+    for (size_t i = 0; i < v->count; i++) {
+        const shape *line = &v->lines[i];
+        if (line->fields != v->width || line->filled <= 1) continue;
+        if (line->lacks_space || (!has_first && !line->has_space)) return false;
+        has_first = true;
+    }
+    return has_first;
+}
+
 /* Spaces decide where a quote may open, so they are supposed first and given up if a row lacks one. */
 static lath_status try_delimiter(const lath_csv_table *table, lath_csv_slicer *s, lath_csv_place from,
                                  uint8_t delimiter, survey *v, lath_error *err) {
@@ -114,13 +127,7 @@ static lath_status try_delimiter(const lath_csv_table *table, lath_csv_slicer *s
     rules.spaced = delimiter != ' ' && delimiter != LATH_NO_BYTE;
     LATH_TRY(take_survey(table, s, from, rules, v, err));
     if (!rules.spaced) return LATH_OK;
-    rules.spaced = v->width > 0;
-    for (size_t i = 0; i < v->count; i++)
-        rules.spaced &= v->lines[i].fields != v->width || v->lines[i].is_spaced || v->lines[i].filled <= 1;
-    bool shows_a_space = false;
-    for (size_t i = 0; i < v->count; i++)
-        shows_a_space |= v->lines[i].fields == v->width && v->lines[i].is_spaced && v->lines[i].filled > 1;
-    rules.spaced &= shows_a_space;
+    rules.spaced = is_spaced(v);
     return rules.spaced ? LATH_OK : take_survey(table, s, from, rules, v, err);
 }
 

@@ -20,6 +20,7 @@ ROWS = "id,item,qty\n1,rope,4\n2,tar,5\n"
         '"sep=;"\r\n' + ROWS.replace(",", ";"),
         ' id ,"item", qty\n 1 ,"rope","4"\n"2",tar, 5\n',
         'id, item, qty\n1, "rope", 4\n2, "tar", 5\n',
+        'id, item, qty\n1,"rope", 4\n2, tar, 5\n',
     ],
 )
 def test_reads_like_the_clean_file_and_prints_nothing(lath, tmp_path, text):
