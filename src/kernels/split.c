@@ -188,10 +188,20 @@ static bool all_end_lines(const uint8_t *text, uint8_t delimiter, const uint32_t
     return true;
 }
 
-static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
-    /* Two neighbouring ends, loaded as one word, are a span but for the delimiter. */
+/* Two neighbouring ends, loaded as one word, are a span but for the delimiter. */
+LATH_INLINE void copy_spans(const uint32_t *restrict ends, size_t columns, size_t rows,
+                            lath_span *restrict out) {
 #pragma GCC unroll 4
     for (size_t row = 0; row < rows; row++) lath_store64(out + row, lath_load64(ends + row * columns) + 1);
+}
+
+/* Narrow tables have the most rows for their bytes, and with a known stride their loop is vectorised. */
+static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
+    switch (columns) {
+    case 2: copy_spans(ends, 2, rows, out); break;
+    case 4: copy_spans(ends, 4, rows, out); break;
+    default: copy_spans(ends, columns, rows, out); break;
+    }
 }
 
 static lath_cell_sizes measure(const lath_span *spans, size_t count) {
