@@ -1,0 +1,129 @@
+#include "csv/deliver.h"
+
+#include "column/type_name.h"
+#include "kernels/bitmap.h"
+#include "text/parse_binary.h"
+
+static void set_validity(lath_column *column, const bool *valid, lath_csv_workspace *w) {
+    uint8_t *bitmap = lath_csv_cut(&w->output, lath_bitmap_bytes(column->length));
+    column->null_count = column->length - lath_bitmap_append_bools(bitmap, 0, valid, column->length);
+    column->validity = column->null_count ? bitmap : NULL;
+}
+
+LATH_INLINE void narrow_to(uint8_t *restrict out, const uint64_t *restrict values, size_t count,
+                           size_t width) {
+    for (size_t i = 0; i < count; i++) {
+        if (width == 1) out[i] = (uint8_t)values[i];
+        else if (width == 2) ((uint16_t *)out)[i] = (uint16_t)values[i];
+        else ((uint32_t *)out)[i] = (uint32_t)values[i];
+    }
+}
+
+lath_column lath_csv_deliver_values(const lath_type *type, lath_csv_workspace *w) {
+    const lath_csv_parse *p = &w->parse;
+    size_t count = p->in.cells.count, width = lath_type_width(type);
+    lath_column column = {.length = count, .values = p->values};
+    if (type->id == LATH_TYPE_NULL) return (lath_column){.length = count, .null_count = count};
+    if (lath_csv_is_narrow(type)) {
+        uint8_t *out = lath_csv_cut(&w->output, count * LATH_MAX(width, 1));
+        const uint64_t *values = (const uint64_t *)p->values;
+        column.values = out;
+        if (width == 4) narrow_to(out, values, count, 4);
+        else if (width == 2) narrow_to(out, values, count, 2);
+        else narrow_to(width ? out : (uint8_t *)w->is_text, values, count, 1);
+        if (!width) lath_bitmap_append_bools(out, 0, w->is_text, count);
+    }
+    if (p->scale >= 0) {
+        column.form = LATH_FORM_SCALED;
+        column.scale = p->scale;
+    }
+    if (p->has_nulls) set_validity(&column, p->valid, w);
+    return column;
+}
+
+lath_column lath_csv_deliver_spelled(lath_csv_reader *r, const lath_csv_evidence *evidence, lath_span *spans,
+                                     lath_csv_workspace *w) {
+    uint8_t *text = r->rows.slicer.text, mark = evidence->reading.spelling.decimal_mark == ',' ? ',' : '.';
+    lath_column column = {.form = LATH_FORM_SPELLED, .length = r->rows.count, .values = spans, .bytes = text};
+    if (w->parse.in.has_empty) {
+        lath_splitter()->flag_filled(spans, column.length, w->is_text);
+        set_validity(&column, w->is_text, w);
+    }
+    if (!r->plan->is_preview && (mark == ',' || evidence->seen & LATH_SEEN_GROUPS))
+        for (size_t i = 0; i < column.length; i++)
+            spans[i].end = spans[i].start + (uint32_t)lath_number_normalise(
+                                                text + spans[i].start, spans[i].end - spans[i].start, mark);
+    return column;
+}
+
+void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evidence *evidence,
+                            lath_span cell) {
+    const lath_csv_column *column = &r->table->columns[index];
+    lath_csv_fault *fault = &r->piece->range.fault;
+    uint64_t line = lath_csv_rows_line_at(&r->rows, cell.start);
+    if (fault->status && (fault->line < line || (fault->line == line && fault->column < index))) return;
+    *fault = (lath_csv_fault){.status = LATH_CORRUPT, .line = line, .column = index};
+    lath_excerpt found = lath_excerpt_bytes(r->rows.slicer.text + cell.start, cell.end - cell.start);
+    if (evidence->reading.verdict == LATH_MISFIT)
+        lath_error_set(&fault->cause, "\"%s\" %s", found.text, evidence->reading.problem);
+    else if (!column->rules.stated_type)
+        lath_error_set(&fault->cause, "found \"%s\", so the input changed while it was read", found.text);
+    else
+        lath_error_set(&fault->cause,
+                       "expected %s, found \"%s\"\n  to read it as null, pass it to --null; or give the "
+                       "column another --type",
+                       lath_type_name(&evidence->reading.type).text, found.text);
+}
+
+static lath_status start_builder(lath_csv_reader *r, size_t position, lath_builder **out, lath_error *err) {
+    static const lath_field text_field = {.name = "text", .type.id = LATH_TYPE_BINARY};
+    *out = (lath_builder *)r->builders.data + position;
+    if (!(*out)->field) return lath_builder_init(*out, &text_field, err);
+    lath_builder_clear(*out);
+    return LATH_OK;
+}
+
+/* For a sink that takes no spans. */
+static lath_status flatten(lath_csv_reader *r, size_t position, lath_column *column, lath_error *err) {
+    lath_builder *builder;
+    LATH_TRY(start_builder(r, position, &builder, err));
+    LATH_TRY(lath_builder_append_column(builder, column, 0, column->length, err));
+    *column = lath_builder_view(builder);
+    return LATH_OK;
+}
+
+/* Undoes the escapes with which lath writes binary values. In a builder, values of one size lie as those
+ * of a fixed binary column do. */
+static lath_status decode_binary(lath_csv_reader *r, size_t position, lath_column *column, lath_error *err) {
+    const lath_csv_evidence *evidence = lath_csv_piece_evidence(r->piece) + position;
+    size_t fixed = lath_type_width(&evidence->reading.type);
+    const lath_column cells = *column;
+    lath_builder *builder;
+    LATH_TRY(start_builder(r, position, &builder, err));
+    for (size_t row = 0; row < cells.length; row++) {
+        lath_bytes cell = lath_column_text(&cells, row);
+        bool is_valid = lath_column_is_valid(&cells, row) && (cell.size || !fixed);
+        LATH_TRY(lath_buffer_reserve(&r->bytes, LATH_MAX(cell.size, fixed), err));
+        size_t size = lath_binary_read(cell, fixed, r->bytes.data);
+        if (is_valid && fixed && size != fixed)
+            lath_csv_record_misfit(r, r->plan->columns[position], evidence,
+                                   ((const lath_span *)cells.values)[row]);
+        LATH_TRY(lath_builder_append_text(builder, is_valid ? r->bytes.data : NULL, size, err));
+        if (is_valid || !fixed) continue;
+        memset(r->bytes.data, 0, fixed);
+        LATH_TRY(lath_buffer_append(&builder->bytes, r->bytes.data, fixed, err));
+    }
+    *column = lath_builder_view(builder);
+    if (evidence->reading.type.id == LATH_TYPE_FIXED_BINARY) column->values = column->bytes;
+    return LATH_OK;
+}
+
+lath_status lath_csv_deliver_text(lath_csv_reader *r, size_t position, const lath_type *type,
+                                  lath_csv_workspace *w, lath_column *out, lath_error *err) {
+    const lath_cells *cells = &w->parse.in.cells;
+    *out = (lath_column){
+        .form = LATH_FORM_SPANS, .length = cells->count, .values = cells->spans, .bytes = cells->text};
+    if (w->parse.in.has_empty) set_validity(out, w->is_text, w);
+    if (lath_csv_is_binary(type)) return decode_binary(r, position, out, err);
+    return r->plan->forms[position] & LATH_FORM_SPANS ? LATH_OK : flatten(r, position, out, err);
+}
