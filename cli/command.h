@@ -10,6 +10,6 @@ typedef struct cli_command {
     const char *arguments, *summary, *details, *examples;
 } cli_command;
 
-extern const cli_command cli_convert, cli_cat, cli_head, cli_count, cli_schema, cli_agg, cli_check;
+extern const cli_command cli_convert, cli_cat, cli_head, cli_count, cli_schema, cli_agg, cli_check, cli_stats;
 
 #endif

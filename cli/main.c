@@ -8,8 +8,8 @@
 
 enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE };
 
-static const cli_command *const commands[] = {&cli_convert, &cli_cat, &cli_head,  &cli_count,
-                                              &cli_schema,  &cli_agg, &cli_check, NULL};
+static const cli_command *const commands[] = {&cli_convert, &cli_cat, &cli_head,  &cli_count, &cli_schema,
+                                              &cli_stats,   &cli_agg, &cli_check, NULL};
 
 static void print_note(void *context, const char *note) {
     (void)context;

@@ -37,6 +37,7 @@ typedef enum lath_command {
     LATH_COMMAND_SCHEMA,
     LATH_COMMAND_AGG,
     LATH_COMMAND_CHECK,
+    LATH_COMMAND_STATS,
 } lath_command;
 
 /* What a front end needs to offer an option and to explain it. */
@@ -60,7 +61,7 @@ LATH_API lath_status lath_job_new(lath_command command, lath_job **out, lath_err
 /* Accepts NULL. */
 LATH_API void lath_job_free(lath_job *job);
 
-/* `path` of "-" is standard input, which a job with no input also reads. */
+/* Several inputs are one table. `path` of "-" is standard input, which a job with no input also reads. */
 LATH_API lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err);
 
 /* `value` is NULL for a flag. An option that can repeat adds its value; any other replaces it. */

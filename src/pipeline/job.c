@@ -11,7 +11,7 @@ static lath_status (*const commands[])(lath_run *run, lath_error *err) = {
     [LATH_COMMAND_CONVERT] = lath_run_copy,  [LATH_COMMAND_CAT] = lath_run_copy,
     [LATH_COMMAND_HEAD] = lath_run_copy,     [LATH_COMMAND_COUNT] = lath_run_count,
     [LATH_COMMAND_SCHEMA] = lath_run_schema, [LATH_COMMAND_AGG] = lath_run_agg,
-    [LATH_COMMAND_CHECK] = lath_run_check,
+    [LATH_COMMAND_CHECK] = lath_run_check,   [LATH_COMMAND_STATS] = NULL,
 };
 
 const char *lath_version(void) { return LATH_VERSION; }
@@ -38,6 +38,7 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
 
 void lath_job_free(lath_job *job) {
     if (!job) return;
+    lath_buffer_free(&job->inputs);
     lath_buffer_free(&job->nulls);
     lath_buffer_free(&job->types);
     lath_buffer_free(&job->column_encodings);
@@ -49,11 +50,9 @@ void lath_job_free(lath_job *job) {
 
 lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err) {
     err = LATH_ERROR_OR_SPARE(err);
-    if (job->input)
-        return lath_fail(err, LATH_USAGE, "only one input can be read, and \"%s\" is a second",
-                         lath_excerpt_of(path).text);
-    job->input = lath_arena_text(&job->arena, path, strlen(path));
-    return job->input ? LATH_OK : lath_fail_memory(err);
+    const char *copy = lath_arena_text(&job->arena, path, strlen(path));
+    if (!copy) return lath_fail_memory(err);
+    return lath_buffer_append(&job->inputs, (const void *)&copy, sizeof copy, err);
 }
 
 void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char *note), void *context) {
@@ -61,16 +60,21 @@ void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char 
 }
 
 static lath_status check_overwrite(const lath_job *job, const char *written, lath_error *err) {
-    if (!lath_output_is_input(written, job->input) &&
-        !(job->schema_file && lath_output_is_input(written, job->schema_file)))
-        return LATH_OK;
+    bool is_read = job->schema_file && lath_output_is_input(written, job->schema_file);
+    for (size_t i = 0; i < lath_job_input_count(job) && !is_read; i++)
+        is_read = lath_output_is_input(written, lath_job_input(job, i));
+    if (!is_read) return LATH_OK;
     return lath_fail(err, LATH_USAGE, "%s is also an input\n  write to another file",
                      lath_excerpt_of(lath_path_is_standard(written) ? "standard output" : written).text);
 }
 
 static lath_status check_paths(const lath_job *job, lath_error *err) {
     LATH_TRY(check_overwrite(job, job->output, err));
-    if (job->schema_file && lath_path_is_standard(job->schema_file) && lath_path_is_standard(job->input))
+    size_t standard = 0;
+    for (size_t i = 0; i < lath_job_input_count(job); i++)
+        standard += lath_path_is_standard(lath_job_input(job, i));
+    if (standard > 1) return lath_fail(err, LATH_USAGE, "standard input can be read only once");
+    if (standard && job->schema_file && lath_path_is_standard(job->schema_file))
         return lath_fail(err, LATH_USAGE, "--schema and the input cannot both be standard input");
     if (!job->rejects_file) return LATH_OK;
     if (lath_outputs_collide(job->rejects_file, job->output))
@@ -91,12 +95,31 @@ static lath_status check_command(const lath_job *job, lath_error *err) {
     return LATH_OK;
 }
 
+static const char *unavailable_feature(const lath_job *job) {
+    if (job->where) return "--where";
+
+    if (lath_job_input_count(job) > 1) return "a second input";
+
+    if (job->partition_by) return "--partition-by";
+
+    if (job->memory) return "--memory";
+    if (job->sort) return "--sort";
+    if (!commands[job->command]) return "this command";
+    for (size_t i = 0; i < LATH_ITEM_COUNT(job->statistics, lath_wanted_statistic); i++)
+        if (LATH_ITEMS(job->statistics, const lath_wanted_statistic)[i].statistic > LATH_STATISTIC_MEAN)
+            return "this aggregate";
+
+    return NULL;
+}
+
 static lath_status carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
+    if (unavailable_feature(job))
+        return lath_fail(err, LATH_USAGE, "%s is not available", unavailable_feature(job));
     LATH_TRY(check_command(job, err));
     LATH_TRY(check_paths(job, err));
     LATH_TRY(lath_destination_open(&run->destination, job, err));
-    LATH_TRY(lath_origin_open(&run->origin, job, job->input ? job->input : "-", err));
+    LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
     LATH_TRY(commands[job->command](run, err));
     /* Rows that were set aside are safe before the table that lacks them appears. */

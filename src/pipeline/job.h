@@ -31,9 +31,11 @@ typedef struct lath_wanted_statistic {
 
 struct lath_job {
     lath_command command;
-    lath_arena arena; /* holds all the text below */
-    const char *input, *output, *columns;
+    lath_arena arena;   /* holds all the text below */
+    lath_buffer inputs; /* const char *; read them with lath_job_input() */
+    const char *output, *columns, *where;
     uint64_t limit, threads;
+    uint64_t memory; /* in bytes; 0 if unstated */
     lath_format format;
     bool quiet;
     lath_notes notes;
@@ -45,18 +47,30 @@ struct lath_job {
     const char *encoding, *schema_file, *rejects_file;
 
     lath_parquet_options parquet_reading;
+    bool no_pruning;
 
     const char *parquet_option; /* the name of a writing option that was set, else NULL */
     lath_parquet_write_options parquet;
     lath_buffer column_encodings; /* const char * */
+    const char *partition_by;
 
     lath_buffer keys;       /* const char *, each a list of columns */
     lath_buffer statistics; /* lath_wanted_statistic */
+    const char *sort;       /* COL or COL:desc */
 };
 
 /* The items of a buffer that holds an array of `type`. */
 #define LATH_ITEMS(buffer, type) ((type *)(void *)(buffer).data)
 #define LATH_ITEM_COUNT(buffer, type) ((buffer).size / sizeof(type))
+
+/* At least 1, since a job that was given no input reads "-". */
+static inline size_t lath_job_input_count(const lath_job *job) {
+    return job->inputs.size ? LATH_ITEM_COUNT(job->inputs, const char *) : 1;
+}
+
+static inline const char *lath_job_input(const lath_job *job, size_t index) {
+    return job->inputs.size ? LATH_ITEMS(job->inputs, const char *const)[index] : "-";
+}
 
 static inline lath_notes lath_job_notes(const lath_job *job) {
     return job->quiet ? (lath_notes){0} : job->notes;

@@ -53,6 +53,32 @@ static lath_status set_threads(option_setting set, lath_error *err) {
     return LATH_OK;
 }
 
+/* Such as 512M, 1.5GB or 2GiB. As in sort and docker, every unit is a power of 1024. */
+static lath_status set_size(option_setting set, lath_error *err) {
+    static const char units[] = "kmgt", expected[] = "a size such as 500M or 4G";
+    const char *rest = set.value;
+    uint64_t whole = 0;
+    if (!lath_ascii_take_count(&rest, &whole)) return fail_value(set, expected, err);
+    double size = (double)whole, place = 1;
+    if (lath_ascii_take(&rest, "."))
+        for (; *rest >= '0' && *rest <= '9'; rest++) size += (*rest - '0') * (place /= 10);
+    const char *unit = *rest ? strchr(units, lath_ascii_lower(*rest)) : NULL;
+    if (unit) {
+        size *= (double)(UINT64_C(1024) << 10 * (unit - units));
+        rest += lath_ascii_same(rest + 1, "ib") ? 2 : 1;
+    }
+    if ((*rest && !lath_ascii_same(rest, "b")) || size < 1 || size >= 0x1p63)
+        return fail_value(set, expected, err);
+    *(uint64_t *)set.field = (uint64_t)size;
+    return LATH_OK;
+}
+
+/* To replace a condition would let through rows that the user meant to leave out. */
+static lath_status set_where(option_setting set, lath_error *err) {
+    if (set.job->where) return lath_fail(err, LATH_USAGE, "given twice\n  join the conditions with \"and\"");
+    return set_text(set, err);
+}
+
 static lath_status set_format(option_setting set, lath_error *err) {
     return lath_format_parse(set.value, set.field, err);
 }
@@ -132,13 +158,16 @@ STATISTIC_SETTER(add_sum, LATH_STATISTIC_SUM)
 STATISTIC_SETTER(add_min, LATH_STATISTIC_MIN)
 STATISTIC_SETTER(add_max, LATH_STATISTIC_MAX)
 STATISTIC_SETTER(add_mean, LATH_STATISTIC_MEAN)
+STATISTIC_SETTER(add_std, LATH_STATISTIC_STD)
+STATISTIC_SETTER(add_distinct, LATH_STATISTIC_DISTINCT)
+STATISTIC_SETTER(add_median, LATH_STATISTIC_MEDIAN)
 
 static const char aggregating[] = "Aggregating", general[] = "General", reading_csv[] = "Reading CSV",
                   reading_parquet[] = "Reading Parquet", writing_parquet[] = "Writing Parquet";
 
 #define ONLY(command) (1U << LATH_COMMAND_##command)
 #define ROWS (ONLY(CONVERT) | ONLY(CAT) | ONLY(HEAD) | ONLY(AGG))
-#define WRITERS (ROWS | ONLY(COUNT) | ONLY(SCHEMA))
+#define WRITERS (ROWS | ONLY(COUNT) | ONLY(SCHEMA) | ONLY(STATS))
 #define ALL (WRITERS | ONLY(CHECK))
 #define AT(member) offsetof(lath_job, member)
 
@@ -155,14 +184,24 @@ static const struct option_entry {
     {{"min", 0, "COLS", aggregating, ONLY(AGG), "The least value of each column"}, add_min, AT(statistics)},
     {{"max", 0, "COLS", aggregating, ONLY(AGG), "The greatest value of each column"}, add_max, AT(statistics)},
     {{"mean", 0, "COLS", aggregating, ONLY(AGG), "The mean of each column"}, add_mean, AT(statistics)},
+    {{"std", 0, "COLS", aggregating, ONLY(AGG), "The sample standard deviation of each column"},
+     add_std, AT(statistics)},
+    {{"distinct", 0, "COLS", aggregating, ONLY(AGG), "The number of distinct values in each column"},
+     add_distinct, AT(statistics)},
+    {{"median", 0, "COLS", aggregating, ONLY(AGG), "The median of each column"}, add_median, AT(statistics)},
+    {{"sort", 0, "COL[:desc]", aggregating, ONLY(AGG), "Sort by this column of the result"},
+     set_text, AT(sort)},
 
     {{"columns", 'c', "COLS", general, ALL & ~ONLY(COUNT), "Only these columns, by name or position from 1"},
      set_text, AT(columns)},
+    {{"where", 0, "EXPR", general, ALL, "Only the rows that meet this SQL condition"}, set_where, AT(where)},
     {{"limit", 'n', "N", general, ROWS, "Only the first N rows"}, set_count, AT(limit)},
     {{"output", 'o', "FILE", general, WRITERS, "Write this file, whole or not at all"}, set_text, AT(output)},
     {{"format", 0, "NAME", general, WRITERS, "table, csv, tsv, excel, jsonl or parquet"},
      set_format, AT(format)},
     {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core"}, set_threads, AT(threads)},
+    {{"memory", 0, "SIZE", general, ALL, "Stop if a summary needs more, as in 500M or 4G"},
+     set_size, AT(memory)},
     {{"quiet", 'q', NULL, general, ALL, "Give no notes"}, set_flag, AT(quiet)},
 
     {{"delimiter", 'd', "C", reading_csv, ALL, "The separator; \"tab\" for a tab"},
@@ -193,6 +232,8 @@ static const struct option_entry {
 
     {{"int96-micros", 0, NULL, reading_parquet, ALL, "Read INT96 as microseconds, dropping finer digits"},
      set_flag, AT(parquet_reading.int96_microseconds)},
+    {{"no-pruning", 0, NULL, reading_parquet, ALL, "Distrust statistics, indexes and bloom filters"},
+     set_flag, AT(no_pruning)},
 
     {{"compression", 0, "NAME", writing_parquet, WRITERS, "zstd[:LEVEL], snappy, lz4, gzip, brotli or none"},
      set_text, AT(parquet.compression)},
@@ -204,6 +245,8 @@ static const struct option_entry {
      set_positive, AT(parquet.row_group_rows)},
     {{"bloom", 0, "COLS", writing_parquet, WRITERS, "Write bloom filters for these columns"},
      set_text, AT(parquet.bloom)},
+    {{"partition-by", 0, "COLS", writing_parquet, ONLY(CONVERT), "Write a key=value folder for each value"},
+     set_text, AT(partition_by)},
     // clang-format on
 };
 

@@ -11,6 +11,9 @@ typedef enum lath_statistic {
     LATH_STATISTIC_MIN,
     LATH_STATISTIC_MAX,
     LATH_STATISTIC_MEAN,
+    LATH_STATISTIC_STD,
+    LATH_STATISTIC_DISTINCT,
+    LATH_STATISTIC_MEDIAN,
 } lath_statistic;
 
 typedef struct lath_query_item {

@@ -65,7 +65,7 @@ def test_examples_in_help_use_the_options_rightly(lath, command):
         ("cat --decimal ';'", "--decimal"),
         ("cat --header --no-header", "header"),
         ("cat --compat", "--compat is for writing Parquet"),
-        ("cat a.csv b.csv", "only one input"),
+        ("cat - -", "only once"),
         ("cat --schema -", "standard input"),
     ],
 )
