@@ -66,18 +66,18 @@ lath_status lath_table_cell_append(lath_buffer *cells, lath_bytes value, lath_ce
 
     size_t start = cells->size, width = 0;
     LATH_TRY(lath_buffer_reserve(cells, sizeof(lath_table_cell), err));
-    cells->size += offsetof(lath_table_cell, text);
+    cells->size += sizeof(lath_table_cell);
     LATH_TRY(append_printable(cells, quote, most, &width, err));
     LATH_TRY(append_printable(cells, value, most, &width, err));
     LATH_TRY(append_printable(cells, quote, most, &width, err));
     LATH_TRY(lath_buffer_reserve(cells, sizeof(lath_table_cell), err));
 
     lath_table_cell *cell = (lath_table_cell *)(cells->data + start);
-    cell->size = cells->size - start - offsetof(lath_table_cell, text);
-    cell->width = width;
-    cell->fraction = kind == LATH_CELL_NUMBER ? LATH_MIN(fraction_width(value), width) : 0;
-    cell->kind = kind;
-    cell->cut = width > most;
+    size_t size = cells->size - start - sizeof *cell;
+    if (size > UINT32_MAX) return lath_fail(err, LATH_UNSUPPORTED, "a value is too long to show in a table");
+    size_t fraction = kind == LATH_CELL_NUMBER ? LATH_MIN(fraction_width(value), width) : 0;
+    *cell = (lath_table_cell){(uint32_t)size, (uint32_t)width, (uint16_t)LATH_MIN(fraction, UINT16_MAX),
+                              (uint8_t)kind, width > most};
     cells->size = (size_t)((const uint8_t *)lath_table_cell_next(cell) - cells->data);
     return LATH_OK;
 }

@@ -13,10 +13,10 @@ typedef enum lath_cell_kind {
 
 /* Stored one after another, each followed by its text. Widths are in the terminal's cells. */
 typedef struct lath_table_cell {
-    size_t size, width;
-    size_t fraction; /* of a number: the width from its point on */
-    lath_cell_kind kind;
-    bool cut; /* the value may go on after `text` */
+    uint32_t size, width;
+    uint16_t fraction; /* of a number: the width from its point on */
+    uint8_t kind;      /* a lath_cell_kind */
+    bool cut;          /* the value may go on after `text` */
     char text[];
 } lath_table_cell;
 
@@ -30,8 +30,10 @@ lath_status lath_table_cell_append(lath_buffer *cells, lath_bytes value, lath_ce
 /* The bytes of the longest start of the text that is no wider than `most`, and its width. */
 size_t lath_table_cell_head(const lath_table_cell *cell, size_t most, size_t *width);
 
+_Static_assert(offsetof(lath_table_cell, text) == sizeof(lath_table_cell), "the text follows with no gap");
+
 static inline const lath_table_cell *lath_table_cell_next(const lath_table_cell *cell) {
-    return (const lath_table_cell *)((const uint8_t *)cell + (sizeof *cell + cell->size + 7) / 8 * 8);
+    return (const lath_table_cell *)((const uint8_t *)cell + (sizeof *cell + cell->size + 3) / 4 * 4);
 }
 
 #endif
