@@ -114,10 +114,10 @@ static const char *unavailable_feature(const lath_job *job) {
 
 static lath_status carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
-    if (unavailable_feature(job))
-        return lath_fail(err, LATH_USAGE, "%s is not available", unavailable_feature(job));
     LATH_TRY(check_command(job, err));
     LATH_TRY(check_paths(job, err));
+    if (unavailable_feature(job))
+        return lath_fail(err, LATH_USAGE, "%s is not available", unavailable_feature(job));
     LATH_TRY(lath_destination_open(&run->destination, job, err));
     LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
