@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 AWKWARD = st.sampled_from(["", " ", "\\N", "#", "sep=;", "\ufeff", "a;b", "a|b", "a\tb", "x" * 70 + '"'])
 TEXT = AWKWARD | st.text('ab é,;|\t"\r\n#\\', max_size=6)
+NAMES = st.sampled_from(["c{}", "#{}", "a;{}", "a,{}", "a\n{}", "sep={}", "\ufeff{}", "{}", "c{}:"])
 COLUMNS = [
     (pa.string(), TEXT),
     (pa.int64(), st.integers(-(2**63), 2**63 - 1)),
@@ -28,7 +29,7 @@ def tables(draw, kinds):
         kind, values = draw(st.sampled_from(kinds))
         # A column with no values has no type that could be found again.
         cells = [draw(values)] + [draw(st.none() | values) for _ in range(rows - 1)]
-        name = draw(st.sampled_from(["c", "#c", "a;b", "a,b", "a\nb", "sep=", "\ufeffc"])) + "xyz"[i]
+        name = draw(NAMES).format(i + 1)
         columns[name] = pa.array(draw(st.permutations(cells)), kind)
     return pa.table(columns)
 
