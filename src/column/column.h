@@ -17,6 +17,8 @@ typedef enum lath_form {
     LATH_FORM_DICTIONARY = 1 << 2,
     /* Any type but string: lath_span into `bytes`, the values' text as a CSV input spelled it. */
     LATH_FORM_SPELLED = 1 << 3,
+    /* No form, but a request: a spelled column is to bring its values too, in `parsed`. */
+    LATH_FORM_ALSO_PARSED = 1 << 4,
 } lath_form;
 
 enum { LATH_MAX_SCALED_PLACES = 9 };
@@ -33,6 +35,7 @@ typedef struct lath_column {
     const uint8_t *bytes;
     const struct lath_column *children;
     const struct lath_column *dictionary;
+    const struct lath_column *parsed; /* may be scaled, and has nulls where a cell spells one */
     uint64_t dictionary_id; /* not 0; the same in a later batch of this column only for the same entries */
     int scale;
 } lath_column;

@@ -23,6 +23,8 @@ typedef struct lath_scan {
     const size_t *columns; /* positions in the schema, in batch order, none twice */
     const unsigned *forms; /* for each of them, the lath_form bits that the sink takes */
     lath_crew *crew;
+    /* NULL, or a test of the batches' columns. A source may leave out rows that fail it, but need not. */
+    const struct lath_predicate *predicate;
 } lath_scan;
 
 typedef struct lath_piece_verdict {

@@ -103,7 +103,7 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
     if (!forms) return lath_fail_memory(err);
     for (size_t i = 0; i < scanned.count; i++) forms[i] = UINT_MAX;
     for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
-    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, pass->crew};
+    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, pass->crew, NULL};
     if (!state->limited && scanned.count == pass->columns.count) return LATH_OK;
     state->views =
         lath_arena_alloc(arena, lath_crew_workers(pass->crew) * pass->columns.count, sizeof *state->views);
