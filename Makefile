@@ -29,7 +29,7 @@ test:
 	@scripts/setup build test
 	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
 	cd $(BUILD) && $(CTEST)
-	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto
+	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto $(TESTS)
 
 test-clang:
 	@scripts/setup clang
