@@ -6,6 +6,7 @@
 typedef struct namer {
     lath_key_table taken;
     lath_buffer name;
+size_t name_size;
     size_t *last_suffix; /* by id, so that many repeats take linear time */
     bool *is_placed;     /* by column */
 } namer;
@@ -17,7 +18,8 @@ static lath_status claim(namer *n, const char *base, const char *mark, size_t nu
     LATH_TRY(lath_buffer_reserve(&n->name, room, err));
     int size = number ? snprintf((char *)n->name.data, room, "%s%s%zu", base, mark, number)
                       : snprintf((char *)n->name.data, room, "%s", base);
-    lath_span spans[LATH_PADDING / sizeof(lath_span) + 1] = {{0, (uint32_t)size}};
+    n->name_size = (size_t)size;
+lath_span spans[LATH_PADDING / sizeof(lath_span) + 1] = {{0, (uint32_t)size}};
     uint32_t ids[LATH_PADDING / sizeof(uint32_t) + 1];
     LATH_TRY(lath_key_table_add_text(&n->taken, spans, n->name.data, 1, ids, NULL, err));
     *id = ids[0];
@@ -26,7 +28,7 @@ static lath_status claim(namer *n, const char *base, const char *mark, size_t nu
 }
 
 static lath_status keep_name(const namer *n, lath_arena *arena, const char **name, lath_error *err) {
-    *name = lath_arena_text(arena, n->name.data, strlen((const char *)n->name.data));
+    *name = lath_arena_text(arena, n->name.data, n->name_size);
     return *name ? LATH_OK : lath_fail_memory(err);
 }
 

@@ -1,7 +1,7 @@
 #include "kernels/split.h"
 #include "support/test.h"
 
-enum { MAX_TEXT = 400 };
+enum { MAX_TEXT = 900 };
 
 typedef struct naive_split {
     uint32_t ends[MAX_TEXT], drops[MAX_TEXT];

@@ -24,12 +24,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_join_top_bits((__m256i)(block.low == byte), (__m256i)(block.high == byte));
 }
 
-LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
-    lath_u8v low = block.low, high = block.high;
-    return _mm256_movemask_epi8((__m256i)((low == a) | (low == b) | (low == c) | (high == a) | (high == b) |
-                                          (high == c))) != 0;
-}
-
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
     return (lath_u64v)((lath_u8v)lanes == byte);
 }

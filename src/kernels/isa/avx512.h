@@ -21,11 +21,15 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_mask_word(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)byte)));
 }
 
-LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
-    __mmask64 others = _mm512_cmpneq_epi8_mask(block, _mm512_set1_epi8((char)a));
-    others = _mm512_mask_cmpneq_epi8_mask(others, block, _mm512_set1_epi8((char)b));
-    others = _mm512_mask_cmpneq_epi8_mask(others, block, _mm512_set1_epi8((char)c));
-    return !_kortestc_mask64_u8(others, others);
+#define LATH_HAS_ANY
+/* A match is a zero after XOR, and survives the minimum. That spares the mask registers, which are slow. */
+LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
+    __m512i least = _mm512_set1_epi8(1);
+    for (size_t i = 0; i < blocks; i++) {
+        lath_u8v bytes = (lath_u8v)lath_load(from + 64 * i);
+        least = _mm512_min_epu8(least, _mm512_min_epu8((__m512i)(bytes ^ a), _mm512_min_epu8((__m512i)(bytes ^ b), (__m512i)(bytes ^ c))));
+    }
+    return _mm512_testn_epi8_mask(least, least) != 0;
 }
 
 #define LATH_HAS_STORE_POSITIONS

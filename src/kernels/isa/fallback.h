@@ -10,6 +10,18 @@ LATH_INLINE uint64_t lath_prefix_xor(uint64_t mask) {
 }
 #endif
 
+#ifndef LATH_HAS_ANY
+/* Whether any byte of some blocks equals one of three; cheaper than their masks. */
+LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
+    lath_u64v found = {0};
+    for (size_t at = 0; at < 64 * blocks; at += LATH_VECTOR_BYTES) {
+        lath_u64v bytes = lath_load(from + at);
+        found |= lath_bytes_eq(bytes, a) | lath_bytes_eq(bytes, b) | lath_bytes_eq(bytes, c);
+    }
+    return lath_lane_bits(found | -found) != 0;
+}
+#endif
+
 #ifndef LATH_HAS_STORE_POSITIONS
 /* Stores `base` plus the number of each set bit, and may overwrite up to 64 entries in all.
  * Whole groups are stored whatever the count, because a loop over bits would end on a mispredicted branch. */

@@ -25,14 +25,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
                            vceqq_u8(block.val[2], bytes), vceqq_u8(block.val[3], bytes));
 }
 
-LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
-    uint8x16_t found = vdupq_n_u8(0);
-    for (int i = 0; i < 4; i++)
-        found |= vceqq_u8(block.val[i], vdupq_n_u8(a)) | vceqq_u8(block.val[i], vdupq_n_u8(b)) |
-                 vceqq_u8(block.val[i], vdupq_n_u8(c));
-    return vmaxvq_u32(vreinterpretq_u32_u8(found)) != 0;
-}
-
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
     return (lath_u64v)((lath_u8v)lanes == byte);
 }

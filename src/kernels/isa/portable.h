@@ -34,16 +34,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return mask;
 }
 
-/* Whether any byte equals one of three; cheaper than their masks. */
-LATH_INLINE bool lath_block_has_any(lath_block block, uint8_t a, uint8_t b, uint8_t c) {
-    uint64_t found = 0;
-    for (int i = 0; i < 8; i++) {
-        uint64_t word = block.words[i];
-        found |= lath_swar_zeros(word ^ LATH_EACH_BYTE(a)) | lath_swar_zeros(word ^ LATH_EACH_BYTE(b)) |
-                 lath_swar_zeros(word ^ LATH_EACH_BYTE(c));
-    }
-    return found != 0;
-}
 
 /* Turns bytes that equal `byte` into 0xFF, and the others into 0. */
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
