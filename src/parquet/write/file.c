@@ -138,28 +138,36 @@ static lath_status put_bloom(lath_file_writer *file, const lath_buffer *bloom,
     return LATH_OK;
 }
 
-lath_status lath_file_add_row_group(lath_file_writer *file, const lath_chunk *chunks, size_t rows,
-                                    lath_error *err) {
+lath_status lath_file_add_chunks(lath_file_writer *file, const lath_chunk *chunks, size_t first, size_t end,
+                                 lath_error *err) {
     size_t count = file->plan->leaf_count;
     LATH_TRY(start(file, err));
-    LATH_TRY(lath_buffer_reserve(&file->columns,
-                                 count * (sizeof(lath_pq_column_chunk) + sizeof(column_details)), err));
+    if (!first)
+        LATH_TRY(lath_buffer_reserve(&file->columns,
+                                     count * (sizeof(lath_pq_column_chunk) + sizeof(column_details)), err));
     lath_pq_column_chunk *columns = (lath_pq_column_chunk *)file->columns.data;
     column_details *details = (column_details *)(columns + count);
+    for (size_t i = first; i < end; i++)
+        LATH_TRY(put_chunk(file, &file->plan->leaves[i], &chunks[i], &columns[i], &details[i], err));
+    return LATH_OK;
+}
+
+lath_status lath_file_end_row_group(lath_file_writer *file, const lath_chunk *chunks, size_t rows,
+                                    lath_error *err) {
+    lath_pq_column_chunk *columns = (lath_pq_column_chunk *)file->columns.data;
     lath_pq_row_group group = {.columns = columns,
-                               .columns_count = count,
+                               .columns_count = file->plan->leaf_count,
                                .num_rows = (int64_t)rows,
-                               .file_offset = (int64_t)file->offset,
                                .ordinal = (int32_t)file->row_group_count,
                                .has_file_offset = true,
                                .has_total_compressed_size = true,
                                .has_ordinal = file->row_group_count <= INT16_MAX};
-    for (size_t i = 0; i < count; i++) {
-        LATH_TRY(put_chunk(file, &file->plan->leaves[i], &chunks[i], &columns[i], &details[i], err));
-        group.total_byte_size += (int64_t)chunks[i].uncompressed_bytes;
-        group.total_compressed_size += (int64_t)chunks[i].bytes.size;
+    for (size_t i = 0; i < group.columns_count; i++) {
+        group.total_byte_size += columns[i].meta_data.total_uncompressed_size;
+        group.total_compressed_size += columns[i].meta_data.total_compressed_size;
     }
-    for (size_t i = 0; i < count; i++)
+    group.file_offset = (int64_t)file->offset - group.total_compressed_size;
+    for (size_t i = 0; i < group.columns_count; i++)
         LATH_TRY(put_bloom(file, &chunks[i].bloom, &columns[i].meta_data, err));
     file->rows += rows;
     file->row_group_count++;

@@ -18,9 +18,13 @@ typedef struct lath_file_writer {
 
 void lath_file_writer_free(lath_file_writer *file);
 
-/* Takes a chunk for each leaf. */
-lath_status lath_file_add_row_group(lath_file_writer *file, const lath_chunk *chunks, size_t rows,
+/* `chunks` has one for each leaf. A row group takes them in order, in any number of calls, and does not
+ * look at a chunk's `bytes` again. */
+lath_status lath_file_add_chunks(lath_file_writer *file, const lath_chunk *chunks, size_t first, size_t end,
+                                 lath_error *err);
+lath_status lath_file_end_row_group(lath_file_writer *file, const lath_chunk *chunks, size_t rows,
                                     lath_error *err);
+
 lath_status lath_file_finish(lath_file_writer *file, const lath_key_value *metadata, size_t metadata_count,
                              lath_error *err);
 

@@ -15,6 +15,7 @@ void lath_stage_free(lath_stage *stage) {
     lath_buffer_free(&stage->bytes);
     lath_buffer_free(&stage->definitions);
     lath_buffer_free(&stage->repetitions);
+    lath_stage_clear(stage);
 }
 
 static lath_status fill_to(lath_buffer *buffer, size_t size, uint8_t byte, lath_error *err) {

@@ -13,9 +13,11 @@ enum {
     LONG_PIECE_ROWS = 64 << 10,
     FULL_GROUP_ROWS = 512 << 10,
     /* The memory that fills a row group grows with the columns, since each chunk has fixed costs. */
-    FULL_GROUP_BYTES = 32 << 20,
-    FULL_GROUP_BYTES_PER_LEAF = 32 << 10,
-    MAX_FULL_GROUP_BYTES = 64 << 20,
+    FULL_GROUP_BYTES = 28 << 20,
+    FULL_GROUP_BYTES_PER_LEAF = 96 << 10,
+    MAX_FULL_GROUP_BYTES = 128 << 20,
+    WAVE_LEAVES_PER_WORKER = 16,
+    FEW_ROWS = 256,
 };
 
 /* Rows on their way into the file. For each leaf, those in the chunk come before those in the stage. */
@@ -97,10 +99,12 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
         lath_stage *stage = &piece->stages[i];
         lath_chunk *chunk = &piece->chunks[i];
-        lath_status status = LATH_OK;
-        if (piece->is_finished) status = lath_chunk_finish(&own->encoder, leaf, stage, chunk, err);
-        else if (chunk->pages.size) status = lath_chunk_flush(&own->encoder, leaf, stage, chunk, err);
-        LATH_TRY(name_leaf(status, leaf, err));
+        if (piece->is_finished) {
+            LATH_TRY(name_leaf(lath_chunk_finish(&own->encoder, leaf, stage, chunk, err), leaf, err));
+        } else if (chunk->pages.size) {
+            LATH_TRY(name_leaf(lath_chunk_flush(&own->encoder, leaf, stage, chunk, err), leaf, err));
+            lath_stage_free(stage); /* memory is at its peak while slots wait for the open group */
+        }
     }
     return LATH_OK;
 }
@@ -115,7 +119,7 @@ static void clear_group(const parquet_sink *sink, group *rows) {
     rows->rows = 0;
 }
 
-static lath_status write_group(parquet_sink *sink, const group *rows, lath_error *err) {
+static lath_status end_group(parquet_sink *sink, const group *rows, lath_error *err) {
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         /* A reader starts a new dictionary only where the file does. */
         const lath_chunk *chunk = &rows->chunks[i];
@@ -123,31 +127,49 @@ static lath_status write_group(parquet_sink *sink, const group *rows, lath_error
         for (size_t page = 0; !chunk->dictionary_entries && page < lath_chunk_page_count(chunk); page++)
             sink->distinct[i] += lath_chunk_pages(chunk)[page].size.values;
     }
-    return lath_file_add_row_group(&sink->file, rows->chunks, rows->rows, err);
-}
-
-static lath_status finish_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
-    parquet_sink *sink = context;
-    const lath_leaf_plan *leaf = &sink->plan.leaves[index];
-    return name_leaf(lath_chunk_finish(&sink->workers[worker_index].encoder, leaf, &sink->open.stages[index],
-                                       &sink->open.chunks[index], err),
-                     leaf, err);
+    return lath_file_end_row_group(&sink->file, rows->chunks, rows->rows, err);
 }
 
 /* Waking other workers costs more than a few rows do. */
-static lath_status for_each_leaf(parquet_sink *sink, size_t worker_index, size_t rows, lath_task *task,
-                                 lath_error *err) {
-    enum { FEW_ROWS = 256 };
-    size_t count = sink->plan.leaf_count;
-    if (rows > FEW_ROWS) return lath_crew_share(sink->crew, worker_index, count, task, sink, err);
-    for (size_t i = 0; i < count; i++) LATH_TRY(task(sink, i, worker_index, err));
+static lath_status share(const parquet_sink *sink, size_t worker_index, size_t rows, size_t count,
+                         lath_task *task, void *context, lath_error *err) {
+    if (rows > FEW_ROWS) return lath_crew_share(sink->crew, worker_index, count, task, context, err);
+    for (size_t i = 0; i < count; i++) LATH_TRY(task(context, i, worker_index, err));
+    return LATH_OK;
+}
+
+/* The open group's leaves are encoded in waves, each while the one before it is written, so that a wide
+ * table never lies in memory both staged and encoded. */
+typedef struct wave {
+    parquet_sink *sink;
+    size_t previous, first, end; /* leaves */
+} wave;
+
+static lath_status run_wave(void *context, size_t task, size_t worker_index, lath_error *err) {
+    const wave *w = context;
+    parquet_sink *sink = w->sink;
+    lath_chunk *chunks = sink->open.chunks;
+    if (task) {
+        size_t index = w->first + task - 1;
+        const lath_leaf_plan *leaf = &sink->plan.leaves[index];
+        lath_chunk_encoder *encoder = &sink->workers[worker_index].encoder;
+        return name_leaf(lath_chunk_finish(encoder, leaf, &sink->open.stages[index], &chunks[index], err),
+                         leaf, err);
+    }
+    LATH_TRY(lath_file_add_chunks(&sink->file, chunks, w->previous, w->first, err));
+    for (size_t i = w->previous; i < w->first && w->first < w->end; i++) lath_buffer_free(&chunks[i].bytes);
     return LATH_OK;
 }
 
 static lath_status write_open_group(parquet_sink *sink, size_t worker_index, lath_error *err) {
     if (!sink->open.rows) return LATH_OK;
-    LATH_TRY(for_each_leaf(sink, worker_index, sink->open.rows, finish_leaf, err));
-    LATH_TRY(write_group(sink, &sink->open, err));
+    size_t count = sink->plan.leaf_count, step = WAVE_LEAVES_PER_WORKER * sink->worker_count;
+    wave w = {.sink = sink};
+    do {
+        w = (wave){sink, w.first, w.end, LATH_MIN(count, w.end + step)};
+        LATH_TRY(share(sink, worker_index, sink->open.rows, 1 + w.end - w.first, run_wave, &w, err));
+    } while (w.first < count);
+    LATH_TRY(end_group(sink, &sink->open, err));
     clear_group(sink, &sink->open);
     return LATH_OK;
 }
@@ -191,7 +213,7 @@ static lath_status join_open_group(parquet_sink *sink, const group *piece, size_
     memset(sink->joined, 0, sink->plan.leaf_count * sizeof *sink->joined);
     for (size_t left = piece->rows; left; left -= sink->joining_rows) {
         sink->joining_rows = sink->fixed_rows ? LATH_MIN(left, sink->fixed_rows - sink->open.rows) : left;
-        LATH_TRY(for_each_leaf(sink, worker_index, sink->joining_rows, join_leaf, err));
+        LATH_TRY(share(sink, worker_index, sink->joining_rows, sink->plan.leaf_count, join_leaf, sink, err));
         sink->open.rows += sink->joining_rows;
         if (open_group_is_full(sink)) LATH_TRY(write_open_group(sink, worker_index, err));
     }
@@ -203,7 +225,8 @@ static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
     group *piece = &sink->slots[turn.slot];
     if (piece->is_finished) {
         LATH_TRY(write_open_group(sink, turn.worker, err));
-        LATH_TRY(write_group(sink, piece, err));
+        LATH_TRY(lath_file_add_chunks(&sink->file, piece->chunks, 0, sink->plan.leaf_count, err));
+        LATH_TRY(end_group(sink, piece, err));
     } else {
         LATH_TRY(join_open_group(sink, piece, turn.worker, err));
     }
