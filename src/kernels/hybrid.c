@@ -16,14 +16,14 @@ LATH_INLINE const char *next_run(lath_hybrid_decoder *d) {
         if (LATH_LIKELY(d->next < d->end && *d->next < 0x80)) header = *d->next++;
         else if (!lath_varint_read(&d->next, d->end, &header)) return cut_short;
         size_t length = LATH_MIN(header >> 1, UINT32_MAX), room = (size_t)(d->end - d->next);
-        size_t size = header & 1 ? length * d->width : (d->width + 7) / 8;
+        d->repeats = !(header & 1);
+        size_t size = d->repeats ? (d->width + 7) / 8 : length * d->width;
         d->taken = 0;
-        if (header & 1) {
-            d->packed = d->next;
+        d->packed = d->next;
+        if (!d->repeats) {
             d->left = LATH_LIKELY(size <= room) ? 8 * length : 8 * room / d->width;
         } else {
             if (size > room) return cut_short;
-            d->packed = NULL;
             d->left = length;
             d->value = lath_load32(d->next) & (uint32_t)((UINT64_C(1) << 8 * size) - 1);
             if ((uint64_t)d->value >> d->width) return "a repeated value is wider than its bit width";
@@ -65,13 +65,13 @@ static const char *read_bits(lath_hybrid_decoder *decoder, size_t count, uint8_t
         if (fault) return fault;
         step = LATH_MIN(end - length, d.left);
         if (step >= LONG_RUN) {
-            if (d.packed) LATH_ISA(lath_bitmap).append_bits(bitmap, length, d.packed, d.taken, step);
+            if (!d.repeats) LATH_ISA(lath_bitmap).append_bits(bitmap, length, d.packed, d.taken, step);
             else LATH_ISA(lath_bitmap).append_repeated(bitmap, length, d.value, step);
             partial = bitmap[(length + step) / 8] & lath_low_bits((length + step) % 8);
             continue;
         }
         step = LATH_MIN(step, WORD);
-        uint64_t bits = d.packed ? packed_bits(&d, d.taken) : 0 - (uint64_t)d.value;
+        uint64_t bits = d.repeats ? 0 - (uint64_t)d.value : packed_bits(&d, d.taken);
         partial |= (bits & ((UINT64_C(1) << step) - 1)) << length % 8;
         lath_store64(bitmap + length / 8, partial);
         partial >>= (length % 8 + step) / 8 * 8;
@@ -102,7 +102,7 @@ static const char *read_bytes(lath_hybrid_decoder *decoder, size_t count, uint8_
         const char *fault = next_run(&d);
         if (fault) return fault;
         step = LATH_MIN(count, d.left);
-        if (!d.packed) fill(out, LATH_EACH_BYTE(d.value), step);
+        if (d.repeats) fill(out, LATH_EACH_BYTE(d.value), step);
         else
             for (size_t at = 0; at < step; at += 8)
                 lath_store64(out + at, spread_eight(packed_bits(&d, d.taken + at), d.width));
@@ -130,7 +130,7 @@ LATH_INLINE const char *unpack_runs(lath_hybrid_decoder *decoder, size_t count, 
         const char *fault = next_run(&d);
         if (fault) return fault;
         step = LATH_MIN(count, d.left);
-        if (d.packed) unpack_run(&d, &unpacker, step, out, spills);
+        if (!d.repeats) unpack_run(&d, &unpacker, step, out, spills);
         else fill((uint8_t *)out, (uint64_t)d.value << 32 | d.value, step * INDEX_SIZE);
     }
     *decoder = d;
@@ -142,6 +142,7 @@ static const char *read_indices(lath_hybrid_decoder *d, size_t count, size_t ent
                                                                 : unpack_runs(d, count, out, false);
     if (fault || entry_count >> d->width) return fault;
     uint32_t largest = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it misses the vector stores */
     for (size_t i = 0; i < count; i++) largest = LATH_MAX(largest, out[i]);
     return count && largest >= entry_count ? out_of_range : NULL;
 }
@@ -154,7 +155,7 @@ static const char *look_up(lath_hybrid_decoder *d, size_t count, size_t entry_co
     for (size_t step; count; count -= step, out += step * size) {
         const char *fault = next_run(d);
         if (fault) return fault;
-        if (!d->packed && d->left >= LONG_RUN && (size == 4 || size == 8)) {
+        if (d->repeats && d->left >= LONG_RUN && (size == 4 || size == 8)) {
             if (d->value >= entry_count) return out_of_range;
             uint64_t entry = lath_value_load(entries + d->value * size, size);
             consume(d, step = LATH_MIN(count, d->left));

@@ -7,8 +7,9 @@
 
 typedef struct lath_hybrid_decoder {
     const uint8_t *next, *end; /* the runs after the current one */
-    const uint8_t *packed;     /* NULL if the current run repeats `value` */
+    const uint8_t *packed;     /* the bytes of the current run */
     size_t taken, left;        /* values of the current run */
+    bool repeats;              /* `value` */
     uint32_t value;
     unsigned width; /* 0 to 32 */
 } lath_hybrid_decoder;

@@ -163,15 +163,6 @@ def test_default_files_of_several_pieces(lath, tmp_path, writer):
     assert pl.read_csv(lath("cat", path).stdout, schema=expected.schema).equals(expected)
 
 
-def test_a_dictionary_that_expands_past_two_gibibytes(lath, tmp_path):
-    path, rows = tmp_path / "expands.parquet", 2100
-    text = pa.DictionaryArray.from_arrays(np.zeros(rows, "i4"), ["x" * 2**20])
-    table = pa.table({"lists": pa.ListArray.from_arrays(np.arange(rows + 1, dtype="i4"), text)})
-    pq.write_table(table, path, store_schema=False, write_statistics=False, dictionary_pagesize_limit=2**21)
-    assert path.stat().st_size < 2**20
-    lath("check", path)
-
-
 def test_annotations_and_metadata_survive_a_rewrite(lath, tmp_path):
     theirs, ours = tmp_path / "theirs.parquet", tmp_path / "ours.parquet"
     columns = "uuid() as id, '[1]'::json as doc, interval 3 day as span, timetz '10:00:00+00' as at, 1 as n"

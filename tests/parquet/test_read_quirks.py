@@ -508,3 +508,35 @@ def test_far_int96_in_every_way_out(lath, saved, tmp_path):
     lath("convert", path, "-o", tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == expected
     assert lath("cat", path, "--int96-micros").out == expected.replace(".000000001", "")
+
+
+def long_strings(rows, size):
+    """Lists of one string each, of which the footer does not tell how far they expand."""
+    runs = pq.sized(repeated_run(0, rows, 1)) + pq.sized(repeated_run(1, rows, 1))
+    strings = page(rows, runs + b"\1" + packed_run([row % 3 // 2 for row in range(rows)], 1), pq.INDICES)
+    fields = [leaf("n"), leaf("x", BYTE_ARRAY, REPEATED, pq.UTF8)]
+    entries = dictionary_page(2, texts(b"a" * size, b"b"))
+    return parquet_file(fields, [(rows, [page(rows, ints(*range(rows)))], [entries, strings])])
+
+
+def test_a_dictionary_that_expands_past_two_gibibytes(lath, saved):
+    lath("check", saved(long_strings(4096, 800_000)))
+
+
+def test_a_batch_that_overflows_is_read_again_in_parts(lath, saved):
+    lines = lath("cat", saved(long_strings(1000, 70_000)), "--format", "jsonl").stdout.splitlines()
+    expected = ({"n": row, "x": ["b" if row % 3 == 2 else "a" * 70_000]} for row in range(1000))
+    assert all(json.loads(line) == row for line, row in zip(lines, expected, strict=True))
+
+
+def test_a_row_of_two_billion_elements_is_refused(lath, saved):
+    count = 2**31 - 1
+    repetition = pq.sized(repeated_run(0, 1, 1) + repeated_run(1, count - 1, 1))
+    body = repetition + pq.sized(repeated_run(1, count, 1)) + b"\0" + repeated_run(0, count, 0)
+    path = saved(one_column(INTS, DICTIONARY, page(count, body, pq.INDICES), rows=1))
+    assert "more than 2 GiB" in lath("check", path, status=1).err
+
+
+def test_keys_that_leave_their_dictionary_within_a_batch(lath, saved):
+    path = saved(one_column(INT, DICTIONARY, indices(3, packed_run([2, 0, 2], 2)), page(2, ints(30, 5))))
+    assert lath("agg", path, "--by", "x", "--count").out == "x,count\n5,1\n10,1\n30,3\n"

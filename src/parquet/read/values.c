@@ -123,24 +123,9 @@ static lath_status spread(lath_pq_values *v, lath_buffer *buffer, size_t size, c
     return LATH_OK;
 }
 
-/* Indices into a text dictionary become spans of it, with no copy of the text. */
-static lath_status lend_spans(lath_pq_values *v, lath_error *err) {
-    lath_buffer *spans = &v->decoder->bounds;
-    const lath_column *dictionary = v->lent.dictionary;
-    LATH_TRY(lath_pq_renew(spans, v->count * sizeof(lath_span), err));
-    const uint32_t *indices = v->lent.values, *offsets = dictionary->values;
-    lath_span *out = (lath_span *)spans->data;
-    for (size_t i = 0, count = v->count; i < count; i++) memcpy(&out[i], &offsets[indices[i]], sizeof *out);
-    v->lent = (lath_column){LATH_FORM_SPANS, v->count, .values = out, .bytes = dictionary->bytes};
-    return LATH_OK;
-}
-
 lath_status lath_pq_values_finish(lath_pq_values *v, const uint8_t *validity, size_t rows, lath_column *out,
                                   lath_error *err) {
     bool all_lent = v->count && v->lent.length == v->count;
-    if (all_lent && v->lent.form == LATH_FORM_DICTIONARY && !(v->forms & LATH_FORM_DICTIONARY) &&
-        v->forms & LATH_FORM_SPANS)
-        LATH_TRY(lend_spans(v, err));
     lath_form form = v->lent.form;
     if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
         *out = v->lent;
