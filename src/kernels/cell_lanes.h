@@ -3,7 +3,7 @@
 #define LATH_KERNELS_CELL_LANES_H
 
 #include "kernels/cells.h"
-#include "kernels/isa/simd.h"
+#include "kernels/isa/pairs.h"
 
 LATH_INLINE lath_u64v lath_cell_lengths(const lath_span *spans) {
     lath_u64v bounds = lath_load(spans);
@@ -23,12 +23,19 @@ LATH_INLINE lath_u64v lath_words_at_ends(const uint8_t *text, const lath_span *s
     return words;
 }
 
-/* The first eight bytes of each cell, up to a whole vector of them. */
-LATH_INLINE void lath_load_heads(const lath_cells *cells, uint64_t *out) {
-    const uint8_t *text = cells->text;
-    const lath_span *spans = cells->spans;
-    for (size_t i = 0, count = cells->count; i < count; i += LATH_SPARE_CELLS)
-        for (size_t k = 0; k < LATH_SPARE_CELLS; k++) out[i + k] = lath_load64(text + spans[i + k].start);
+/* The work on a vector of cells is one long chain, and the processor can only overlap so many of them.
+ * So each cell's first eight bytes are fetched into its result's place some way ahead, by the scalar units. */
+enum { LATH_HEADS_AHEAD = 32 };
+
+LATH_INLINE void lath_fetch_heads(const lath_cells *cells, size_t first, size_t count, uint64_t *out) {
+    for (size_t i = first; i < first + count && i < cells->count; i += LATH_LANES)
+        for (size_t k = i; k < i + LATH_LANES; k++) out[k] = lath_scalar(lath_load64(cells->text + cells->spans[k].start));
+}
+
+/* The heads of the vector at `first`, after lath_fetch_heads() of the first LATH_HEADS_AHEAD cells. */
+LATH_INLINE lath_u64v lath_next_heads(const lath_cells *cells, size_t first, uint64_t *out) {
+    lath_fetch_heads(cells, first + LATH_HEADS_AHEAD, LATH_LANES, out);
+    return lath_load(out + first);
 }
 
 /* The top bit of each lane that is not zero. */

@@ -161,16 +161,17 @@ LATH_INLINE lath_u64v convert(number_lanes *n, recipe r) {
     return (lath_u64v)(r.words < MAX_WORDS ? to_doubles(n, r.words) : to_long_doubles(n)) | n->negative << 63;
 }
 
-/* Parses the cells from `first` on, in whose place `out` holds their first eight bytes. With fixed
- * places it stops at the first vector that has a misfit. Returns where it stopped. */
+/* Parses the cells from `first` on. With fixed places it stops at the first vector that has a misfit.
+ * Returns where it stopped. */
 LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out, uint32_t *misfits, lath_number_summary *summary) {
-    const uint8_t *text = cells->text;
-    const lath_span *spans = cells->spans;
+    const lath_cells local = *cells; /* stores to `out` could alias the caller's */
+const lath_span *spans = local.spans;
     uint32_t *misfits_end = misfits;
     lath_u64v whole_digits = {0}, places = {0}, beyond_double = {0};
     size_t i = first;
-    for (size_t count = cells->count; i < count; i += LATH_LANES) {
-        number_lanes n = read_lanes(text, spans + i, lath_load(out + i), r);
+    lath_fetch_heads(&local, first, LATH_HEADS_AHEAD, out);
+for (; i < local.count; i += LATH_LANES) {
+number_lanes n = read_lanes(local.text, spans + i, lath_next_heads(&local, i, out), r);
         lath_u64v values = convert(&n, r), flagged = n.flaws & -lath_cell_lengths(spans + i);
         if (!r.has_fixed_places) misfits_end = lath_list_misfits(misfits_end, flagged, i);
         else if (LATH_UNLIKELY(lath_lane_bits(flagged))) break;
@@ -197,13 +198,11 @@ static unsigned first_places(const lath_cells *cells, uint8_t mark) {
     return 0;
 }
 
-/* The work on one vector is a long chain, and the processor can only overlap so many of them. So the
- * scattered loads come first, in a loop of their own, and short cells with equal places, as money and
- * measurements have, skip the search for the mark. */
+/* Short cells with equal places, as money and measurements have, skip the search for the mark. */
 LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale, void *out, uint32_t *misfits) {
     lath_number_summary summary = {0};
     if (!cells->count) return summary;
-    lath_load_heads(cells, out);
+    
     size_t done = 0;
     unsigned places = to != INTEGERS && cells->longest <= 8 ? first_places(cells, mark) : 0;
     if (places && (to == DOUBLES || places == scale)) done = parse_run(cells, 0, (recipe){to, 1, true, mark, scale, places}, out, misfits, &summary);
@@ -230,10 +229,10 @@ static lath_number_summary doubles(const lath_cells *cells, uint8_t mark, double
 static size_t booleans(const lath_cells *cells, int64_t *out, uint32_t *misfits) {
     const uint64_t true_word = lath_load64("true\0\0\0"), false_word = lath_load64("false\0\0");
     uint32_t *misfits_end = misfits;
-    lath_load_heads(cells, (uint64_t *)out);
+    lath_fetch_heads(cells, 0, LATH_HEADS_AHEAD, (uint64_t *)out);
     for (size_t i = 0; i < cells->count; i += LATH_LANES) {
         lath_u64v length = lath_cell_lengths(cells->spans + i);
-        lath_u64v lower = lath_load(out + i) | LATH_EACH_BYTE('a' - 'A');
+        lath_u64v lower = lath_next_heads(cells, i, (uint64_t *)out) | LATH_EACH_BYTE('a' - 'A');
         lath_u64v is_true = (lath_u64v)(((lower ^ true_word) << 32 | (length ^ 4)) == 0);
         lath_u64v is_false = (lath_u64v)(((lower ^ false_word) << 24 | (length ^ 5)) == 0);
         lath_store(out + i, is_true & 1);
