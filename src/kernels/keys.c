@@ -71,36 +71,39 @@ LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, const la
     return id & (0 - (uint32_t)(id <= lath_key_id_mask(index->slot_bits)));
 }
 
-/* Sets a bit of `missed` for each key that is not in its home slot, and for those after the last whole
- * vector. */
-LATH_INLINE void probe(lath_key_index index, size_t width, bool cached, size_t count,
-                       const lath_key_block *restrict block, uint32_t *restrict ids, uint64_t *missed) {
-    for (size_t row = 0; !cached && row < count; row++) __builtin_prefetch(&index.slots[block->homes[row]]);
+LATH_INLINE void read_homes(const lath_key_index *index, bool cached, const lath_key_block *block, size_t first, size_t count, uint32_t *restrict ids) {
 #pragma GCC unroll 8
-    for (size_t row = 0; row < count; row++)
-        ids[row] = (uint32_t)lath_scalar(id_at_home(&index, cached, block, row));
-    for (size_t first = 0; first < count; first += 64) {
-        size_t rows = LATH_MIN(count - first, 64);
+    for (size_t i = 0; i < count; i++) ids[first + i] = (uint32_t)lath_scalar(id_at_home(index, cached, block, first + i));
+}
+
+static void read_all_homes(lath_key_index index, const lath_key_block *restrict block, size_t first, size_t count, uint32_t *restrict ids) {
+    if (index.slot_bits <= LATH_KEY_CACHED_BITS) {
+        read_homes(&index, true, block, first, count - first, ids);
+        return;
+    }
+    for (size_t row = first; row < count; row++) __builtin_prefetch(&index.slots[block->homes[row]]);
+    read_homes(&index, false, block, first, count - first, ids);
+}
+
+/* Sets a bit of `missed` for each key that is not the one of its id, and for those after the last whole
+ * eight. */
+LATH_INLINE void compare_keys(const uint8_t *keys, size_t width, size_t count, const lath_key_block *restrict block, const uint32_t *restrict ids, uint8_t *restrict missed) {
+    for (size_t eight = 0; eight < count / 8; eight++) {
         uint64_t found = 0;
-        for (size_t bit = 0; bit + LATH_LANES <= rows; bit += LATH_LANES) {
-            size_t row = first + bit;
+        for (size_t bit = 0; bit < 8; bit += LATH_LANES) {
+            size_t row = 8 * eight + bit;
             const uint8_t *places[LATH_LANES];
 #pragma GCC unroll 8
             for (size_t lane = 0; lane < LATH_LANES; lane++)
-                places[lane] = (const uint8_t *)index.keys + lath_scalar(ids[row + lane]) * width;
+                places[lane] = keys + lath_scalar(ids[row + lane]) * width;
             lath_pairs stored = lath_load_pairs(places);
             lath_u64v difference = (stored.low ^ lath_load(block->low + row)) & lath_low_bits(8 * width);
             if (width == TEXT) difference |= stored.high ^ lath_load(block->high + row);
             found |= zero_lanes(difference) << bit;
         }
-        missed[first / 64] = ~found & lath_low_bits(rows);
+        missed[eight] = (uint8_t)~found;
     }
-}
-
-LATH_INLINE void probe_any_size(const lath_key_index *index, size_t width, size_t count,
-                                const lath_key_block *block, uint32_t *ids, uint64_t *missed) {
-    if (index->slot_bits <= LATH_KEY_CACHED_BITS) probe(*index, width, true, count, block, ids, missed);
-    else probe(*index, width, false, count, block, ids, missed);
+    if (count % 8) missed[count / 8] = (uint8_t)lath_low_bits(count % 8);
 }
 
 LATH_INLINE size_t list_rows(const uint64_t *bitmap, size_t count, uint32_t *rows) {
@@ -114,10 +117,11 @@ LATH_INLINE size_t list_rows(const uint64_t *bitmap, size_t count, uint32_t *row
 
 static size_t find_integers(const lath_key_index *index, const void *values, size_t width, size_t count,
                             lath_key_block *block, uint32_t *ids) {
-    uint64_t missed[MASK_WORDS];
+    uint64_t missed[MASK_WORDS] = {0};
     hash(values, width, count, index->slot_bits, block);
-    if (width == 8) probe_any_size(index, 8, count, block, ids, missed);
-    else probe_any_size(index, width, count, block, ids, missed);
+    read_all_homes(*index, block, 0, count, ids);
+if (width == 8) compare_keys(index->keys, 8, count, block, ids, (uint8_t *)missed);
+else compare_keys(index->keys, width, count, block, ids, (uint8_t *)missed);
     return list_rows(missed, count, block->misses);
 }
 
@@ -137,20 +141,28 @@ LATH_INLINE uint64_t spell_vector(const lath_span *spans, const uint8_t *bytes, 
     return lath_lane_bits(LATH_KEY_INLINE - size);
 }
 
-static void spell_short_text(const lath_span *spans, const uint8_t *bytes, size_t count, unsigned shift,
-                             lath_key_block *restrict block, uint64_t *is_long) {
-    for (size_t first = 0; first < count; first += 64) {
-        size_t rows = LATH_MIN(count - first, 64), bit = 0;
-        uint64_t longs = 0;
-        for (; bit + LATH_LANES <= rows; bit += LATH_LANES)
-            longs |= spell_vector(spans + first + bit, bytes, first + bit, shift, block) << bit;
-        if (bit < rows) {
-            lath_span last[LATH_LANES] = {{0}};
-            memcpy(last, spans + first + bit, (rows - bit) * sizeof *last);
-            longs |= spell_vector(last, bytes, first + bit, shift, block) << bit;
-        }
-        is_long[first / 64] = longs;
+LATH_INLINE uint8_t spell_eight(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift, lath_key_block *block) {
+    uint64_t longs = 0;
+    for (size_t bit = 0; bit < 8; bit += LATH_LANES) longs |= spell_vector(spans + bit, bytes, row + bit, shift, block) << bit;
+    return (uint8_t)longs;
+}
+
+/* The scalar units would idle meanwhile, so they read a cached table's homes for the rows some way back.
+ * Returns how many rows have had that. Inlined, it would lose its registers to the caller's loops. */
+__attribute__((noinline)) static size_t spell_short_text(lath_key_index index, const lath_span *spans, const uint8_t *bytes, size_t count, lath_key_block *restrict block, uint8_t *restrict is_long, uint32_t *restrict ids) {
+    unsigned shift = 32 - index.slot_bits;
+    size_t whole = count / 8 * 8, lag = index.slot_bits <= LATH_KEY_CACHED_BITS ? LATH_MIN(whole, 48) : whole, row = 0;
+    for (; row < lag; row += 8) is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
+    for (; row < whole; row += 8) {
+        is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
+        read_homes(&index, true, block, row - lag, 8, ids);
     }
+    if (row < count) {
+        lath_span last[8] = {{0}};
+        memcpy(last, spans + row, (count - row) * sizeof *last);
+        is_long[row / 8] = spell_eight(last, bytes, row, shift, block);
+    }
+    return whole - lag;
 }
 
 /* Long text is read a stride at a time, so most of it takes no branch on its size. This gives a stride's
@@ -220,8 +232,9 @@ static void find_long_text(lath_key_index index, const lath_span *spans, const u
 static size_t find_text(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
                         size_t count, lath_key_block *block, uint32_t *ids) {
     uint64_t is_long[MASK_WORDS] = {0}, missed[MASK_WORDS] = {0};
-    spell_short_text(spans, bytes, count, 32 - index->slot_bits, block, is_long);
-    probe_any_size(index, TEXT, count, block, ids, missed);
+    size_t looked_up = spell_short_text(*index, spans, bytes, count, block, (uint8_t *)is_long, ids);
+read_all_homes(*index, block, looked_up, count, ids);
+compare_keys(index->keys, TEXT, count, block, ids, (uint8_t *)missed);
     for (size_t word = 0; word < MASK_WORDS; word++) missed[word] &= ~is_long[word];
     find_long_text(*index, spans, bytes, list_rows(is_long, count, block->misses), block, ids, missed);
     return list_rows(missed, count, block->misses);

@@ -4,7 +4,7 @@
 
 LATH_INLINE size_t add_values(int64_t *restrict cells, const uint32_t *groups, const int64_t *values,
                               size_t count, unsigned keep) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         int64_t *cell = &cells[groups[i] * lath_cell_words(keep)];
         int64_t value = values[i], sum;
