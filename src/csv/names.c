@@ -6,7 +6,7 @@
 typedef struct namer {
     lath_key_table taken;
     lath_buffer name;
-size_t name_size;
+    size_t name_size;
     size_t *last_suffix; /* by id, so that many repeats take linear time */
     bool *is_placed;     /* by column */
 } namer;
@@ -19,7 +19,7 @@ static lath_status claim(namer *n, const char *base, const char *mark, size_t nu
     int size = number ? snprintf((char *)n->name.data, room, "%s%s%zu", base, mark, number)
                       : snprintf((char *)n->name.data, room, "%s", base);
     n->name_size = (size_t)size;
-lath_span spans[LATH_PADDING / sizeof(lath_span) + 1] = {{0, (uint32_t)size}};
+    lath_span spans[LATH_PADDING / sizeof(lath_span) + 1] = {{0, (uint32_t)size}};
     uint32_t ids[LATH_PADDING / sizeof(uint32_t) + 1];
     LATH_TRY(lath_key_table_add_text(&n->taken, spans, n->name.data, 1, ids, NULL, err));
     *id = ids[0];

@@ -71,12 +71,15 @@ LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, const la
     return id & (0 - (uint32_t)(id <= lath_key_id_mask(index->slot_bits)));
 }
 
-LATH_INLINE void read_homes(const lath_key_index *index, bool cached, const lath_key_block *block, size_t first, size_t count, uint32_t *restrict ids) {
+LATH_INLINE void read_homes(const lath_key_index *index, bool cached, const lath_key_block *block,
+                            size_t first, size_t count, uint32_t *restrict ids) {
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) ids[first + i] = (uint32_t)lath_scalar(id_at_home(index, cached, block, first + i));
+    for (size_t i = 0; i < count; i++)
+        ids[first + i] = (uint32_t)lath_scalar(id_at_home(index, cached, block, first + i));
 }
 
-static void read_all_homes(lath_key_index index, const lath_key_block *restrict block, size_t first, size_t count, uint32_t *restrict ids) {
+static void read_all_homes(lath_key_index index, const lath_key_block *restrict block, size_t first,
+                           size_t count, uint32_t *restrict ids) {
     if (index.slot_bits <= LATH_KEY_CACHED_BITS) {
         read_homes(&index, true, block, first, count - first, ids);
         return;
@@ -87,7 +90,9 @@ static void read_all_homes(lath_key_index index, const lath_key_block *restrict 
 
 /* Sets a bit of `missed` for each key that is not the one of its id, and for those after the last whole
  * eight. */
-LATH_INLINE void compare_keys(const uint8_t *keys, size_t width, size_t count, const lath_key_block *restrict block, const uint32_t *restrict ids, uint8_t *restrict missed) {
+LATH_INLINE void compare_keys(const uint8_t *keys, size_t width, size_t count,
+                              const lath_key_block *restrict block, const uint32_t *restrict ids,
+                              uint8_t *restrict missed) {
     for (size_t eight = 0; eight < count / 8; eight++) {
         uint64_t found = 0;
         for (size_t bit = 0; bit < 8; bit += LATH_LANES) {
@@ -120,8 +125,8 @@ static size_t find_integers(const lath_key_index *index, const void *values, siz
     uint64_t missed[MASK_WORDS] = {0};
     hash(values, width, count, index->slot_bits, block);
     read_all_homes(*index, block, 0, count, ids);
-if (width == 8) compare_keys(index->keys, 8, count, block, ids, (uint8_t *)missed);
-else compare_keys(index->keys, width, count, block, ids, (uint8_t *)missed);
+    if (width == 8) compare_keys(index->keys, 8, count, block, ids, (uint8_t *)missed);
+    else compare_keys(index->keys, width, count, block, ids, (uint8_t *)missed);
     return list_rows(missed, count, block->misses);
 }
 
@@ -141,17 +146,23 @@ LATH_INLINE uint64_t spell_vector(const lath_span *spans, const uint8_t *bytes, 
     return lath_lane_bits(LATH_KEY_INLINE - size);
 }
 
-LATH_INLINE uint8_t spell_eight(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift, lath_key_block *block) {
+LATH_INLINE uint8_t spell_eight(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift,
+                                lath_key_block *block) {
     uint64_t longs = 0;
-    for (size_t bit = 0; bit < 8; bit += LATH_LANES) longs |= spell_vector(spans + bit, bytes, row + bit, shift, block) << bit;
+    for (size_t bit = 0; bit < 8; bit += LATH_LANES)
+        longs |= spell_vector(spans + bit, bytes, row + bit, shift, block) << bit;
     return (uint8_t)longs;
 }
 
 /* The scalar units would idle meanwhile, so they read a cached table's homes for the rows some way back.
  * Returns how many rows have had that. Inlined, it would lose its registers to the caller's loops. */
-__attribute__((noinline)) static size_t spell_short_text(lath_key_index index, const lath_span *spans, const uint8_t *bytes, size_t count, lath_key_block *restrict block, uint8_t *restrict is_long, uint32_t *restrict ids) {
+__attribute__((noinline)) static size_t spell_short_text(lath_key_index index, const lath_span *spans,
+                                                         const uint8_t *bytes, size_t count,
+                                                         lath_key_block *restrict block,
+                                                         uint8_t *restrict is_long, uint32_t *restrict ids) {
     unsigned shift = 32 - index.slot_bits;
-    size_t whole = count / 8 * 8, lag = index.slot_bits <= LATH_KEY_CACHED_BITS ? LATH_MIN(whole, 48) : whole, row = 0;
+    size_t whole = count / 8 * 8, lag = index.slot_bits <= LATH_KEY_CACHED_BITS ? LATH_MIN(whole, 48) : whole,
+           row = 0;
     for (; row < lag; row += 8) is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
     for (; row < whole; row += 8) {
         is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
@@ -233,8 +244,8 @@ static size_t find_text(const lath_key_index *index, const lath_span *spans, con
                         size_t count, lath_key_block *block, uint32_t *ids) {
     uint64_t is_long[MASK_WORDS] = {0}, missed[MASK_WORDS] = {0};
     size_t looked_up = spell_short_text(*index, spans, bytes, count, block, (uint8_t *)is_long, ids);
-read_all_homes(*index, block, looked_up, count, ids);
-compare_keys(index->keys, TEXT, count, block, ids, (uint8_t *)missed);
+    read_all_homes(*index, block, looked_up, count, ids);
+    compare_keys(index->keys, TEXT, count, block, ids, (uint8_t *)missed);
     for (size_t word = 0; word < MASK_WORDS; word++) missed[word] &= ~is_long[word];
     find_long_text(*index, spans, bytes, list_rows(is_long, count, block->misses), block, ids, missed);
     return list_rows(missed, count, block->misses);

@@ -163,15 +163,16 @@ LATH_INLINE lath_u64v convert(number_lanes *n, recipe r) {
 
 /* Parses the cells from `first` on. With fixed places it stops at the first vector that has a misfit.
  * Returns where it stopped. */
-LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out, uint32_t *misfits, lath_number_summary *summary) {
+LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out,
+                             uint32_t *misfits, lath_number_summary *summary) {
     const lath_cells local = *cells; /* stores to `out` could alias the caller's */
-const lath_span *spans = local.spans;
+    const lath_span *spans = local.spans;
     uint32_t *misfits_end = misfits;
     lath_u64v whole_digits = {0}, places = {0}, beyond_double = {0};
     size_t i = first;
     lath_fetch_heads(&local, first, LATH_HEADS_AHEAD, out);
-for (; i < local.count; i += LATH_LANES) {
-number_lanes n = read_lanes(local.text, spans + i, lath_next_heads(&local, i, out), r);
+    for (; i < local.count; i += LATH_LANES) {
+        number_lanes n = read_lanes(local.text, spans + i, lath_next_heads(&local, i, out), r);
         lath_u64v values = convert(&n, r), flagged = n.flaws & -lath_cell_lengths(spans + i);
         if (!r.has_fixed_places) misfits_end = lath_list_misfits(misfits_end, flagged, i);
         else if (LATH_UNLIKELY(lath_lane_bits(flagged))) break;
@@ -179,9 +180,11 @@ number_lanes n = read_lanes(local.text, spans + i, lath_next_heads(&local, i, ou
         lath_store(out + i, values & fits);
         whole_digits = lath_max(whole_digits, n.whole_digits & fits, 4);
         if (!r.has_fixed_places) places = lath_max(places, n.places & fits, 4);
-        if (r.to == INTEGERS && r.words > 1) beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, r.words)) & fits;
+        if (r.to == INTEGERS && r.words > 1)
+            beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, r.words)) & fits;
     }
-    uint32_t most_whole = lath_largest_lane(whole_digits), most_places = r.has_fixed_places && most_whole ? r.places : lath_largest_lane(places);
+    uint32_t most_whole = lath_largest_lane(whole_digits),
+             most_places = r.has_fixed_places && most_whole ? r.places : lath_largest_lane(places);
     summary->misfit_count = (size_t)(misfits_end - misfits);
     summary->whole_digits = LATH_MAX(summary->whole_digits, most_whole);
     summary->places = LATH_MAX(summary->places, most_places);
@@ -199,16 +202,20 @@ static unsigned first_places(const lath_cells *cells, uint8_t mark) {
 }
 
 /* Short cells with equal places, as money and measurements have, skip the search for the mark. */
-LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale, void *out, uint32_t *misfits) {
+LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale,
+                                      void *out, uint32_t *misfits) {
     lath_number_summary summary = {0};
     if (!cells->count) return summary;
-    
+
     size_t done = 0;
     unsigned places = to != INTEGERS && cells->longest <= 8 ? first_places(cells, mark) : 0;
-    if (places && (to == DOUBLES || places == scale)) done = parse_run(cells, 0, (recipe){to, 1, true, mark, scale, places}, out, misfits, &summary);
+    if (places && (to == DOUBLES || places == scale))
+        done = parse_run(cells, 0, (recipe){to, 1, true, mark, scale, places}, out, misfits, &summary);
 
-    if (cells->longest <= 8) parse_run(cells, done, (recipe){to, 1, false, mark, scale, 0}, out, misfits, &summary);
-    else if (cells->longest <= EXACT_DIGITS) parse_run(cells, 0, (recipe){to, 2, false, mark, scale, 0}, out, misfits, &summary);
+    if (cells->longest <= 8)
+        parse_run(cells, done, (recipe){to, 1, false, mark, scale, 0}, out, misfits, &summary);
+    else if (cells->longest <= EXACT_DIGITS)
+        parse_run(cells, 0, (recipe){to, 2, false, mark, scale, 0}, out, misfits, &summary);
     else parse_run(cells, 0, (recipe){to, MAX_WORDS, false, mark, scale, 0}, out, misfits, &summary);
     return summary;
 }

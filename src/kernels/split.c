@@ -127,7 +127,8 @@ LATH_INLINE void store_ends(lath_split *out, uint64_t fields, uint64_t lines, ui
     out->line_count += (size_t)__builtin_popcountll(lines);
 }
 
-LATH_INLINE void split_plain_block(const uint8_t *text, size_t at, uint8_t delimiter, bool takes_cr, uint64_t *after_cr, lath_split *out) {
+LATH_INLINE void split_plain_block(const uint8_t *text, size_t at, uint8_t delimiter, bool takes_cr,
+                                   uint64_t *after_cr, lath_split *out) {
     lath_block block = lath_block_load(text + at);
     uint64_t lines = lath_block_eq(block, '\n'), delimiters = lath_block_eq(block, delimiter);
     if (takes_cr) {
@@ -141,12 +142,15 @@ LATH_INLINE void split_plain_block(const uint8_t *text, size_t at, uint8_t delim
 
 /* Takes text from `at` for as long as it holds no quote or backslash, nor a CR unless the constant
  * `takes_cr` allows it. Returns where it stopped. */
-LATH_INLINE size_t split_plain(const uint8_t *text, size_t at, size_t size, const lath_split_rules *rules, bool takes_cr, lath_split *out) {
+LATH_INLINE size_t split_plain(const uint8_t *text, size_t at, size_t size, const lath_split_rules *rules,
+                               bool takes_cr, lath_split *out) {
     enum { BLOCKS = 4 };
     uint8_t quote = rules->quote == LATH_NO_BYTE ? '\\' : rules->quote;
     uint64_t after_cr = 0;
-    for (; at + 64 * BLOCKS <= size && !lath_has_any(text + at, BLOCKS, quote, '\\', takes_cr ? quote : '\r'); at += 64 * BLOCKS)
-        for (size_t i = 0; i < BLOCKS; i++) split_plain_block(text, at + 64 * i, rules->delimiter, takes_cr, &after_cr, out);
+    for (; at + 64 * BLOCKS <= size && !lath_has_any(text + at, BLOCKS, quote, '\\', takes_cr ? quote : '\r');
+         at += 64 * BLOCKS)
+        for (size_t i = 0; i < BLOCKS; i++)
+            split_plain_block(text, at + 64 * i, rules->delimiter, takes_cr, &after_cr, out);
     return at;
 }
 
@@ -182,13 +186,15 @@ static void split(const uint8_t *text, size_t size, const lath_split_rules *rule
     else split_as(text, size, *rules, false, out);
 }
 
-LATH_INLINE bool any_is_delimiter(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns, size_t rows) {
+LATH_INLINE bool any_is_delimiter(const uint8_t *text, uint8_t delimiter, const uint32_t *ends,
+                                  size_t columns, size_t rows) {
     for (size_t row = 0; row < rows; row++)
         if (LATH_UNLIKELY(text[ends[row * columns]] == delimiter)) return true;
     return false;
 }
 
-static bool all_end_lines(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns, size_t rows) {
+static bool all_end_lines(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns,
+                          size_t rows) {
     enum { STEP = 8 };
     for (; rows >= STEP; rows -= STEP, ends += STEP * columns)
         if (any_is_delimiter(text, delimiter, ends, columns, STEP)) return false;

@@ -27,7 +27,9 @@ LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uin
     __m512i least = _mm512_set1_epi8(1);
     for (size_t i = 0; i < blocks; i++) {
         lath_u8v bytes = (lath_u8v)lath_load(from + 64 * i);
-        least = _mm512_min_epu8(least, _mm512_min_epu8((__m512i)(bytes ^ a), _mm512_min_epu8((__m512i)(bytes ^ b), (__m512i)(bytes ^ c))));
+        least = _mm512_min_epu8(least,
+                                _mm512_min_epu8((__m512i)(bytes ^ a),
+                                                _mm512_min_epu8((__m512i)(bytes ^ b), (__m512i)(bytes ^ c))));
     }
     return _mm512_testn_epi8_mask(least, least) != 0;
 }

@@ -34,7 +34,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return mask;
 }
 
-
 /* Turns bytes that equal `byte` into 0xFF, and the others into 0. */
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
     return (lath_u64v){(lath_swar_zeros(lanes[0] ^ LATH_EACH_BYTE(byte)) >> 7) * 0xFF};
