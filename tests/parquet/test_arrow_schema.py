@@ -28,7 +28,7 @@ TYPED_VALUES = [
     (pa.json_(), "{}"),
     (pa.large_list(pa.duration("ms")), [1]),
     (pa.list_(pa.float32(), 2), [1, 2]),
-    (pa.map_(pa.large_string(), pa.timestamp("ms", "+05:30"), keys_sorted=True), [("a", 1)]),
+    (pa.map_(pa.large_string(), pa.timestamp("ms", "Asia/Kolkata"), keys_sorted=True), [("a", 1)]),
     (pa.struct([pa.field("inner", pa.large_string(), False, {"note": "kept"})]), {"inner": "a"}),
 ]
 

@@ -139,3 +139,7 @@ def test_both_annotations_and_three_levels(rewrite):
         ("key", handmade.REQUIRED, handmade.UTF8),
         ("value", handmade.OPTIONAL, None),
     ]
+
+
+def test_all_null_booleans_have_no_empty_run(rewrite):
+    assert only_page(rewrite, pa.nulls(9, pa.bool_()), "rle") == handmade.sized(b"")

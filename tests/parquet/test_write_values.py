@@ -198,6 +198,22 @@ def test_public_files_survive(lath, shared_data, tmp_path):
         assert found.equals(expected) or rows_of(found) == rows_of(expected), path.name  # NaN is not NaN
 
 
+def test_public_files_that_pyarrow_reads_only_once_rewritten(lath, shared_data, tmp_path):
+    folder, copy = shared_data / "parquet-testing", tmp_path / "copy.parquet"
+    lath("convert", folder / "incorrect_map_schema.parquet", "-o", copy)
+    expected = duckdb.read_parquet(str(folder / "incorrect_map_schema.parquet")).fetchall()
+    assert [(dict(pairs),) for pairs in read(copy)["my_map"].to_pylist()] == expected
+    lath("convert", folder / "int96_from_spark.parquet", "-o", copy)
+    assert read(copy)["a"][2].as_py().isoformat() == "9999-12-31T03:00:00"
+
+
+def test_from_csv(lath, long_table, tmp_path):
+    frame = pl.from_arrow(long_table.drop_columns(["lists", "code"])).cast({"clock": pl.Datetime("us")})
+    frame.write_csv(tmp_path / "source.csv")
+    lath("convert", tmp_path / "source.csv", "-o", tmp_path / "target.parquet")
+    assert all(found.equals(frame) for found in read_by_each_peer(tmp_path / "target.parquet"))
+
+
 @pytest.mark.parametrize(
     ("option", "value", "words"),
     [

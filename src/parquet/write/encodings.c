@@ -21,7 +21,7 @@ static lath_status append_byte_runs(const uint8_t *bytes, size_t count, uint8_t 
         LATH_TRY(lath_buffer_reserve(scratch, count * sizeof(uint32_t), err));
         lath_narrow()->resize(bytes, 1, false, count, scratch->data, sizeof(uint32_t));
         LATH_TRY(lath_hybrid_append(out, (const uint32_t *)scratch->data, count, lath_bit_width(max), err));
-    } else {
+    } else if (count) {
         LATH_TRY(lath_hybrid_append_run(out, max, count, lath_bit_width(max), err));
     }
     lath_store32(out->data + start - sizeof(uint32_t), (uint32_t)(out->size - start));
@@ -139,7 +139,8 @@ lath_status lath_encode_values(lath_pq_encoding encoding, const lath_leaf_plan *
                                lath_error *err) {
     values v = {leaf, stage, first, count};
     switch (encoding) {
-    case LATH_PQ_RLE: return append_byte_runs(lath_stage_number(stage, first), count, 1, scratch, out, err);
+    case LATH_PQ_RLE:
+        return append_byte_runs(count ? lath_stage_number(stage, first) : NULL, count, 1, scratch, out, err);
     case LATH_PQ_DELTA_BINARY_PACKED: return append_deltas(v, physical_integers, leaf->width, out, err);
     case LATH_PQ_DELTA_LENGTH_BYTE_ARRAY: return append_delta_text(v, false, out, err);
     case LATH_PQ_DELTA_BYTE_ARRAY: return append_delta_text(v, true, out, err);

@@ -146,7 +146,8 @@ void lath_stage_expand(const lath_stage *stage, const lath_leaf_plan *leaf, cons
 
 static lath_status add_number_range(lath_stage *stage, const lath_leaf_plan *leaf, const lath_stage *from,
                                     size_t first, size_t count, lath_error *err) {
-    if (!stage->size.values && !from->unscaled) stage->places = from->places;
+    /* Only a whole stage surely needs all of its places. */
+    if (!stage->size.values && count == from->size.values) stage->places = from->places;
     bool same_scale = stage->places == from->places && stage->unscaled == from->unscaled;
     if (same_scale && lath_stage_order(from, leaf) == LATH_AS_SIGNED)
         return add_integers(stage, lath_stage_number(from, first), from->width, true, count, err);

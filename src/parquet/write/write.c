@@ -45,7 +45,7 @@ typedef struct parquet_sink {
     group *slots, open;
     size_t worker_count, slot_count;
     /* While the open group takes rows: their piece, how many, and for each leaf where they start. */
-    const group *joining;
+    group *joining;
     size_t joining_rows;
     lath_stage_mark *joined;
     uint64_t *distinct; /* for each leaf, at most how many values a reader's dictionary will hold */
@@ -178,9 +178,12 @@ static lath_status move_rows(parquet_sink *sink, size_t index, lath_chunk_encode
     const lath_leaf_plan *leaf = &sink->plan.leaves[index];
     lath_stage *stage = &sink->open.stages[index];
     lath_chunk *chunk = &sink->open.chunks[index];
-    if (sink->joining->chunks[index].pages.size) {
+    lath_chunk *spilled = &sink->joining->chunks[index];
+    if (spilled->pages.size) {
         LATH_TRY(lath_chunk_flush(encoder, leaf, stage, chunk, err));
-        return lath_chunk_append(chunk, &sink->joining->chunks[index], err);
+        LATH_TRY(lath_chunk_append(chunk, spilled, err));
+        lath_buffer_free(&spilled->bytes); /* or every slot would keep a piece's worth */
+        return LATH_OK;
     }
     const lath_stage *from = &sink->joining->stages[index];
     lath_stage_range range = lath_stage_cut(from, leaf, sink->joined[index], sink->joining_rows, SIZE_MAX);
@@ -207,8 +210,7 @@ static bool open_group_is_full(const parquet_sink *sink) {
     return open->rows >= FULL_GROUP_ROWS || bytes >= limit;
 }
 
-static lath_status join_open_group(parquet_sink *sink, const group *piece, size_t worker_index,
-                                   lath_error *err) {
+static lath_status join_open_group(parquet_sink *sink, group *piece, size_t worker_index, lath_error *err) {
     sink->joining = piece;
     memset(sink->joined, 0, sink->plan.leaf_count * sizeof *sink->joined);
     for (size_t left = piece->rows; left; left -= sink->joining_rows) {
