@@ -189,9 +189,9 @@ static lath_status add_values(lath_shredder *shredder, const lath_leaf_plan *lea
 lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, const lath_batch *batch,
                        lath_stage *stage, lath_error *err) {
     walk w = {.entries = batch->rows, .live = batch->rows, .max_definition = leaf->max_definition};
-    const lath_column *column = &(lath_column){.children = batch->columns};
+    const lath_column *column = &batch->columns[leaf->steps->position];
     for (const lath_leaf_step *step = leaf->steps; step < leaf->steps + leaf->step_count; step++) {
-        column = &column->children[step->position];
+        if (step != leaf->steps) column = &column->children[step->position];
         size_t live = w.live;
         if (column->null_count) LATH_TRY(drop_nulls(shredder, &w, column, err));
         if (w.live < live && !step->optional)
