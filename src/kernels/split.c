@@ -218,14 +218,17 @@ static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_
 }
 
 static lath_cell_sizes measure(const lath_span *spans, size_t count) {
-    lath_u64v longest = {0}, empty = {0};
+    /* Only each lane's low half counts. Two vectors a turn halve the chain of maximums. */
+    lath_u64v longest = {0}, shortest = lath_splat(INT32_MAX);
     size_t i = 0;
-    for (; i + LATH_LANES <= count; i += LATH_LANES) {
-        lath_u64v lengths = lath_cell_lengths(spans + i);
-        longest = lath_max(longest, lengths, 4);
-        empty |= lengths - 1;
+    for (; i + 2 * LATH_LANES <= count; i += 2 * LATH_LANES) {
+        lath_u64v a = lath_load(spans + i), b = lath_load(spans + i + LATH_LANES);
+        a = (a >> 32) - a;
+        b = (b >> 32) - b;
+        longest = lath_max(longest, lath_max(a, b, 4), 4);
+        shortest = lath_min(shortest, lath_min(a, b, 4), 4);
     }
-    lath_cell_sizes sizes = {lath_largest_lane(longest), lath_lane_bits(empty) != 0};
+    lath_cell_sizes sizes = {lath_largest_lane(longest), lath_lane_bits((shortest & UINT32_MAX) - 1) != 0};
     for (; i < count; i++) {
         sizes.longest = LATH_MAX(sizes.longest, spans[i].end - spans[i].start);
         sizes.has_empty |= spans[i].end == spans[i].start;
