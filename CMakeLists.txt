@@ -35,6 +35,7 @@ if(command_sources AND NOT LATH_KERNEL_TESTS_ONLY)
     add_executable(lath_command ${command_sources})
     set_target_properties(lath_command PROPERTIES OUTPUT_NAME lath)
     target_link_libraries(lath_command PRIVATE lath)
+    include(cmake/install.cmake)
 endif()
 
 if(LATH_TESTS)

@@ -1,6 +1,7 @@
 # A front for CMake. CONTRIBUTING.md describes the targets.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 VENV ?= .venv
 export VENV
 MAKEFLAGS += --no-print-directory
@@ -12,11 +13,14 @@ CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
 C_FILES = $$(find bench cli include src tests -name '*.[ch]' -o -name '*.cc')
 
-.PHONY: all demo test test-clang test-sanitizers test-aarch64 lint format bench clean
+.PHONY: all install demo interop test test-clang test-sanitizers test-aarch64 lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
 	@cmake --build $(BUILD)
+
+install: all
+	@DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(PREFIX)'
 
 demo:
 	@scripts/setup build

@@ -1,13 +1,12 @@
 #include "command.h"
 
 const cli_command cli_agg = {
-    .name = "agg",
     .job = LATH_COMMAND_AGG,
-    .arguments = "[INPUT] [--by COLS] AGGREGATE...",
+    .arguments = "[INPUT...] [--by COLS] AGGREGATE...",
     .summary = "Summarise the rows, in groups or as a whole",
-    .details = "Prints the keys, then the aggregates in the order asked, sorted by key. -c and -n\n"
-               "apply to that result. --format 1brc prints {key=min/mean/max, ...} as the One\n"
-               "Billion Row Challenge does.\n",
+    .details = "Prints the keys, then the aggregates in the order asked, sorted by key or by --sort. A key "
+               "may be the year, month, day, hour, weekday or date of a column. -c and -n apply to that "
+               "result. --format 1brc prints {key=min/mean/max, ...} as the One Billion Row Challenge does.",
     .examples = "  lath agg trips.parquet --by from_zone --count --mean total,tip\n"
                 "  lath agg trips.csv --min pickup --max pickup\n"
                 "  lath agg measurements.txt --by 1 --min 2 --mean 2 --max 2 --format 1brc\n",

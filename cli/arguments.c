@@ -32,39 +32,47 @@ static const lath_option *option_of(int code) {
     return option;
 }
 
-lath_status cli_fail_usage(lath_error *err, const char *fault, const char *word, const char *command) {
-    char shown[64];
-    snprintf(shown, sizeof shown, "%s", word);
-    for (char *c = shown; *c; c++)
-        if (*c < ' ' || *c > '~') *c = '?';
-    snprintf(err->message, sizeof err->message, "%s %s\n  lath %s%s--help lists them", fault, shown, command,
-             *command ? " " : "");
-    return LATH_USAGE;
-}
-
-/* A known option lacks its value or has one too many, which the library puts into words. */
+/* The library puts into words what is wrong with a long option, or with a known one's value. */
 static lath_status fail_option(char **argv, lath_job *job, lath_error *err) {
     const lath_option *known = option_of(optopt);
     if (known) return lath_job_set(job, known->name, known->value_name ? NULL : "", err);
-    char letter[] = {'-', (char)optopt, '\0'};
-    return cli_fail_usage(err, "unknown option", optopt ? letter : argv[optind - 1], argv[0]);
+    if (optopt && optopt != 'h') {
+        snprintf(err->message, sizeof err->message, "unknown option -%c\n  lath %s --help lists them",
+                 optopt > ' ' && optopt <= '~' ? optopt : '?', argv[0]);
+        return LATH_USAGE;
+    }
+    char *name = argv[optind - 1] + strlen("--");
+    name[strcspn(name, "=")] = '\0';
+    return lath_job_set(job, name, NULL, err);
 }
 
-lath_status cli_read_arguments(int argc, char **argv, lath_job *job, bool *wants_help, lath_error *err) {
+static lath_status take_input(const char *path, lath_job *job, cli_request *request, lath_error *err) {
+    request->has_input = true;
+    return lath_job_add_input(job, path, err);
+}
+
+static lath_status take_option(const lath_option *option, lath_job *job, cli_request *request,
+                               lath_error *err) {
+    request->is_quiet |= !strcmp(option->name, "quiet");
+    request->writes_file |= !strcmp(option->name, "output") || !strcmp(option->name, "rejects");
+    return lath_job_set(job, option->name, option->value_name ? optarg : NULL, err);
+}
+
+lath_status cli_read_arguments(int argc, char **argv, lath_job *job, cli_request *request, lath_error *err) {
     getopt_tables tables;
     fill_tables(&tables);
     lath_status status = LATH_OK;
     int code = 0;
     while (status == LATH_OK && (code = getopt_long(argc, argv, tables.letters, tables.longs, NULL)) != -1) {
         if (code == 'h') {
-            *wants_help = true;
+            request->wants_help = true;
             return LATH_OK;
         }
         const lath_option *option = option_of(code);
-        if (code == INPUT) status = lath_job_add_input(job, optarg, err);
-        else if (option) status = lath_job_set(job, option->name, option->value_name ? optarg : NULL, err);
+        if (code == INPUT) status = take_input(optarg, job, request, err);
+        else if (option) status = take_option(option, job, request, err);
         else status = fail_option(argv, job, err);
     }
-    for (int i = optind; status == LATH_OK && i < argc; i++) status = lath_job_add_input(job, argv[i], err);
+    for (int i = optind; status == LATH_OK && i < argc; i++) status = take_input(argv[i], job, request, err);
     return status;
 }

@@ -3,12 +3,13 @@
 #define LATH_CLI_ARGUMENTS_H
 
 #include <lath/lath.h>
-#include <stdbool.h>
 
-/* `argv[0]` is the command's name. Stops early, with `*wants_help` set, at -h or --help. */
-lath_status cli_read_arguments(int argc, char **argv, lath_job *job, bool *wants_help, lath_error *err);
+/* What the command itself needs to know of them. */
+typedef struct cli_request {
+    bool wants_help, has_input, is_quiet, writes_file;
+} cli_request;
 
-/* Fails with "`fault` `word`", in which the user's word is made safe for a terminal. */
-lath_status cli_fail_usage(lath_error *err, const char *fault, const char *word, const char *command);
+/* `argv[0]` is the command's name, and `request` starts as zero. Stops early at -h or --help. */
+lath_status cli_read_arguments(int argc, char **argv, lath_job *job, cli_request *request, lath_error *err);
 
 #endif

@@ -1,11 +1,10 @@
 #include "command.h"
 
 const cli_command cli_cat = {
-    .name = "cat",
     .job = LATH_COMMAND_CAT,
-    .arguments = "[INPUT]",
+    .arguments = "[INPUT...]",
     .summary = "Print the rows",
-    .details = "Prints an aligned table on a terminal, and CSV in a pipe.\n",
+    .details = "Prints an aligned table on a terminal, and CSV in a pipe.",
     .examples = "  lath cat trips.parquet -c pickup,total\n"
                 "  lath cat trips.parquet --format jsonl | jq .total\n",
 };

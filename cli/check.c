@@ -1,11 +1,10 @@
 #include "command.h"
 
 const cli_command cli_check = {
-    .name = "check",
     .job = LATH_COMMAND_CHECK,
-    .arguments = "[INPUT]",
+    .arguments = "[INPUT...]",
     .summary = "Read everything, and report the first fault",
-    .details = "Prints nothing and exits with 0 if every value can be read.\n",
+    .details = "Prints nothing and exits with 0 if every value can be read.",
     .examples = "  lath check trips.parquet\n"
                 "  lath check tuesday.csv --schema schema.csv\n",
 };

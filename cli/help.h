@@ -5,8 +5,13 @@
 #include "command.h"
 #include <stdio.h>
 
-/* `commands` ends with NULL. */
-void cli_print_overview(FILE *out, const cli_command *const *commands);
+#define CLI_PURPOSE "look at, convert and summarise tables in CSV and Parquet"
+#define CLI_ABOUT_INPUT                                                                                      \
+    "An INPUT is a CSV or Parquet file, plain or in gzip or zstd, or a folder of them. Several are joined "  \
+    "by "                                                                                                    \
+    "column name; - or none is standard input."
+
+void cli_print_overview(FILE *out);
 void cli_print_help(FILE *out, const cli_command *command);
 
 #endif

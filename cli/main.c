@@ -1,33 +1,71 @@
 /* The command: finds the job that the arguments describe, and turns its status into an exit code. */
 #include "arguments.h"
+#include "bar.h"
+#include "completion.h"
 #include "help.h"
+#include "manual.h"
+#include "signals.h"
+#include "terminal.h"
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE };
 
-static const cli_command *const commands[] = {&cli_convert, &cli_cat, &cli_head,  &cli_count, &cli_schema,
-                                              &cli_stats,   &cli_agg, &cli_check, NULL};
+static void say(const char *style, const char *label, const char *text) {
+    flockfile(stderr);
+    cli_bar_clear();
+    fprintf(stderr, "%s%s%s %s\n", cli_style(stderr, style), label, cli_style(stderr, CLI_PLAIN), text);
+    funlockfile(stderr);
+}
 
-static void print_note(void *context, const char *note) {
+static void on_note(void *context, const char *note) {
     (void)context;
-    fprintf(stderr, "lath: note: %s\n", note);
+    say(CLI_YELLOW, "lath: note:", note);
+}
+
+static bool on_progress(void *context, const lath_progress *progress) {
+    (void)context;
+    cli_bar_update(progress);
+    return !cli_take_interruption();
+}
+
+static lath_status fail(lath_error *err, lath_status status, const char *message) {
+    snprintf(err->message, sizeof err->message, "%s", message);
+    return status;
+}
+
+static lath_status run_job(lath_job *job, const cli_request *request, lath_error *err) {
+    if (!request->has_input && isatty(STDIN_FILENO))
+        return fail(err, LATH_USAGE, "no input\n  name a file or a folder, or - to type the rows");
+    cli_catch_signals(request->writes_file);
+    if (!request->is_quiet) cli_bar_start();
+    lath_job_on_note(job, on_note, NULL);
+    lath_job_on_progress(job, on_progress, NULL);
+    lath_status status = lath_job_run(job, err);
+    cli_bar_clear();
+    cli_end_if_interrupted();
+    return status;
 }
 
 static lath_status run_command(const cli_command *command, int argc, char **argv, lath_error *err) {
     lath_job *job = NULL;
-    bool wants_help = false;
+    cli_request request = {0};
     lath_status status = lath_job_new(command->job, &job, err);
-    if (status == LATH_OK) status = cli_read_arguments(argc, argv, job, &wants_help, err);
-    if (status == LATH_OK && wants_help) cli_print_help(stdout, command);
-    else if (status == LATH_OK) {
-        lath_job_on_note(job, print_note, NULL);
-        status = lath_job_run(job, err);
-    }
+    if (status == LATH_OK) status = cli_read_arguments(argc, argv, job, &request, err);
+    if (status == LATH_OK && request.wants_help) cli_print_help(stdout, command);
+    else if (status == LATH_OK) status = run_job(job, &request, err);
     lath_job_free(job);
     return status;
+}
+
+static lath_status generate(const char *what, lath_error *err) {
+    if (!strcmp(what, "man")) cli_print_manual();
+    else if (!strcmp(what, "bash")) cli_print_bash_completion();
+    else if (!strcmp(what, "zsh")) cli_print_zsh_completion();
+    else if (!strcmp(what, "fish")) cli_print_fish_completion();
+    else return fail(err, LATH_USAGE, "--generate takes one of man, bash, zsh and fish");
+    return LATH_OK;
 }
 
 /* `argv` starts at the word after "lath". */
@@ -39,17 +77,21 @@ static lath_status dispatch(int argc, char **argv, lath_error *err) {
         printf("lath %s (%s)\n", lath_version(), instruction_set);
         return LATH_OK;
     }
+    if (!strcmp(argv[0], "--generate")) return generate(argc == 2 ? argv[1] : "", err);
     bool wants_help = !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help");
     if (wants_help && argc == 1) {
-        cli_print_overview(stdout, commands);
+        cli_print_overview(stdout);
         return LATH_OK;
     }
     const char *name = argv[wants_help];
-    const cli_command *const *command = commands;
-    while (*command && strcmp((*command)->name, name) != 0) command++;
-    if (!*command) return cli_fail_usage(err, "unknown command", name, "");
-    if (!wants_help) return run_command(*command, argc, argv, err);
-    cli_print_help(stdout, *command);
+    if (name[0] == '-' || strpbrk(name, "./"))
+        return fail(err, LATH_USAGE,
+                    "a command must come first, as in lath head FILE\n  lath --help lists them");
+    const cli_command *command = NULL;
+    status = cli_find_command(name, &command, err);
+    if (status != LATH_OK) return status;
+    if (!wants_help) return run_command(command, argc, argv, err);
+    cli_print_help(stdout, command);
     return LATH_OK;
 }
 
@@ -62,15 +104,15 @@ static void hold_standard_streams(void) {
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        cli_print_overview(stderr, commands);
+        cli_print_overview(stderr);
         return EXIT_USAGE;
     }
     hold_standard_streams();
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     lath_error err;
     lath_status status = dispatch(argc - 1, argv + 1, &err);
+    if (status == LATH_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status = fail(&err, LATH_IO, "standard output: cannot write");
     if (status == LATH_OK || status == LATH_CLOSED_PIPE) return EXIT_DONE;
-    fprintf(stderr, "lath: %s\n", err.message);
+    say(CLI_RED, "lath:", err.message);
     return status == LATH_USAGE ? EXIT_USAGE : EXIT_FAULT;
 }

@@ -1,12 +1,10 @@
 #include "command.h"
 
 const cli_command cli_stats = {
-    .name = "stats",
     .job = LATH_COMMAND_STATS,
     .arguments = "[INPUT...]",
     .summary = "Profile every column",
-    .details = "Gives nulls, distinct values, the range, the mean, the deviation, and quartiles\n"
-               "with a histogram or the most common values. Estimates are marked.\n",
-    .examples = "  lath stats trips.parquet\n"
-                "  lath stats trips.csv -c miles,total --where \"payment = 'card'\"\n",
+    .details = "Gives nulls, distinct values, the range, the mean, the deviation, and quartiles with a "
+               "histogram or the most common values. Estimates are marked.",
+    .examples = "  lath stats trips.parquet\n",
 };

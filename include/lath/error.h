@@ -10,6 +10,7 @@ typedef enum lath_status {
     LATH_IO,
     LATH_CLOSED_PIPE, /* the reader of the output has gone */
     LATH_NO_MEMORY,
+    LATH_CANCELLED, /* by the progress callback */
 } lath_status;
 
 /* Filled only when a call fails. The message is UTF-8 and safe to print on a terminal:

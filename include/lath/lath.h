@@ -16,7 +16,9 @@
 #define LATH_LATH_H
 
 #include <lath/error.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,6 +42,12 @@ typedef enum lath_command {
     LATH_COMMAND_STATS,
 } lath_command;
 
+/* As on the command line; NULL past the last command. */
+LATH_API const char *lath_command_name(lath_command command);
+
+/* The error for an unknown name suggests a near one. */
+LATH_API lath_status lath_command_find(const char *name, lath_command *out, lath_error *err);
+
 /* What a front end needs to offer an option and to explain it. */
 typedef struct lath_option {
     const char *name;
@@ -48,6 +56,7 @@ typedef struct lath_option {
     const char *group;      /* a heading; a group's options are neighbours */
     unsigned commands;      /* bit `1 << command` is set for each command that takes it */
     const char *help;
+    const char *choices; /* the usual values, between spaces, or NULL */
 } lath_option;
 
 /* Lists the options from 0 up; NULL past the last. */
@@ -71,6 +80,20 @@ LATH_API lath_status lath_job_set(lath_job *job, const char *name, const char *v
  * job's threads, but one at a time. */
 LATH_API void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char *note),
                                void *context);
+
+/* Later versions may add members at the end. */
+typedef struct lath_progress {
+    unsigned pass;       /* from 1; a job may read its input twice, and then its own result */
+    double fraction;     /* of this pass, from 0 to 1; negative if its length is unknown */
+    uint64_t bytes_read; /* in this pass, as stored */
+    bool is_printing;    /* output is about to go, or has gone, to a terminal or a pipe: stop drawing there */
+} lath_progress;
+
+/* The callback is called after each few megabytes of work, on any of the job's threads but one at a time,
+ * and once more before an output file appears. Returning false makes the job fail with LATH_CANCELLED. */
+LATH_API void lath_job_on_progress(lath_job *job,
+                                   bool (*callback)(void *context, const lath_progress *progress),
+                                   void *context);
 
 /* Writes to the option "output", else to standard output. After a failure an output file is as it was. */
 LATH_API lath_status lath_job_run(const lath_job *job, lath_error *err);

@@ -50,6 +50,8 @@ struct lath_crew {
     shared_tasks *shared;
     bool single_piece; /* the latest run has shown no second piece, so threads would not pay */
     bool closing;
+    lath_watcher *watcher;
+    void *watcher_context;
 };
 
 static size_t usable_cores(void) {
@@ -97,6 +99,15 @@ void lath_crew_close(lath_crew *crew) {
 size_t lath_crew_workers(const lath_crew *crew) { return crew->workers; }
 size_t lath_crew_slots(const lath_crew *crew) { return crew->slots; }
 
+void lath_crew_watch(lath_crew *crew, lath_watcher *watcher, void *context) {
+    crew->watcher = watcher;
+    crew->watcher_context = context;
+}
+
+lath_status lath_crew_report(const lath_crew *crew, size_t done, size_t pieces, lath_error *err) {
+    return crew->watcher ? crew->watcher(crew->watcher_context, done, pieces, err) : LATH_OK;
+}
+
 /* Each try_ function is called with the lock, and returns with it, saying whether it found work. */
 
 static bool try_task(lath_crew *crew, size_t worker) {
@@ -108,6 +119,7 @@ static bool try_task(lath_crew *crew, size_t worker) {
     pthread_mutex_unlock(&crew->lock);
     lath_error error;
     lath_status status = shared->task(shared->context, index, worker, &error);
+    if (status == LATH_OK) status = lath_crew_report(crew, 0, 0, &error);
     pthread_mutex_lock(&crew->lock);
 
     if (status != LATH_OK && index < shared->end) {
@@ -130,6 +142,7 @@ static bool try_piece(lath_crew *crew, size_t worker) {
 
     pthread_mutex_unlock(&crew->lock);
     piece->status = run->work->work(run->work->context, turn, &piece->error);
+    if (piece->status == LATH_OK) piece->status = lath_crew_report(crew, 0, 0, &piece->error);
     pthread_mutex_lock(&crew->lock);
 
     piece->worked = true;
@@ -152,6 +165,8 @@ static bool try_commit(lath_crew *crew, size_t worker) {
     bool last = false;
     if (piece->status == LATH_OK)
         piece->status = run->work->commit(run->work->context, turn, &last, &piece->error);
+    if (piece->status == LATH_OK)
+        piece->status = lath_crew_report(crew, turn.piece + 1, run->work->pieces, &piece->error);
     pthread_mutex_lock(&crew->lock);
 
     run->committing = false;
@@ -194,6 +209,7 @@ static void start_workers(lath_crew *crew, size_t wanted) {
 }
 
 lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work, lath_error *err) {
+    LATH_TRY(lath_crew_report(crew, 0, work->pieces, err));
     ordered_run run = {.work = work, .end = work->pieces, .err = err};
     pthread_mutex_lock(&crew->lock);
     for (size_t i = 0; i < crew->slots; i++) crew->free_slots[i] = crew->slots - 1 - i;

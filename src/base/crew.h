@@ -16,6 +16,15 @@ size_t lath_crew_workers(const lath_crew *crew);
 /* The most pieces that are started and not yet committed at any time. */
 size_t lath_crew_slots(const lath_crew *crew);
 
+/* Hears, on any worker, that `done` of a run's `pieces` are committed: at its start and after each commit.
+ * Both are 0 after a piece's work and after a task. A failure stops the work. */
+typedef lath_status lath_watcher(void *context, size_t done, size_t pieces, lath_error *err);
+
+void lath_crew_watch(lath_crew *crew, lath_watcher *watcher, void *context);
+
+/* Calls the watcher, if there is one, about work that is done without the crew. */
+lath_status lath_crew_report(const lath_crew *crew, size_t done, size_t pieces, lath_error *err);
+
 /* Which piece a call is about, and whose state it may touch without a lock: the calling worker's,
  * and the slot's, which the piece holds from its start to its commit. */
 typedef struct lath_turn {

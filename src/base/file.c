@@ -9,6 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
+static _Thread_local uint64_t bytes_read;
+
+uint64_t lath_file_take_bytes_read(void) {
+    uint64_t count = bytes_read;
+    bytes_read = 0;
+    return count;
+}
+
 lath_status lath_fail_system(lath_error *err, const char *action) {
     lath_status status = errno == EPIPE ? LATH_CLOSED_PIPE : LATH_IO;
     return lath_fail(err, status, "cannot %s: %s", action, strerror(errno));
@@ -32,6 +40,7 @@ lath_status lath_file_read(int fd, void *out, size_t size, size_t *got, lath_err
         if (count > 0) *got += (size_t)count;
         else if (!can_retry(fd, POLLIN)) return lath_fail_system(err, "read");
     }
+    bytes_read += *got;
     return LATH_OK;
 }
 
@@ -42,6 +51,7 @@ lath_status lath_file_read_at(int fd, uint64_t offset, void *out, size_t size, l
         if (count > 0) done += (size_t)count;
         else if (errno != EINTR) return lath_fail_system(err, "read");
     }
+    bytes_read += size;
     return LATH_OK;
 }
 

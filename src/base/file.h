@@ -18,6 +18,9 @@ lath_status lath_file_read(int fd, void *out, size_t size, size_t *got, lath_err
 /* Reads bytes that the file is known to have held. */
 lath_status lath_file_read_at(int fd, uint64_t offset, void *out, size_t size, lath_error *err);
 
+/* How many bytes this thread has read since it last asked. */
+uint64_t lath_file_take_bytes_read(void);
+
 lath_status lath_file_write(int fd, const void *bytes, size_t size, lath_error *err);
 
 /* A file in $TMPDIR with no name, which only this user could ever open. */

@@ -2,15 +2,23 @@
 #ifndef LATH_BASE_OUTPUT_H
 #define LATH_BASE_OUTPUT_H
 
-#include "base/error.h"
-#include <stdbool.h>
+#include "base/codec.h"
+#include "base/crew.h"
 
 typedef struct lath_output lath_output;
 
 /* `path` of NULL or "-" is standard output. */
 lath_status lath_output_open(const char *path, lath_output **out, lath_error *err);
 
-/* Unbuffered, and for one thread at a time. */
+/* Makes it a gzip or zstd file, before the first write. From then on, write and publish only where
+ * lath_crew_share() may be called. */
+lath_status lath_output_compress(lath_output *output, lath_codec codec, lath_crew *crew, lath_error *err);
+
+/* `callback` runs before the first write, unless the output is a regular file. */
+void lath_output_before_printing(lath_output *output, lath_status (*callback)(void *context, lath_error *err),
+                                 void *context);
+
+/* Unbuffered unless compressed, and for one thread at a time. */
 lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err);
 
 /* In cells; 0 unless the output is a terminal. */

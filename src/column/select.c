@@ -1,39 +1,16 @@
 #include "column/select.h"
 
 #include "base/ascii.h"
-
-enum { MAX_COMPARED_BYTES = 64 };
-
-/* Edits that turn one name into the other, ignoring case and anything far into a long name. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t a_size = strnlen(a, MAX_COMPARED_BYTES), b_size = strnlen(b, MAX_COMPARED_BYTES);
-    size_t row[MAX_COMPARED_BYTES + 1];
-    for (size_t j = 0; j <= b_size; j++) row[j] = j;
-    for (size_t i = 0; i < a_size; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b_size; j++) {
-            size_t replace = diagonal + (lath_ascii_lower(a[i]) != lath_ascii_lower(b[j]));
-            size_t insert_or_delete = LATH_MIN(row[j], row[j + 1]) + 1;
-            diagonal = row[j + 1];
-            row[j + 1] = LATH_MIN(replace, insert_or_delete);
-        }
-    }
-    return row[b_size];
-}
+#include "base/spelling.h"
 
 static lath_status fail_unknown(const lath_field *schema, const char *item, lath_error *err) {
     if (!schema->child_count)
         return lath_fail(err, LATH_USAGE, "no column \"%s\": the input has no columns",
                          lath_excerpt_of(item).text);
-    const char *nearest = schema->children[0].name;
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < schema->child_count; i++) {
-        size_t distance = edit_distance(item, schema->children[i].name);
-        if (distance < least) nearest = schema->children[i].name;
-        least = LATH_MIN(least, distance);
-    }
+    lath_guess guess = {.typed = item};
+    for (size_t i = 0; i < schema->child_count; i++) lath_guess_offer(&guess, schema->children[i].name);
     return lath_fail(err, LATH_USAGE, "no column \"%s\"\n  the nearest name is \"%s\"",
-                     lath_excerpt_of(item).text, lath_excerpt_of(nearest).text);
+                     lath_excerpt_of(item).text, lath_excerpt_of(guess.nearest).text);
 }
 
 bool lath_schema_find_exact(const lath_field *schema, const char *name, size_t *index) {

@@ -5,6 +5,7 @@
 #include "pipeline/delivery.h"
 #include "pipeline/destination.h"
 #include "pipeline/origin.h"
+#include "pipeline/progress.h"
 
 /* One run of a job. */
 typedef struct lath_run {
@@ -12,6 +13,7 @@ typedef struct lath_run {
     lath_origin origin;
     lath_destination destination;
     lath_crew *crew;
+    lath_meter meter;
     lath_arena arena;
 } lath_run;
 

@@ -28,14 +28,38 @@ lath_status lath_format_parse(const char *name, lath_format *out, lath_error *er
                      lath_excerpt_of(name).text);
 }
 
+/* Steps `*size` back over the extension if the first `*size` bytes of `path` end in it, ignoring case. */
+static bool take_extension(const char *path, size_t *size, const char *extension) {
+    if (!extension || strlen(extension) > *size) return false;
+    const char *ending = path + *size - strlen(extension);
+    if (!lath_ascii_take(&ending, extension)) return false;
+    *size -= strlen(extension);
+    return true;
+}
+
+static lath_codec take_compression(const char *path, size_t *size) {
+    if (take_extension(path, size, ".gz")) return LATH_CODEC_GZIP;
+    bool is_zstd = take_extension(path, size, ".zst") || take_extension(path, size, ".zstd");
+    return is_zstd ? LATH_CODEC_ZSTD : LATH_CODEC_NONE;
+}
+
+static lath_codec codec_by_extension(const char *path) {
+    return path ? take_compression(path, &(size_t){strlen(path)}) : LATH_CODEC_NONE;
+}
+
 static lath_format format_by_extension(const char *path) {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    for (lath_format format = LATH_FORMAT_TABLE; extension && format < LATH_COUNT_OF(formats); format++) {
-        const char *const *known = formats[format].extensions;
-        for (size_t i = 0; i < LATH_COUNT_OF(formats[format].extensions) && known[i]; i++)
-            if (lath_ascii_same(extension, known[i])) return format;
-    }
+    size_t size = path ? strlen(path) : 0;
+    take_compression(path, &size);
+    for (lath_format format = LATH_FORMAT_TABLE; format < LATH_COUNT_OF(formats); format++)
+        for (size_t i = 0; i < LATH_COUNT_OF(formats[format].extensions); i++)
+            if (take_extension(path, &size, formats[format].extensions[i])) return format;
     return LATH_FORMAT_UNSTATED;
+}
+
+lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,
+                                         lath_error *err) {
+    lath_codec codec = codec_by_extension(path);
+    return codec ? lath_output_compress(output, codec, crew, err) : LATH_OK;
 }
 
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err) {
@@ -52,6 +76,11 @@ lath_status lath_destination_open(lath_destination *destination, const lath_job 
     if (!format) destination->format = is_terminal ? LATH_FORMAT_TABLE : LATH_FORMAT_CSV;
     if (format == LATH_FORMAT_PARQUET && is_terminal)
         return lath_fail(err, LATH_USAGE, "Parquet cannot be written to a terminal\n  name a file with -o");
+    if (format == LATH_FORMAT_PARQUET && codec_by_extension(job->output))
+        return lath_fail(err, LATH_USAGE,
+                         "%s: Parquet is compressed inside, and other tools cannot read it in gzip or zstd\n"
+                         "  end the name in .parquet, and choose the codec with --compression",
+                         lath_excerpt_of(job->output).text);
     if (format != LATH_FORMAT_PARQUET && job->parquet_option)
         return lath_fail(err, LATH_USAGE, "--%s is for writing Parquet, but the output is %s",
                          job->parquet_option, formats[destination->format].name);

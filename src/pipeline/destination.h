@@ -17,6 +17,10 @@ lath_status lath_format_parse(const char *name, lath_format *out, lath_error *er
 
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err);
 
+/* Compresses `output` if `path`, which may be NULL, ends in .gz or .zst. */
+lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,
+                                         lath_error *err);
+
 /* `schema` and `crew` are borrowed until the sink is closed. */
 lath_status lath_destination_sink(const lath_destination *destination, const lath_field *schema,
                                   lath_crew *crew, lath_sink **out, lath_error *err);

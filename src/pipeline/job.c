@@ -59,6 +59,12 @@ void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char 
     job->notes = (lath_notes){callback, context};
 }
 
+void lath_job_on_progress(lath_job *job, bool (*callback)(void *context, const lath_progress *progress),
+                          void *context) {
+    job->on_progress = callback;
+    job->progress_context = context;
+}
+
 static lath_status check_overwrite(const lath_job *job, const char *written, lath_error *err) {
     bool is_read = job->schema_file && lath_output_is_input(written, job->schema_file);
     for (size_t i = 0; i < lath_job_input_count(job) && !is_read; i++)
@@ -121,14 +127,18 @@ static lath_status carry_out(lath_run *run, lath_error *err) {
     LATH_TRY(lath_destination_open(&run->destination, job, err));
     LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
+    lath_meter_attach(&run->meter, run->crew, run->destination.output);
+    LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));
     LATH_TRY(commands[job->command](run, err));
+    /* The signal that cancels a job may also have ended its input early. */
+    LATH_TRY(lath_crew_report(run->crew, 0, 0, err));
     /* Rows that were set aside are safe before the table that lacks them appears. */
     LATH_TRY(lath_origin_finish(&run->origin, err));
     return lath_output_publish(run->destination.output, err);
 }
 
 lath_status lath_job_run(const lath_job *job, lath_error *err) {
-    lath_run run = {.job = job};
+    lath_run run = {.job = job, .meter = LATH_METER(job)};
     lath_status status = carry_out(&run, LATH_ERROR_OR_SPARE(err));
     lath_origin_close(&run.origin);
     lath_crew_close(run.crew);

@@ -39,6 +39,8 @@ struct lath_job {
     lath_format format;
     bool quiet;
     lath_notes notes;
+    bool (*on_progress)(void *context, const lath_progress *progress);
+    void *progress_context;
 
     const char *csv_option; /* the name of one that was set, else NULL */
     lath_csv_options csv;   /* but for its lists, which follow */

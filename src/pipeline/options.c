@@ -1,5 +1,6 @@
 /* The one description of the options, from which every front end is made. */
 #include "base/ascii.h"
+#include "base/spelling.h"
 #include "column/type_name.h"
 #include "pipeline/destination.h"
 
@@ -177,75 +178,84 @@ static const struct option_entry {
     size_t field;
 } options[] = {
     // clang-format off
-    {{"by", 0, "COLS", aggregating, ONLY(AGG), "Make a group for each value of these columns"},
+    {{"by", 0, "COLS", aggregating, ONLY(AGG), "Make a group for each value of these columns", NULL},
      add_text, AT(keys)},
-    {{"count", 0, NULL, aggregating, ONLY(AGG), "The number of rows"}, add_count, AT(statistics)},
-    {{"sum", 0, "COLS", aggregating, ONLY(AGG), "The sum of each column"}, add_sum, AT(statistics)},
-    {{"min", 0, "COLS", aggregating, ONLY(AGG), "The least value of each column"}, add_min, AT(statistics)},
-    {{"max", 0, "COLS", aggregating, ONLY(AGG), "The greatest value of each column"}, add_max, AT(statistics)},
-    {{"mean", 0, "COLS", aggregating, ONLY(AGG), "The mean of each column"}, add_mean, AT(statistics)},
-    {{"std", 0, "COLS", aggregating, ONLY(AGG), "The sample standard deviation of each column"},
+    {{"count", 0, NULL, aggregating, ONLY(AGG), "The number of rows", NULL}, add_count, AT(statistics)},
+    {{"sum", 0, "COLS", aggregating, ONLY(AGG), "The sum of each column", NULL}, add_sum, AT(statistics)},
+    {{"min", 0, "COLS", aggregating, ONLY(AGG), "The least value of each column", NULL},
+     add_min, AT(statistics)},
+    {{"max", 0, "COLS", aggregating, ONLY(AGG), "The greatest value of each column", NULL},
+     add_max, AT(statistics)},
+    {{"mean", 0, "COLS", aggregating, ONLY(AGG), "The mean of each column", NULL}, add_mean, AT(statistics)},
+    {{"std", 0, "COLS", aggregating, ONLY(AGG), "The sample standard deviation of each column", NULL},
      add_std, AT(statistics)},
-    {{"distinct", 0, "COLS", aggregating, ONLY(AGG), "The number of distinct values in each column"},
+    {{"distinct", 0, "COLS", aggregating, ONLY(AGG), "The number of distinct values in each column", NULL},
      add_distinct, AT(statistics)},
-    {{"median", 0, "COLS", aggregating, ONLY(AGG), "The median of each column"}, add_median, AT(statistics)},
-    {{"sort", 0, "COL[:desc]", aggregating, ONLY(AGG), "Sort by this column of the result"},
+    {{"median", 0, "COLS", aggregating, ONLY(AGG), "The median of each column", NULL},
+     add_median, AT(statistics)},
+    {{"sort", 0, "COL[:desc]", aggregating, ONLY(AGG), "Sort by this column of the result", NULL},
      set_text, AT(sort)},
 
-    {{"columns", 'c', "COLS", general, ALL & ~ONLY(COUNT), "Only these columns, by name or position from 1"},
+    {{"columns", 'c', "COLS", general, ALL & ~ONLY(COUNT), "Only these columns, by name or position", NULL},
      set_text, AT(columns)},
-    {{"where", 0, "EXPR", general, ALL, "Only the rows that meet this SQL condition"}, set_where, AT(where)},
-    {{"limit", 'n', "N", general, ROWS, "Only the first N rows"}, set_count, AT(limit)},
-    {{"output", 'o', "FILE", general, WRITERS, "Write this file, whole or not at all"}, set_text, AT(output)},
-    {{"format", 0, "NAME", general, WRITERS, "table, csv, tsv, excel, jsonl or parquet"},
-     set_format, AT(format)},
-    {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core"}, set_threads, AT(threads)},
-    {{"memory", 0, "SIZE", general, ALL, "Stop if a summary needs more, as in 500M or 4G"},
+    {{"where", 0, "EXPR", general, ALL, "Only the rows that meet this SQL condition", NULL},
+     set_where, AT(where)},
+    {{"limit", 'n', "N", general, ROWS, "Only the first N rows", NULL}, set_count, AT(limit)},
+    {{"output", 'o', "FILE", general, WRITERS, "Write this file, whole or not at all", NULL},
+     set_text, AT(output)},
+    {{"format", 0, "NAME", general, WRITERS, "table, csv, tsv, excel, jsonl or parquet",
+      "table csv tsv excel jsonl parquet"}, set_format, AT(format)},
+    {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core", NULL},
+     set_threads, AT(threads)},
+    {{"memory", 0, "SIZE", general, ALL, "Stop if a summary needs more, as in 500M or 4G", NULL},
      set_size, AT(memory)},
-    {{"quiet", 'q', NULL, general, ALL, "Give no notes"}, set_flag, AT(quiet)},
+    {{"quiet", 'q', NULL, general, ALL, "Give no notes and no progress bar", NULL}, set_flag, AT(quiet)},
 
-    {{"delimiter", 'd', "C", reading_csv, ALL, "The separator; \"tab\" for a tab"},
-     set_character, AT(csv.delimiter)},
-    {{"quote", 0, "C|none", reading_csv, ALL, "The quote, if not \""}, set_quote, AT(csv.quote)},
-    {{"escape", 0, "C", reading_csv, ALL, "The character that escapes a quote, such as \\"},
+    {{"delimiter", 'd', "C", reading_csv, ALL, "The separator; \"tab\" for a tab",
+      "tab"}, set_character, AT(csv.delimiter)},
+    {{"quote", 0, "C|none", reading_csv, ALL, "The quote, if not \"",
+      "none"}, set_quote, AT(csv.quote)},
+    {{"escape", 0, "C", reading_csv, ALL, "The character that escapes a quote, such as \\", NULL},
      set_character, AT(csv.escape)},
-    {{"comment", 0, "C", reading_csv, ALL, "Skip lines that start with C"}, set_character, AT(csv.comment)},
-    {{"header", 0, NULL, reading_csv, ALL, "The first row holds names"}, set_header, AT(csv.header)},
-    {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data"}, set_no_header, AT(csv.header)},
-    {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines"}, set_skip, AT(csv.skip)},
-    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N rows"}, set_skip_last, AT(csv.skip_last)},
-    {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ..."},
-     set_text, AT(encoding)},
-    {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat"}, add_text, AT(nulls)},
-    {{"type", 0, "COL=TYPE", reading_csv, ALL, "Fix a column's type; can repeat"}, add_type, AT(types)},
-    {{"schema", 0, "FILE", reading_csv, ALL, "Fix all types, by a file that lath schema wrote"},
+    {{"comment", 0, "C", reading_csv, ALL, "Skip lines that start with C", NULL},
+     set_character, AT(csv.comment)},
+    {{"header", 0, NULL, reading_csv, ALL, "The first row holds names", NULL}, set_header, AT(csv.header)},
+    {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data", NULL},
+     set_no_header, AT(csv.header)},
+    {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines", NULL}, set_skip, AT(csv.skip)},
+    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N rows", NULL}, set_skip_last, AT(csv.skip_last)},
+    {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ...",
+      "latin1 windows-1252 utf-16"}, set_text, AT(encoding)},
+    {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat", NULL}, add_text, AT(nulls)},
+    {{"type", 0, "COL=TYPE", reading_csv, ALL, "Fix a column's type; can repeat", NULL}, add_type, AT(types)},
+    {{"schema", 0, "FILE", reading_csv, ALL, "Fix all types, by a file that lath schema wrote", NULL},
      set_text, AT(schema_file)},
-    {{"date-order", 0, "dmy|mdy", reading_csv, ALL, "How to read dates such as 03/04/2024"},
-     set_date_order, AT(csv.spelling.date_order)},
-    {{"decimal", 0, ".|,", reading_csv, ALL, "The decimal mark"},
-     set_decimal_mark, AT(csv.spelling.decimal_mark)},
-    {{"trim", 0, NULL, reading_csv, ALL, "Strip spaces around text"}, set_flag, AT(csv.trim)},
-    {{"keep-empty-rows", 0, NULL, reading_csv, ALL, "Keep empty rows at the end of the file"},
+    {{"date-order", 0, "dmy|mdy", reading_csv, ALL, "How to read dates such as 03/04/2024",
+      "dmy mdy"}, set_date_order, AT(csv.spelling.date_order)},
+    {{"decimal", 0, ".|,", reading_csv, ALL, "The decimal mark",
+      ". ,"}, set_decimal_mark, AT(csv.spelling.decimal_mark)},
+    {{"trim", 0, NULL, reading_csv, ALL, "Strip spaces around text", NULL}, set_flag, AT(csv.trim)},
+    {{"keep-empty-rows", 0, NULL, reading_csv, ALL, "Keep empty rows at the end of the file", NULL},
      set_flag, AT(csv.keep_empty_rows)},
-    {{"rejects", 0, "FILE", reading_csv, ALL, "Set aside rows with too many or too few fields"},
+    {{"rejects", 0, "FILE", reading_csv, ALL, "Set aside rows with too many or too few fields", NULL},
      set_text, AT(rejects_file)},
 
-    {{"int96-micros", 0, NULL, reading_parquet, ALL, "Read INT96 as microseconds, dropping finer digits"},
+    {{"int96-micros", 0, NULL, reading_parquet, ALL, "Read INT96 as microseconds, dropping the rest", NULL},
      set_flag, AT(parquet_reading.int96_microseconds)},
-    {{"no-pruning", 0, NULL, reading_parquet, ALL, "Distrust statistics, indexes and bloom filters"},
+    {{"no-pruning", 0, NULL, reading_parquet, ALL, "Distrust statistics, indexes and bloom filters", NULL},
      set_flag, AT(no_pruning)},
 
-    {{"compression", 0, "NAME", writing_parquet, WRITERS, "zstd[:LEVEL], snappy, lz4, gzip, brotli or none"},
-     set_text, AT(parquet.compression)},
-    {{"compat", 0, NULL, writing_parquet, WRITERS, "Avoid the delta encoding, for old readers"},
+    {{"compression", 0, "NAME", writing_parquet, WRITERS, "zstd[:LEVEL], snappy, lz4, gzip, brotli or none",
+      "zstd snappy lz4 gzip brotli none"}, set_text, AT(parquet.compression)},
+    {{"compat", 0, NULL, writing_parquet, WRITERS, "Avoid the delta encoding, for old readers", NULL},
      set_flag, AT(parquet.compat)},
-    {{"column-encoding", 0, "COL=NAME", writing_parquet, WRITERS, "Fix a column's encoding; can repeat"},
+    {{"column-encoding", 0, "COL=NAME", writing_parquet, WRITERS, "Fix an encoding; can repeat", NULL},
      add_text, AT(column_encodings)},
-    {{"row-group-rows", 0, "N", writing_parquet, WRITERS, "Put N rows in each row group"},
+    {{"row-group-rows", 0, "N", writing_parquet, WRITERS, "Put N rows in each row group", NULL},
      set_positive, AT(parquet.row_group_rows)},
-    {{"bloom", 0, "COLS", writing_parquet, WRITERS, "Write bloom filters for these columns"},
+    {{"bloom", 0, "COLS", writing_parquet, WRITERS, "Write bloom filters for these columns", NULL},
      set_text, AT(parquet.bloom)},
-    {{"partition-by", 0, "COLS", writing_parquet, ONLY(CONVERT), "Write a key=value folder for each value"},
+    {{"partition-by", 0, "COLS", writing_parquet, ONLY(CONVERT), "Write key=value folders", NULL},
      set_text, AT(partition_by)},
     // clang-format on
 };
@@ -254,11 +264,33 @@ const lath_option *lath_option_at(size_t index) {
     return index < LATH_COUNT_OF(options) ? &options[index].about : NULL;
 }
 
+static lath_status fail_command(const lath_job *job, const lath_option *option, lath_error *err) {
+    lath_error takers = {""};
+    for (lath_command command = 0; lath_command_name(command); command++) {
+        if (!(option->commands >> command & 1)) continue;
+        lath_error before = takers;
+        lath_error_set(&takers, "%s%s%s", before.message, *before.message ? ", " : "",
+                       lath_command_name(command));
+    }
+    return lath_fail(err, LATH_USAGE, "not an option of %s\n  it is for %s", lath_command_name(job->command),
+                     takers.message);
+}
+
+static lath_status fail_unknown(const lath_job *job, const char *name, lath_error *err) {
+    lath_guess guess = {.typed = name};
+    for (size_t i = 0; i < LATH_COUNT_OF(options); i++)
+        if (options[i].about.commands >> job->command & 1) lath_guess_offer(&guess, options[i].about.name);
+    if (lath_guess_if_close(&guess))
+        return lath_fail(err, LATH_USAGE, "unknown option --%s\n  did you mean --%s?",
+                         lath_excerpt_of(name).text, guess.nearest);
+    return lath_fail(err, LATH_USAGE, "unknown option --%s\n  lath %s --help lists them",
+                     lath_excerpt_of(name).text, lath_command_name(job->command));
+}
+
 static lath_status apply(lath_job *job, const struct option_entry *option, const char *value,
                          lath_error *err) {
     const lath_option *about = &option->about;
-    if (!(about->commands >> job->command & 1))
-        return lath_fail(err, LATH_USAGE, "not an option of this command");
+    if (!(about->commands >> job->command & 1)) return fail_command(job, about, err);
     if (!value != !about->value_name)
         return lath_fail(err, LATH_USAGE, "%s", value ? "takes no value" : "needs a value");
     option_setting setting = {job, (char *)job + option->field, NULL};
@@ -278,5 +310,5 @@ lath_status lath_job_set(lath_job *job, const char *name, const char *value, lat
         if (status != LATH_OK) lath_error_prefix(err, "--%s: ", name);
         return status;
     }
-    return lath_fail(err, LATH_USAGE, "unknown option --%s", lath_excerpt_of(name).text);
+    return fail_unknown(job, name, err);
 }

@@ -83,6 +83,7 @@ static lath_status commit_piece(void *context, lath_turn turn, bool *last, lath_
 static lath_status run_one_by_one(pass_state *state, size_t pieces, lath_error *err) {
     bool last = !state->rows_left;
     for (lath_turn turn = {0}; turn.piece < pieces && !last; turn.piece++) {
+        LATH_TRY(lath_crew_report(state->pass.crew, turn.piece, pieces, err));
         LATH_TRY(work_piece(state, turn, err));
         LATH_TRY(commit_piece(state, turn, &last, err));
     }

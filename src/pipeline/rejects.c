@@ -21,7 +21,8 @@ lath_status lath_rejects_open(const char *path, lath_rejects **out, lath_error *
     rejects->path = path;
     rejects->destination.format = LATH_FORMAT_CSV;
     LATH_TRY(lath_output_open(path, &rejects->destination.output, err));
-    return lath_report_open(&rejects->report, &rejects->destination, columns, LATH_COUNT_OF(columns), err);
+    LATH_TRY(lath_report_open(&rejects->report, &rejects->destination, columns, LATH_COUNT_OF(columns), err));
+    return lath_output_compress_by_name(rejects->destination.output, path, rejects->report.crew, err);
 }
 
 /* A closed pipe ends a command quietly only when it is the output's; here it would lose rows. */

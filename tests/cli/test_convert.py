@@ -29,7 +29,7 @@ def test_the_format_comes_from_the_extension_unless_stated(lath, sales_csv, outp
     assert Path(output[1]).read_bytes().startswith(start)
 
 
-@pytest.mark.parametrize("name", ["out", "out.xlsx", "out.csv.gz"])
+@pytest.mark.parametrize("name", ["out", "out.xlsx", "out.csv.xz"])
 def test_an_unknown_extension_is_refused(lath, sales_csv, name):
     assert "--format" in lath("convert", sales_csv, "-o", name, status=2).err
     assert not Path(name).exists()

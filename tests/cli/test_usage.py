@@ -36,7 +36,7 @@ def test_help_lists_documented_options(lath, command):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_examples_in_help_use_the_options_rightly(lath, command):
-    examples = re.findall(r"^  lath ([^|\n]*)", lath(command, "--help").out, re.M)
+    examples = re.findall(r"^  lath ([^|\n]*)", lath(command, "--help").out.split("Examples:")[1], re.M)
     assert examples
     for example in examples:
         assert "No such file" in lath(*shlex.split(example), status=1).err
@@ -45,13 +45,22 @@ def test_examples_in_help_use_the_options_rightly(lath, command):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("cut", "unknown command cut"),
+        ("cut", "unknown command cut\n  did you mean cat?"),
+        ("haed", "did you mean head?"),
+        ("aggregate", "did you mean agg?"),
+        ("join", "unknown command join\n  lath --help lists them"),
+        ("trips.csv", "a command must come first"),
+        ("--generate html", "man, bash, zsh and fish"),
+        ("cat --wehre=id", "unknown option --wehre\n  did you mean --where?"),
+        ("cat --col id", "did you mean --columns?"),
+        ("cat --frobnicate", "lath cat --help lists them"),
+        ("cat -c di", 'the nearest name is "id"'),
         ("cat --colour", "unknown option --colour"),
         ("cat -z", "unknown option -z"),
-        ("cat --\x1b[2J", "unknown option --?[2J"),
+        ("cat --\x1b[2J", "unknown option --\\x1b[2J"),
         ("cat -n", "--limit: needs a value"),
         ("cat --trim=yes", "--trim: takes no value"),
-        ("cat --by id", "--by: not an option of this command"),
+        ("cat --by id", "--by: not an option of cat\n  it is for agg"),
         ("cat -n -1", 'expected a whole number, found "-1"'),
         ("cat -n 99999999999999999999", "expected a whole number"),
         ("cat -j 0", "above 0"),

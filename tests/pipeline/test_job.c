@@ -39,13 +39,16 @@ static void expect_result(const char *path) {
     assert_int_equal(unlink(path), 0);
 }
 
-TEST(jobs_run_at_once_and_again) {
+static void write_input(void) {
     FILE *input = fopen("in.csv", "w");
     CHECK(input, "cannot write the input");
     for (int row = 0; row < ROWS; row++) assert_true(fprintf(input, "%d,2\n", row) > 0);
     assert_int_equal(fclose(input), 0);
     setenv("LATH_TEST_PIECE_BYTES", "1000", 1);
+}
 
+TEST(jobs_run_at_once_and_again) {
+    write_input();
     caller callers[CALLERS] = {0};
     for (int i = 0; i < CALLERS; i++) {
         (void)snprintf(callers[i].output, sizeof callers[i].output, "%d.csv", i);
@@ -60,14 +63,53 @@ TEST(jobs_run_at_once_and_again) {
     assert_int_equal(unlink("in.csv"), 0);
 }
 
+typedef struct watcher {
+    size_t calls, last_call; /* the last one cancels */
+    lath_progress seen;
+    bool went_back;
+} watcher;
+
+static bool watch(void *context, const lath_progress *progress) {
+    watcher *w = context;
+    w->went_back |= progress->pass == w->seen.pass && progress->fraction < w->seen.fraction;
+    w->seen = *progress;
+    return ++w->calls != w->last_call;
+}
+
+static lath_status convert_watched(watcher *w) {
+    lath_job *job = NULL;
+    assert_false(lath_job_new(LATH_COMMAND_CONVERT, &job, NULL) || lath_job_add_input(job, "in.csv", NULL) ||
+                 lath_job_set(job, "threads", "1", NULL) || lath_job_set(job, "output", "out.csv.gz", NULL));
+    lath_job_on_progress(job, watch, w);
+    lath_status status = lath_job_run(job, NULL);
+    lath_job_free(job);
+    return status;
+}
+
+TEST(progress_comes_to_the_end_and_can_cancel_at_any_call) {
+    write_input();
+    watcher whole = {0};
+    assert_int_equal(convert_watched(&whole), LATH_OK);
+    assert_int_equal(unlink("out.csv.gz"), 0);
+    assert_true(whole.calls > 30 && !whole.went_back && whole.seen.fraction == 1);
+    assert_true(whole.seen.bytes_read > ROWS * sizeof "1,2" && !whole.seen.is_printing);
+    for (size_t call = 1; call <= whole.calls; call++) {
+        watcher cancelling = {.last_call = call};
+        assert_int_equal(convert_watched(&cancelling), LATH_CANCELLED);
+        assert_int_equal(cancelling.calls, call);
+        assert_int_equal(access("out.csv.gz", F_OK), -1);
+    }
+    assert_int_equal(unlink("in.csv"), 0);
+}
+
 TEST(refuses_unknown_commands_and_options) {
     lath_job *job = NULL;
     lath_error err;
-    assert_int_equal(lath_job_new(LATH_COMMAND_CHECK + 1, &job, &err), LATH_USAGE);
+    assert_int_equal(lath_job_new((lath_command)99, &job, &err), LATH_USAGE);
     assert_null(job);
     assert_int_equal(lath_job_new(LATH_COMMAND_CAT, &job, &err), LATH_OK);
     assert_int_equal(lath_job_set(job, "colour", "red", &err), LATH_USAGE);
-    assert_string_equal(err.message, "unknown option --colour");
+    assert_string_equal(err.message, "unknown option --colour\n  lath cat --help lists them");
     assert_int_equal(lath_job_set(job, "limit", "many", NULL), LATH_USAGE);
     lath_job_free(job);
 }
@@ -77,6 +119,7 @@ int main(void) {
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_run_at_once_and_again),
+        cmocka_unit_test(progress_comes_to_the_end_and_can_cancel_at_any_call),
         cmocka_unit_test(refuses_unknown_commands_and_options),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
