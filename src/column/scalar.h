@@ -12,7 +12,7 @@ typedef struct lath_wide {
 
 static inline lath_wide lath_wide_of(lath_i128 value) { return (lath_wide){(lath_u128)value, value >> 127}; }
 
-static inline lath_wide lath_wide_add(lath_wide a, int b) {
+static inline lath_wide lath_wide_add(lath_wide a, int64_t b) {
     lath_u128 low = a.low + (lath_u128)b;
     return (lath_wide){low, a.high + (low < a.low) - (b < 0)};
 }
@@ -63,6 +63,10 @@ static inline bool lath_scalar_is_unsigned(const lath_type *type) {
     return type->id >= LATH_TYPE_UINT8 && type->id <= LATH_TYPE_UINT64;
 }
 
+static inline int32_t lath_scalar_places(const lath_type *type) {
+    return lath_scalar_is_decimal(type) ? type->scale : 0;
+}
+
 /* Nanoseconds in a unit of a date, time, timestamp or duration; 1 for the other types. */
 int64_t lath_scalar_tick(const lath_type *type);
 
@@ -75,8 +79,8 @@ lath_scalar lath_scalar_load(const lath_type *type, const void *value);
 /* Of a row that is not null, in any form but spelled. */
 lath_scalar lath_scalar_at(const lath_type *type, const lath_column *column, size_t row);
 
-/* The rank of a value of a column in scaled form. */
-int64_t lath_scaled_rank(int64_t value, int scale);
+/* Exact from 0 to 22. */
+double lath_power_of_ten(int exponent);
 
 static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
     int order = a.size && b.size ? memcmp(a.data, b.data, LATH_MIN(a.size, b.size)) : 0;

@@ -1,0 +1,119 @@
+#include "column/predicate.h"
+
+#include "column/matcher.h"
+#include "kernels/compare.h"
+
+lath_predicate lath_predicate_join(bool all, lath_predicate *children, size_t count) {
+    lath_predicate joined = lath_predicate_constant(all);
+    joined.children = children;
+    for (size_t i = 0; i < count; i++) {
+        if (lath_predicate_is_constant(&children[i], !all)) return children[i];
+        if (!lath_predicate_is_constant(&children[i], all)) children[joined.child_count++] = children[i];
+    }
+    return joined.child_count == 1 ? children[0] : joined;
+}
+
+void lath_predicate_mark_columns(const lath_predicate *predicate, bool *used) {
+    if (predicate->column.type) used[predicate->column.place] = true;
+    if (predicate->other.type) used[predicate->other.place] = true;
+    for (size_t i = 0; i < predicate->child_count; i++)
+        lath_predicate_mark_columns(&predicate->children[i], used);
+}
+
+size_t lath_predicate_cuts_up_to(const lath_predicate *leaf, const lath_scalar *value) {
+    size_t low = 0, high = leaf->cut_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (lath_scalar_compare(&leaf->cuts[middle], value) <= 0) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+/* Rebinding. */
+
+static lath_status test_constants(lath_predicate leaf, const lath_column *column, const lath_column *other,
+                                  lath_predicate *out, lath_error *err) {
+    const lath_column columns[] = {*column, *other};
+    leaf.column.place = 0;
+    leaf.other.place = 1;
+    lath_matcher matcher = {.predicate = &leaf};
+    lath_rows rows = {0};
+    lath_status status = lath_matcher_run(&matcher, &(lath_batch){1, columns}, &rows, err);
+    lath_matcher_free(&matcher);
+    *out = lath_predicate_constant(rows.count);
+    return status;
+}
+
+static bool rebind_operand(lath_operand *operand, const lath_binding *bindings, bool any_type) {
+    if (!operand->type) return true;
+    lath_operand found = bindings[operand->place].column;
+    if (!found.type || !(any_type || lath_scalars_agree(found.type, operand->type))) return false;
+    *operand = found;
+    return true;
+}
+
+static lath_status rebind_leaf(const lath_predicate *leaf, const lath_binding *bindings, lath_predicate *out,
+                               lath_error *err) {
+    const lath_column *column = bindings[leaf->column.place].constant;
+    const lath_column *other = leaf->other.type ? bindings[leaf->other.place].constant : column;
+    if (column && other) return test_constants(*leaf, column, other, out, err);
+    *out = *leaf;
+    /* What a decimal or an integer means beside a float depends on both types. */
+    bool mixes_numbers = leaf->other.type && lath_scalar_is_float(leaf->column.type) !=
+                                                 lath_scalar_is_float(leaf->other.type);
+    bool is_known = rebind_operand(&out->column, bindings, leaf->kind == LATH_PREDICATE_NULL) &&
+                    rebind_operand(&out->other, bindings, false);
+    if (mixes_numbers)
+        is_known &= out->column.type->id == leaf->column.type->id && out->other.type->id == leaf->other.type->id;
+    if (!is_known) *out = lath_predicate_constant(true);
+    return LATH_OK;
+}
+
+lath_status lath_predicate_rebind(const lath_predicate *predicate, const lath_binding *bindings,
+                                  lath_arena *arena, lath_predicate *out, lath_error *err) {
+    if (predicate->column.type) return rebind_leaf(predicate, bindings, out, err);
+    lath_predicate *children = lath_arena_alloc(arena, predicate->child_count, sizeof *children);
+    if (!children) return lath_fail_memory(err);
+    for (size_t i = 0; i < predicate->child_count; i++)
+        LATH_TRY(lath_predicate_rebind(&predicate->children[i], bindings, arena, &children[i], err));
+    *out = lath_predicate_join(predicate->kind == LATH_PREDICATE_ALL, children, predicate->child_count);
+    return LATH_OK;
+}
+
+/* Judging by extents. */
+
+static bool may_have_nans(const lath_operand *column, const lath_extent *extent) {
+    return lath_scalar_is_float(column->type) && !extent->lacks_nans;
+}
+
+static bool may_have_values(const lath_operand *column, const lath_extent *extents) {
+    return !column->type || !extents[column->place].lacks_others ||
+           may_have_nans(column, &extents[column->place]);
+}
+
+static bool may_pass_cuts(const lath_predicate *leaf, const lath_extent *extent) {
+    const lath_scalar nan = {.number = lath_wide_of(LATH_NAN_RANK)};
+    if (may_have_nans(&leaf->column, extent) && lath_predicate_cuts_up_to(leaf, &nan) % 2 != leaf->negated)
+        return true;
+    if (extent->lacks_others) return false;
+    size_t first = extent->has_min ? lath_predicate_cuts_up_to(leaf, &extent->min) : 0;
+    size_t last = extent->has_max ? lath_predicate_cuts_up_to(leaf, &extent->max) : leaf->cut_count;
+    if (!leaf->is_list || leaf->negated || !extent->may_hold) return first != last || first % 2 != leaf->negated;
+    for (size_t i = first - first % 2; i < last; i += 2)
+        if (extent->may_hold(extent->context, &leaf->cuts[i])) return true;
+    return false;
+}
+
+bool lath_predicate_may_pass(const lath_predicate *predicate, const lath_extent *extents) {
+    if (!predicate->column.type) {
+        bool all = predicate->kind == LATH_PREDICATE_ALL;
+        for (size_t i = 0; i < predicate->child_count; i++)
+            if (lath_predicate_may_pass(&predicate->children[i], extents) != all) return !all;
+        return all;
+    }
+    const lath_extent *extent = &extents[predicate->column.place];
+    if (predicate->kind == LATH_PREDICATE_CUTS) return may_pass_cuts(predicate, extent);
+    if (predicate->kind == LATH_PREDICATE_NULL && !predicate->negated) return !extent->lacks_nulls;
+    return may_have_values(&predicate->column, extents) && may_have_values(&predicate->other, extents);
+}
