@@ -4,7 +4,7 @@
 
 #include "column/column.h"
 
-/* In rising order, and followed by LATH_PADDING spare bytes. */
+/* The list is followed by LATH_PADDING spare bytes. */
 typedef struct lath_rows {
     uint32_t *list;
     size_t count;
@@ -22,7 +22,7 @@ void lath_stock_clear(lath_stock *stock);
 void lath_stock_free(lath_stock *stock);
 
 /* `out` is in one of `forms` or Arrow's layout, except that a scaled or spelled column stays so. It lies in
- * `stock`, but may borrow from `column`. `out` may be `column`. */
+ * `stock`, but may borrow from `column`; a list of all its rows must be in order. `out` may be `column`. */
 lath_status lath_take(const lath_field *field, const lath_column *column, lath_rows rows, unsigned forms,
                       lath_stock *stock, lath_column *out, lath_error *err);
 
