@@ -81,39 +81,39 @@ lath_status lath_predicate_rebind(const lath_predicate *predicate, const lath_bi
     return LATH_OK;
 }
 
-/* Judging by extents. */
+/* Judging by contents. */
 
-static bool may_have_nans(const lath_operand *column, const lath_extent *extent) {
-    return lath_scalar_is_float(column->type) && !extent->lacks_nans;
+static bool may_have_nans(const lath_operand *column, const lath_contents *held) {
+    return lath_scalar_is_float(column->type) && !held->lacks_nans;
 }
 
-static bool may_have_values(const lath_operand *column, const lath_extent *extents) {
-    return !column->type || !extents[column->place].lacks_others ||
-           may_have_nans(column, &extents[column->place]);
+static bool may_have_values(const lath_operand *column, const lath_contents *contents) {
+    return !column->type || !contents[column->place].lacks_others ||
+           may_have_nans(column, &contents[column->place]);
 }
 
-static bool may_pass_cuts(const lath_predicate *leaf, const lath_extent *extent) {
+static bool may_pass_cuts(const lath_predicate *leaf, const lath_contents *held) {
     const lath_scalar nan = {.number = lath_wide_of(LATH_NAN_RANK)};
-    if (may_have_nans(&leaf->column, extent) && lath_predicate_cuts_up_to(leaf, &nan) % 2 != leaf->negated)
+    if (may_have_nans(&leaf->column, held) && lath_predicate_cuts_up_to(leaf, &nan) % 2 != leaf->negated)
         return true;
-    if (extent->lacks_others) return false;
-    size_t first = extent->has_min ? lath_predicate_cuts_up_to(leaf, &extent->min) : 0;
-    size_t last = extent->has_max ? lath_predicate_cuts_up_to(leaf, &extent->max) : leaf->cut_count;
-    if (!leaf->is_list || leaf->negated || !extent->may_hold) return first != last || first % 2 != leaf->negated;
+    if (held->lacks_others) return false;
+    size_t first = held->has_min ? lath_predicate_cuts_up_to(leaf, &held->min) : 0;
+    size_t last = held->has_max ? lath_predicate_cuts_up_to(leaf, &held->max) : leaf->cut_count;
+    if (!leaf->is_list || leaf->negated || !held->may_hold) return first != last || first % 2 != leaf->negated;
     for (size_t i = first - first % 2; i < last; i += 2)
-        if (extent->may_hold(extent->context, &leaf->cuts[i])) return true;
+        if (held->may_hold(held->context, &leaf->cuts[i])) return true;
     return false;
 }
 
-bool lath_predicate_may_pass(const lath_predicate *predicate, const lath_extent *extents) {
+bool lath_predicate_may_pass(const lath_predicate *predicate, const lath_contents *contents) {
     if (!predicate->column.type) {
         bool all = predicate->kind == LATH_PREDICATE_ALL;
         for (size_t i = 0; i < predicate->child_count; i++)
-            if (lath_predicate_may_pass(&predicate->children[i], extents) != all) return !all;
+            if (lath_predicate_may_pass(&predicate->children[i], contents) != all) return !all;
         return all;
     }
-    const lath_extent *extent = &extents[predicate->column.place];
-    if (predicate->kind == LATH_PREDICATE_CUTS) return may_pass_cuts(predicate, extent);
-    if (predicate->kind == LATH_PREDICATE_NULL && !predicate->negated) return !extent->lacks_nulls;
-    return may_have_values(&predicate->column, extents) && may_have_values(&predicate->other, extents);
+    const lath_contents *held = &contents[predicate->column.place];
+    if (predicate->kind == LATH_PREDICATE_CUTS) return may_pass_cuts(predicate, held);
+    if (predicate->kind == LATH_PREDICATE_NULL && !predicate->negated) return !held->lacks_nulls;
+    return may_have_values(&predicate->column, contents) && may_have_values(&predicate->other, contents);
 }

@@ -67,15 +67,15 @@ lath_status lath_predicate_rebind(const lath_predicate *predicate, const lath_bi
                                   lath_arena *arena, lath_predicate *out, lath_error *err);
 
 /* What some rows of a column may hold. All zero is anything. */
-typedef struct lath_extent {
+typedef struct lath_contents {
     bool lacks_nulls, lacks_nans, lacks_others;
     bool has_min, has_max; /* of the others; a bound need not be a value itself */
     lath_scalar min, max;
     bool (*may_hold)(void *context, const lath_scalar *value); /* or NULL */
     void *context;
-} lath_extent;
+} lath_contents;
 
-/* False if no row can pass, given an extent for each place. */
-bool lath_predicate_may_pass(const lath_predicate *predicate, const lath_extent *extents);
+/* False if no row can pass, given the contents of each place. */
+bool lath_predicate_may_pass(const lath_predicate *predicate, const lath_contents *contents);
 
 #endif
