@@ -185,6 +185,8 @@ lath_status lath_take(const lath_field *field, const lath_column *column, lath_r
         *out = *column;
         return LATH_OK;
     }
+    /* Whoever gets a dictionary may go through all of it, which a few rows do not repay. */
+    if (rows.count < column->length / 8) forms &= ~(unsigned)LATH_FORM_DICTIONARY;
     return take(&(taker){stock, err}, field, *column, rows, forms, out);
 }
 

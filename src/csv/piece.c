@@ -43,11 +43,13 @@ void lath_csv_reader_free(lath_csv_reader *reader) {
 
 static lath_status prepare(lath_csv_reader *r, bool delivers, lath_csv_workspace *w, lath_error *err) {
     size_t cells = r->rows.count + LATH_SPARE_CELLS, words = lath_csv_aligned(8 * cells), output = 0;
-    for (size_t i = 0; delivers && i < r->plan->delivered; i++)
-        output +=
-            lath_csv_aligned(
-                lath_csv_value_size(&r->table->columns[r->plan->columns[i]].evidence.reading.type) * cells) +
-            lath_csv_aligned(lath_bitmap_bytes(cells));
+    for (size_t i = 0; delivers && i < r->plan->delivered; i++) {
+        const lath_type *type = &r->table->columns[r->plan->columns[i]].evidence.reading.type;
+        size_t one_form =
+            lath_csv_aligned(lath_csv_value_size(type) * cells) + lath_csv_aligned(lath_bitmap_bytes(cells));
+        bool has_two = r->plan->forms[i] & LATH_FORM_ALSO_PARSED;
+        output += has_two ? 2 * one_form + lath_csv_aligned(sizeof(lath_column)) : one_form;
+    }
     LATH_TRY(lath_buffer_reserve(&r->output, output, err));
     LATH_TRY(lath_buffer_reserve(&r->scratch, (7 + LATH_CSV_MAX_VALUE / 8) * words, err));
     uint8_t *scratch = r->scratch.data;
@@ -75,9 +77,9 @@ static delivery choose_delivery(const lath_csv_reader *r, size_t position, const
 }
 
 static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *column,
-                          const lath_csv_evidence *evidence, delivery how) {
+                          const lath_csv_evidence *evidence, bool keeps_values) {
     const lath_type *stated = column->rules.stated_type;
-    if (how == AS_VALUES) return true;
+    if (keeps_values) return true;
     if (stated) return stated->id != LATH_TYPE_STRING && !lath_csv_is_binary(stated);
     return !column->is_final && !r->plan->is_preview && !lath_csv_is_settled_text(evidence);
 }
@@ -89,7 +91,8 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     const lath_csv_reading *reading = &column->evidence.reading;
     lath_csv_evidence *evidence = lath_csv_piece_evidence(r->piece) + position;
     delivery how = delivers ? choose_delivery(r, position, reading) : AS_NOTHING;
-    bool parses = needs_parsing(r, column, evidence, how);
+    bool keeps_values = how == AS_VALUES || (how == AS_SPELLED && r->plan->forms[position] & LATH_FORM_ALSO_PARSED);
+    bool parses = needs_parsing(r, column, evidence, keeps_values);
     if (!parses && !how) return LATH_OK;
 
     lath_csv_parse *p = &w->parse;
@@ -98,14 +101,14 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     p->in =
         lath_csv_take_cells(&r->rows, index, &r->table->options, spans, how == AS_TEXT ? w->is_text : NULL);
     if (parses) {
-        bool takes_scaled = how == AS_VALUES && r->plan->forms[position] & LATH_FORM_SCALED;
+        bool takes_scaled = keeps_values && (how == AS_SPELLED || r->plan->forms[position] & LATH_FORM_SCALED);
         p->rules = &column->rules;
         p->evidence = evidence;
         p->is_final = column->is_final;
         p->scale = takes_scaled && column->evidence.places <= LATH_MAX_SCALED_PLACES
                        ? (int)column->evidence.places
                        : -1;
-        p->values = how == AS_VALUES && !lath_csv_is_narrow(&reading->type)
+        p->values = keeps_values && !lath_csv_is_narrow(&reading->type)
                         ? lath_csv_cut(&w->output, cells * lath_csv_value_size(&reading->type))
                         : w->values;
         lath_csv_parse_cells(p);
@@ -116,9 +119,11 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     }
     lath_column *out = (lath_column *)r->columns.data + position;
     if (how == AS_TEXT) return lath_csv_deliver_text(r, position, &reading->type, w, out, err);
-    if (how)
-        *out = how == AS_SPELLED ? lath_csv_deliver_spelled(r, evidence, spans, w)
-                                 : lath_csv_deliver_values(&reading->type, w);
+    if (keeps_values) *out = lath_csv_deliver_values(&reading->type, w);
+    if (how != AS_SPELLED) return LATH_OK;
+    const lath_column *parsed = keeps_values ? memcpy(lath_csv_cut(&w->output, sizeof *out), out, sizeof *out) : NULL;
+    *out = lath_csv_deliver_spelled(r, evidence, spans, w);
+    out->parsed = parsed;
     return LATH_OK;
 }
 

@@ -8,6 +8,7 @@
 /* All zero is the defaults. */
 typedef struct lath_parquet_options {
     bool int96_microseconds; /* whatever the values are, and dropping finer digits */
+    bool no_pruning;         /* statistics, page indexes and bloom filters are not believed */
     size_t piece_bytes;      /* for tests, which make it tiny */
 } lath_parquet_options;
 

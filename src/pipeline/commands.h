@@ -23,7 +23,7 @@ lath_status lath_run_check(lath_run *run, lath_error *err); /* also makes the ty
 lath_status lath_run_schema(lath_run *run, lath_error *err);
 lath_status lath_run_agg(lath_run *run, lath_error *err);
 
-/* Every row of the input, and the columns of --columns. A command adds its sink, and changes what else it
+/* The rows of --where, and the columns of --columns. A command adds its sink, and changes what else it
  * needs to. The context is `run`. */
 lath_delivery lath_run_delivery(lath_run *run);
 

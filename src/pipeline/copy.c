@@ -17,12 +17,12 @@ static lath_status copy_rows(lath_run *run, lath_delivery delivery, lath_error *
 }
 
 /* Whether the first rows can be shown as they are spelled, without reading the rest. The other formats
- * write a cell by its type, and a file of rejects must cover the whole input. */
+ * write a cell by its type, a filter compares by type, and a file of rejects must cover the whole input. */
 static bool is_preview(const lath_run *run) {
     const lath_job *job = run->job;
     lath_format format = run->destination.format;
     return run->origin.is_csv && job->limit != LATH_NO_LIMIT && job->command != LATH_COMMAND_CONVERT &&
-           !job->rejects_file &&
+           !job->rejects_file && !job->where &&
            (format == LATH_FORMAT_TABLE || format == LATH_FORMAT_CSV || format == LATH_FORMAT_TSV);
 }
 
@@ -39,5 +39,6 @@ lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error
     lath_delivery delivery = lath_run_delivery(run);
     delivery.source = result;
     delivery.input = NULL;
+    delivery.where = NULL;
     return copy_rows(run, delivery, err);
 }

@@ -50,9 +50,13 @@ static bool can_take_back(const lath_delivery *delivery) {
 static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass, bool *done,
                                   lath_error *err) {
     LATH_TRY(choose_columns(delivery, pass, err));
-    /* A sink that refuses the sample's types may take the final ones, or name the cell at fault. */
-    if (!can_take_back(delivery) || open_sink(delivery, pass, err) != LATH_OK)
+    /* A filter or sink that refuses the sample's types may take the final ones, or name the cell at fault. */
+    const lath_field *schema = pass->source->schema;
+    if (!can_take_back(delivery) || lath_columns_check_where(schema, pass->where, err) != LATH_OK ||
+        open_sink(delivery, pass, err) != LATH_OK) {
+        LATH_TRY(lath_columns_add_tested(schema, pass->where, delivery->arena, &pass->columns, err));
         return lath_pass_survey(pass->source, pass->columns, pass->crew, delivery->arena, err);
+    }
     bool again = false;
     LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
     *done = !again;
@@ -81,7 +85,8 @@ lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, la
     lath_pass pass = {.source = delivery->source,
                       .purpose = delivery->purpose,
                       .limit = delivery->limit,
-                      .crew = delivery->crew};
+                      .crew = delivery->crew,
+.where = delivery->where};
     lath_status status = run_passes(delivery, &pass, err);
     if (status != LATH_OK) close_sink(&pass);
     *finished = pass.sink;

@@ -101,7 +101,7 @@ lath_status lath_filter_hold(lath_filter *f, lath_turn turn, const lath_batch *b
 
 lath_held_rows lath_filter_release(lath_filter *f, size_t slot) {
     filter_slot *s = &f->slots[slot];
-    lath_held_rows held = {(const lath_batch *)s->batches.data, s->batches.size / sizeof(lath_batch), s->rows};
+    lath_held_rows held = {(const lath_batch *)s->batches.data, s->batches.size / sizeof(lath_batch)};
     s->rows = s->batches.size = 0;
     lath_stock_clear(&s->stock);
     return held;

@@ -34,8 +34,7 @@ lath_status lath_filter_hold(lath_filter *filter, lath_turn turn, const lath_bat
 
 typedef struct lath_held_rows {
     const lath_batch *batches;
-    size_t batch_count;
-    uint64_t rows;
+    size_t count;
 } lath_held_rows;
 
 /* Empties the slot. The batches are valid until it next holds any. */

@@ -102,8 +102,6 @@ static lath_status check_command(const lath_job *job, lath_error *err) {
 }
 
 static const char *unavailable_feature(const lath_job *job) {
-    if (job->where) return "--where";
-
     if (lath_job_input_count(job) > 1) return "a second input";
 
     if (job->partition_by) return "--partition-by";

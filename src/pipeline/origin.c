@@ -27,6 +27,7 @@ static lath_status open_parquet(lath_origin *origin, const lath_job *job, lath_e
         return lath_fail(err, LATH_USAGE, "--%s is for reading CSV, but %s is Parquet", job->csv_option,
                          lath_input_name(origin->input));
     lath_parquet_options options = job->parquet_reading;
+    options.no_pruning = job->no_pruning;
     options.piece_bytes = test_size("LATH_TEST_PIECE_BYTES");
     return lath_parquet_open(origin->input, &options, &origin->source, err);
 }

@@ -1,6 +1,8 @@
 #include "pipeline/pass.h"
 
 #include "column/select.h"
+#include "pipeline/filter.h"
+#include "query/where.h"
 #include <limits.h>
 
 lath_status lath_columns_choose(const lath_field *schema, const char *list, lath_arena *arena,
@@ -29,15 +31,40 @@ lath_status lath_columns_distinct(const lath_field *schema, lath_columns columns
     return LATH_OK;
 }
 
+lath_status lath_columns_add_tested(const lath_field *schema, const char *where, lath_arena *arena,
+                                    lath_columns *columns, lath_error *err) {
+    if (!where) return LATH_OK;
+    bool *missing = lath_arena_alloc(arena, schema->child_count, sizeof *missing);
+    lath_columns all = {lath_arena_alloc(arena, columns->count + schema->child_count, sizeof(size_t)), 0};
+    if (!missing || !all.positions) return lath_fail_memory(err);
+    LATH_TRY(lath_where_columns(where, schema, missing, err));
+    for (; all.count < columns->count; all.count++) {
+        all.positions[all.count] = columns->positions[all.count];
+        missing[all.positions[all.count]] = false;
+    }
+    for (size_t i = 0; i < schema->child_count; i++)
+        if (missing[i]) all.positions[all.count++] = i;
+    *columns = all;
+    return LATH_OK;
+}
+
+lath_status lath_columns_check_where(const lath_field *schema, const char *where, lath_error *err) {
+    lath_arena arena = {0};
+    lath_status status = where ? lath_where_bind(where, schema, &arena, &(lath_predicate){0}, err) : LATH_OK;
+    lath_arena_free(&arena);
+    return status;
+}
+
 typedef struct pass_state {
     lath_pass pass;
     size_t *places;     /* for each of the sink's columns, its place in the source's batches */
     lath_column *views; /* a row of the sink's columns for each worker, if batches must be reshaped */
-    uint64_t rows_left; /* under a limit, which only one worker serves */
+    uint64_t rows_left; /* under a limit; only one worker at a time touches it */
     bool limited, discarded;
+    lath_filter *filter; /* or NULL */
 } pass_state;
 
-/* The steps between source and sink. One that drops rows belongs here, before the limit. */
+/* Applies the limit. A filter has put the columns in order already. */
 static void reshape(pass_state *state, size_t worker, lath_batch *batch) {
     if (state->limited) {
         batch->rows = (size_t)LATH_MIN(batch->rows, state->rows_left);
@@ -46,7 +73,7 @@ static void reshape(pass_state *state, size_t worker, lath_batch *batch) {
     size_t count = state->pass.columns.count;
     lath_column *views = state->views + worker * count;
     for (size_t i = 0; i < count; i++) {
-        const lath_column *column = &batch->columns[state->places[i]];
+        const lath_column *column = &batch->columns[state->filter ? i : state->places[i]];
         views[i] = column->length > batch->rows ? lath_column_head(column, batch->rows) : *column;
     }
     batch->columns = views;
@@ -61,8 +88,9 @@ static lath_status work_piece(void *context, lath_turn turn, lath_error *err) {
         lath_batch batch = {0};
         LATH_TRY(source->ops->next_batch(source, turn, &batch, err));
         if (!batch.rows) break;
-        if (state->views) reshape(state, turn.worker, &batch);
-        if (sink) LATH_TRY(sink->ops->append(sink, turn, &batch, err));
+        if (state->filter) LATH_TRY(lath_filter_apply(state->filter, turn.worker, &batch, err));
+        else if (state->views) reshape(state, turn.worker, &batch);
+        if (sink && batch.rows) LATH_TRY(sink->ops->append(sink, turn, &batch, err));
     }
     return sink && sink->ops->seal ? sink->ops->seal(sink, turn, err) : LATH_OK;
 }
@@ -90,6 +118,35 @@ static lath_status run_one_by_one(pass_state *state, size_t pieces, lath_error *
     return LATH_OK;
 }
 
+/* A filter may pass over many pieces before it meets the limit, so all workers look for rows. The sink gets
+ * them when their piece is committed. */
+
+static lath_status hold_piece(void *context, lath_turn turn, lath_error *err) {
+    pass_state *state = context;
+    lath_source *source = state->pass.source;
+    LATH_TRY(source->ops->start_piece(source, turn, err));
+    for (bool is_full = false; !is_full;) {
+        lath_batch batch = {0};
+        LATH_TRY(source->ops->next_batch(source, turn, &batch, err));
+        if (!batch.rows) break;
+        LATH_TRY(lath_filter_hold(state->filter, turn, &batch, state->pass.limit, &is_full, err));
+    }
+    return LATH_OK;
+}
+
+static lath_status commit_held_piece(void *context, lath_turn turn, bool *last, lath_error *err) {
+    pass_state *state = context;
+    lath_sink *sink = state->pass.sink;
+    lath_held_rows held = lath_filter_release(state->filter, turn.slot);
+    for (size_t i = 0; i < held.count && state->rows_left; i++) {
+        lath_batch batch = held.batches[i];
+        reshape(state, turn.worker, &batch);
+        LATH_TRY(sink->ops->append(sink, turn, &batch, err));
+    }
+    if (sink->ops->seal) LATH_TRY(sink->ops->seal(sink, turn, err));
+    return commit_piece(state, turn, last, err);
+}
+
 static unsigned forms_taken(const lath_sink *sink, size_t column) {
     if (!sink) return LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY;
     return sink->forms ? sink->forms[column] : LATH_FORM_ARROW;
@@ -100,39 +157,57 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
     lath_columns scanned;
     LATH_TRY(
         lath_columns_distinct(pass->source->schema, pass->columns, arena, &scanned, &state->places, err));
+    size_t delivered = scanned.count;
+    LATH_TRY(lath_columns_add_tested(pass->source->schema, pass->where, arena, &scanned, err));
     unsigned *forms = lath_arena_alloc(arena, scanned.count, sizeof *forms);
     if (!forms) return lath_fail_memory(err);
-    for (size_t i = 0; i < scanned.count; i++) forms[i] = UINT_MAX;
+    for (size_t i = 0; i < scanned.count; i++) forms[i] = i < delivered ? UINT_MAX : forms_taken(NULL, i);
     for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
     *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, pass->crew, NULL};
-    if (!state->limited && scanned.count == pass->columns.count) return LATH_OK;
+    if (state->filter) LATH_TRY(lath_filter_init(state->filter, pass, state->places, scan, forms, arena, err));
+    if (!state->limited && delivered == pass->columns.count) return LATH_OK;
     state->views =
         lath_arena_alloc(arena, lath_crew_workers(pass->crew) * pass->columns.count, sizeof *state->views);
     return state->views ? LATH_OK : lath_fail_memory(err);
 }
 
-lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again, lath_error *err) {
-    lath_source *source = pass->source;
-    pass_state state = {.pass = *pass};
-    state.limited = pass->limit < (source->row_count < 0 ? UINT64_MAX : (uint64_t)source->row_count);
-    state.rows_left = state.limited ? pass->limit : UINT64_MAX;
+static lath_status run_pieces(pass_state *state, size_t pieces, lath_error *err) {
+    if (state->limited && (!state->filter || !state->rows_left)) return run_one_by_one(state, pieces, err);
+    lath_ordered_work work = {pieces, state, state->limited ? hold_piece : work_piece,
+                              state->limited ? commit_held_piece : commit_piece};
+    return lath_crew_run_ordered(state->pass.crew, &work, err);
+}
+
+static lath_status run(pass_state *state, lath_arena *arena, bool *again, lath_error *err) {
+    lath_source *source = state->pass.source;
+    lath_sink *sink = state->pass.sink;
     lath_scan *scan = lath_arena_alloc(arena, 1, sizeof *scan);
     if (!scan) return lath_fail_memory(err);
-    LATH_TRY(plan_scan(&state, arena, scan, err));
-
-    lath_ordered_work work = {.context = &state, .work = work_piece, .commit = commit_piece};
-    LATH_TRY(source->ops->begin(source, scan, &work.pieces, err));
-    if (state.limited) LATH_TRY(run_one_by_one(&state, work.pieces, err));
-    else LATH_TRY(lath_crew_run_ordered(pass->crew, &work, err));
-
+    LATH_TRY(plan_scan(state, arena, scan, err));
+    size_t pieces = 0;
+    LATH_TRY(source->ops->begin(source, scan, &pieces, err));
+    LATH_TRY(run_pieces(state, pieces, err));
     *again = false;
-    if (state.rows_left && source->ops->end) LATH_TRY(source->ops->end(source, again, err));
-    return pass->sink && !*again ? pass->sink->ops->finish(pass->sink, err) : LATH_OK;
+    if (state->rows_left && source->ops->end) LATH_TRY(source->ops->end(source, again, err));
+    return sink && !*again ? sink->ops->finish(sink, err) : LATH_OK;
+}
+
+lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again, lath_error *err) {
+    int64_t row_count = pass->source->row_count;
+    pass_state state = {.pass = *pass};
+    state.limited = pass->limit < (row_count < 0 ? UINT64_MAX : (uint64_t)row_count);
+    state.rows_left = state.limited ? pass->limit : UINT64_MAX;
+    if (!pass->where) return run(&state, arena, again, err);
+    state.filter = lath_arena_alloc(arena, 1, sizeof *state.filter); /* the source borrows its predicate */
+    if (!state.filter) return lath_fail_memory(err);
+    lath_status status = run(&state, arena, again, err);
+    lath_filter_free(state.filter);
+    return status;
 }
 
 lath_status lath_pass_survey(lath_source *source, lath_columns columns, lath_crew *crew, lath_arena *arena,
                              lath_error *err) {
-    lath_pass survey = {source, LATH_SCAN_SURVEY, columns, NULL, UINT64_MAX, crew};
+    lath_pass survey = {source, LATH_SCAN_SURVEY, columns, NULL, UINT64_MAX, crew, NULL};
     bool again = false;
     return lath_pass_run(&survey, arena, &again, err);
 }

@@ -19,6 +19,13 @@ lath_status lath_columns_choose(const lath_field *schema, const char *list, lath
 lath_status lath_columns_distinct(const lath_field *schema, lath_columns columns, lath_arena *arena,
                                   lath_columns *out, size_t **places, lath_error *err);
 
+/* Adds those that a --where expression, which may be NULL, names and `columns` lacks. */
+lath_status lath_columns_add_tested(const lath_field *schema, const char *where, lath_arena *arena,
+                                    lath_columns *columns, lath_error *err);
+
+/* Whether such an expression goes with the schema's types. */
+lath_status lath_columns_check_where(const lath_field *schema, const char *where, lath_error *err);
+
 typedef struct lath_pass {
     lath_source *source;
     lath_scan_purpose purpose;
@@ -26,6 +33,7 @@ typedef struct lath_pass {
     lath_sink *sink;      /* NULL to drop the rows */
     uint64_t limit;       /* of rows, or UINT64_MAX */
     lath_crew *crew;
+    const char *where; /* or NULL; it needs a sink, and comes before the limit */
 } lath_pass;
 
 /* Finishes the sink, unless `*again` says that what it got is void. `arena` must outlive the source. */

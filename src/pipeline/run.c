@@ -12,6 +12,7 @@ lath_delivery lath_run_delivery(lath_run *run) {
         .source = run->origin.source,
         .input = run->origin.input,
         .purpose = LATH_SCAN_ROWS,
+        .where = run->job->where,
         .limit = LATH_NO_LIMIT,
         .crew = run->crew,
         .arena = &run->arena,
@@ -28,5 +29,7 @@ lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err
 lath_status lath_run_check(lath_run *run, lath_error *err) {
     lath_columns columns;
     LATH_TRY(choose_columns(run, run->origin.source->schema, &columns, err));
-    return lath_run_survey(run, columns, err);
+    LATH_TRY(lath_columns_add_tested(run->origin.source->schema, run->job->where, &run->arena, &columns, err));
+    LATH_TRY(lath_run_survey(run, columns, err));
+    return lath_columns_check_where(run->origin.source->schema, run->job->where, err);
 }

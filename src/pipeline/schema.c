@@ -57,6 +57,7 @@ static lath_status describe(description *d, lath_run *run, lath_error *err) {
 
 lath_status lath_run_schema(lath_run *run, lath_error *err) {
     if (run->origin.is_csv || run->origin.source->provisional) LATH_TRY(lath_run_check(run, err));
+    LATH_TRY(lath_columns_check_where(run->origin.source->schema, run->job->where, err));
     description d = {.origin = &run->origin};
     lath_status status = describe(&d, run, err);
     lath_report_close(&d.report);

@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 #include "text/cursor.h"
-#include "text/table_cell.h"
 
 static bool is_word_byte(char c) {
     return lath_is_letter((uint8_t)c) || lath_is_digit((uint8_t)c) || c == '_' || (uint8_t)c >= 0x80;
@@ -73,6 +72,14 @@ static const char *append_printable(char *line, const char *at, const char *end)
     return at;
 }
 
+/* Close to a terminal's count, without a locale: accents take no cell, and East Asian scripts and emoji two. */
+static int cells_of(const char *text) {
+    int cells = 0;
+    for (uint32_t c; *text; cells += (c < 0x300 || c > 0x36F) + ((c >= 0x2E80 && c <= 0xD7A3) || c >= 0x1F300))
+        text += lath_utf8_decode((const uint8_t *)text, strnlen(text, 4), &c);
+    return cells;
+}
+
 void lath_where_point(const char *expression, const char *at, lath_error *err) {
     enum { BEFORE = 44, AFTER = 26 }; /* bytes, so that the line fits a terminal */
     const char *first = at - LATH_MIN(at - expression, BEFORE);
@@ -80,7 +87,7 @@ void lath_where_point(const char *expression, const char *at, lath_error *err) {
     char line[(BEFORE + AFTER) * LATH_MAX_ESCAPE] = "";
     if (first > expression) memcpy(line, "...", sizeof "...");
     append_printable(line, first, at);
-    int indent = (int)lath_text_width((lath_bytes){(const uint8_t *)line, strlen(line)});
+    int indent = cells_of(line);
     const char *rest = append_printable(line, at, at + strnlen(at, BEFORE + AFTER - (size_t)(at - first)));
 
     const lath_error cause = *err;

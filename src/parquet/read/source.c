@@ -1,9 +1,10 @@
 #include "parquet/read.h"
 
+#include "column/matcher.h"
 #include "parquet/annotation.h"
 #include "parquet/arrow_schema.h"
 #include "parquet/read/column.h"
-#include "parquet/read/plan.h"
+#include "parquet/read/prune.h"
 
 /* For one leaf. A batch that passes it is read again in smaller ones. */
 enum { BATCH_LIMIT = 32 << 20 };
@@ -13,12 +14,18 @@ typedef struct worker {
     lath_pq_column_reader *readers;
     lath_column *views;
     lath_pq_piece piece; /* what is left of it */
+    /* With a predicate. */
+    lath_matcher matcher;
+    lath_stock stock;
+    size_t untested_batches; /* still to come */
 } worker;
 
 typedef struct parquet_source {
     lath_source base;
     lath_scan scan;
     lath_pq_plan plan;
+    bool prunes;
+    bool *tested; /* for each scanned column, whether the predicate reads it */
     worker **workers; /* each is made on its own thread, when it first gets a piece */
     size_t worker_count;
     bool *void_slots;        /* whose piece has an INT96 value beyond nanoseconds */
@@ -35,6 +42,8 @@ static void free_worker(worker *w, size_t columns) {
                               &space->repetition, &space->sibling_offsets};
     for (size_t i = 0; i < LATH_COUNT_OF(buffers); i++) lath_buffer_free(buffers[i]);
     lath_codec_context_free(&space->codecs);
+    lath_matcher_free(&w->matcher);
+    lath_stock_free(&w->stock);
     lath_free(w->readers);
     lath_free(w->views);
     lath_free(w);
@@ -42,6 +51,7 @@ static void free_worker(worker *w, size_t columns) {
 
 static lath_status init_worker(parquet_source *s, worker *w, lath_error *err) {
     const lath_scan *scan = &s->scan;
+    w->matcher.predicate = scan->predicate;
     w->readers = lath_alloc(scan->column_count, sizeof *w->readers);
     w->views = lath_alloc(scan->column_count, sizeof *w->views);
     if (!w->readers || !w->views) return lath_fail_memory(err);
@@ -61,24 +71,49 @@ static void end_pass(parquet_source *s) {
         free_worker(s->workers[i], s->scan.column_count);
     lath_free((void *)s->workers);
     lath_free(s->void_slots);
+    lath_free(s->tested);
+    s->tested = NULL;
     s->workers = NULL;
     s->void_slots = NULL;
     lath_pq_plan_free(&s->plan);
 }
 
+/* The unit of such a column depends on all of its values, so none may be passed over. */
+static bool scans_int96_nanoseconds(const parquet_source *s) {
+    const lath_pq_schema *schema = &s->file.footer.schema;
+    for (size_t i = 0; s->base.provisional && i < s->scan.column_count; i++) {
+        const lath_pq_node *node = &schema->root->children[s->scan.columns[i]];
+        for (size_t leaf = node->first_leaf; leaf < node->first_leaf + node->leaf_count; leaf++)
+            if (schema->leaves[leaf].physical == LATH_PQ_INT96 &&
+                schema->leaves[leaf].node->field->type.unit == LATH_NANOSECONDS)
+                return true;
+    }
+    return false;
+}
+
+static lath_status plan_rows(parquet_source *s, lath_error *err) {
+    const lath_pq_footer *footer = &s->file.footer;
+    if (s->scan.predicate && s->prunes)
+        return lath_pq_plan_pruned(&s->plan, s->file.input, footer, &s->scan, s->tested, err);
+    for (size_t group = 0; group < footer->metadata.row_groups_count; group++) {
+        lath_pq_range whole = {group, 0, (uint64_t)footer->metadata.row_groups[group].num_rows};
+        LATH_TRY(lath_pq_plan_add(&s->plan, footer, &s->scan, whole, err));
+    }
+    return LATH_OK;
+}
+
 static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pieces, lath_error *err) {
     parquet_source *s = (parquet_source *)source;
-    const lath_pq_footer *footer = &s->file.footer;
     end_pass(s);
     s->scan = *scan;
     s->worker_count = lath_crew_workers(scan->crew);
     s->workers = (worker **)lath_alloc(s->worker_count, sizeof *s->workers);
     s->void_slots = lath_alloc(lath_crew_slots(scan->crew), sizeof *s->void_slots);
-    if (!s->workers || !s->void_slots) return lath_fail_memory(err);
-    for (size_t group = 0; group < footer->metadata.row_groups_count; group++) {
-        lath_pq_range whole = {group, 0, (uint64_t)footer->metadata.row_groups[group].num_rows};
-        LATH_TRY(lath_pq_plan_add(&s->plan, footer, scan, whole, err));
-    }
+    s->tested = lath_alloc(scan->column_count, sizeof *s->tested);
+    if (!s->workers || !s->void_slots || !s->tested) return lath_fail_memory(err);
+    if (scans_int96_nanoseconds(s)) s->scan.predicate = NULL;
+    if (s->scan.predicate) lath_predicate_mark_columns(scan->predicate, s->tested);
+    LATH_TRY(plan_rows(s, err));
     *pieces = s->plan.pieces;
     return LATH_OK;
 }
@@ -95,6 +130,7 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
         s->workers[turn.worker] = w;
     }
     s->workers[turn.worker]->piece = lath_pq_plan_piece(&s->plan, turn.piece);
+    s->workers[turn.worker]->untested_batches = 0;
     s->void_slots[turn.slot] = false;
     return LATH_OK;
 }
@@ -108,34 +144,78 @@ static bool note_int96(parquet_source *s, const lath_pq_column_reader *reader) {
     return any;
 }
 
-static lath_status read_columns(parquet_source *s, worker *w, size_t slot, size_t rows, lath_error *err) {
-    w->space.batch_limit = rows > 1 ? BATCH_LIMIT : INT32_MAX;
-    w->space.overfull = false;
+/* Either the columns that the predicate reads, or the others. */
+static lath_status read_columns(parquet_source *s, worker *w, size_t slot, bool tested, size_t skipped,
+                                size_t rows, lath_error *err) {
+    lath_pq_range range = w->piece.range;
     for (size_t i = 0; i < s->scan.column_count; i++) {
-        LATH_TRY(lath_pq_column_read(&w->readers[i], w->piece.range.group, w->piece.range.first, rows, err));
+        if (s->tested[i] != tested) continue;
+        LATH_TRY(lath_pq_column_read(&w->readers[i], range.group, range.first + skipped, rows, err));
         if (s->base.provisional && note_int96(s, &w->readers[i])) s->void_slots[slot] = true;
     }
     return LATH_OK;
 }
 
+static lath_status take_columns(parquet_source *s, worker *w, bool tested, lath_rows rows, lath_error *err) {
+    for (size_t i = 0; i < s->scan.column_count; i++)
+        if (s->tested[i] == tested)
+            LATH_TRY(lath_take(w->readers[i].node->field, &w->views[i], rows, s->scan.forms[i], &w->stock,
+                               &w->views[i], err));
+    return LATH_OK;
+}
+
+/* The other columns are read only from the first row that passes to the last. */
+static lath_status read_passing(parquet_source *s, worker *w, size_t slot, lath_rows rows, lath_error *err) {
+    if (!rows.count) return LATH_OK;
+    lath_stock_clear(&w->stock);
+    LATH_TRY(take_columns(s, w, true, rows, err));
+    uint32_t first = rows.list[0];
+    for (size_t i = 0; i < rows.count; i++) rows.list[i] -= first;
+    LATH_TRY(read_columns(s, w, slot, false, first, rows.list[rows.count - 1] + 1, err));
+    return take_columns(s, w, false, rows, err);
+}
+
+/* The pass tests the rows again, so testing them here is a loss for as long as many of them pass. */
+static lath_status read_rows(parquet_source *s, worker *w, size_t slot, size_t rows, size_t *kept,
+                             lath_error *err) {
+    enum { MANY_IS_ONE_IN = 8, UNTESTED_BATCHES = 7 };
+    w->space.batch_limit = rows > 1 ? BATCH_LIMIT : INT32_MAX;
+    w->space.overfull = false;
+    *kept = rows;
+    LATH_TRY(read_columns(s, w, slot, true, 0, rows, err));
+    if (w->untested_batches) w->untested_batches--;
+    else if (s->scan.predicate) {
+        lath_rows passing;
+        LATH_TRY(lath_matcher_run(&w->matcher, &(lath_batch){rows, w->views}, &passing, err));
+        if (passing.count <= rows / MANY_IS_ONE_IN) {
+            *kept = passing.count;
+            return read_passing(s, w, slot, passing, err);
+        }
+        w->untested_batches = UNTESTED_BATCHES;
+    }
+    return read_columns(s, w, slot, false, 0, rows, err);
+}
+
 static lath_status read_batch(parquet_source *s, lath_turn turn, lath_batch *out, lath_error *err) {
     worker *w = s->workers[turn.worker];
     lath_pq_piece *piece = &w->piece;
-    size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows);
-    for (lath_status status; rows && (status = read_columns(s, w, turn.slot, rows, err)) != LATH_OK;) {
+    size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows), kept = 0;
+    for (lath_status status; rows && (status = read_rows(s, w, turn.slot, rows, &kept, err)) != LATH_OK;) {
         if (!w->space.overfull || rows == 1) return status;
         rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
     }
     piece->range.first += rows;
     piece->range.rows -= rows;
-    *out = (lath_batch){rows, w->views};
+    *out = (lath_batch){kept, w->views};
     return LATH_OK;
 }
 
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     parquet_source *s = (parquet_source *)source;
-    do LATH_TRY(read_batch(s, turn, out, err));
-    while (out->rows && (s->scan.purpose == LATH_SCAN_SURVEY || s->void_slots[turn.slot]));
+    do {
+        LATH_TRY(read_batch(s, turn, out, err));
+        if (s->scan.purpose == LATH_SCAN_SURVEY || s->void_slots[turn.slot]) out->rows = 0;
+    } while (!out->rows && s->workers[turn.worker]->piece.range.rows);
     return LATH_OK;
 }
 
@@ -196,6 +276,7 @@ static lath_status open_file(parquet_source *s, const lath_parquet_options *opti
     s->file.carries_prefixes = is_before_parquet_mr_1_8(footer->metadata.created_by);
     s->file.drops_nanoseconds = options->int96_microseconds;
     s->base.schema = schema->root->field;
+    s->prunes = !options->no_pruning;
     s->plan.piece_bytes = options->piece_bytes;
     s->base.row_count = footer->rows;
 
