@@ -13,7 +13,8 @@ lath_status lath_rank_values(const lath_type *type, const lath_column *column, l
                                                           : LATH_RANK_SIGNED;
     size_t size = lath_type_width(type);
     *out = column->values;
-    if (column->form == LATH_FORM_SCALED || (kind == LATH_RANK_SIGNED && size == sizeof **out)) return LATH_OK;
+    if (column->form == LATH_FORM_SCALED || (kind == LATH_RANK_SIGNED && size == sizeof **out))
+        return LATH_OK;
     LATH_TRY(lath_buffer_reserve(scratch, column->length * sizeof **out, err));
     *out = (const int64_t *)scratch->data;
     lath_compare()->rank(column->values, kind, size, column->length, (int64_t *)scratch->data);
@@ -124,7 +125,8 @@ LATH_INLINE lath_bytes text_at(const lath_column *column, size_t fixed_size, siz
 
 /* The first eight bytes, as a number in the same order. */
 LATH_INLINE uint64_t head_of(lath_bytes text) {
-    return text.size ? __builtin_bswap64(lath_load64(text.data) & lath_low_bits(8 * LATH_MIN(text.size, 8))) : 0;
+    return text.size ? __builtin_bswap64(lath_load64(text.data) & lath_low_bits(8 * LATH_MIN(text.size, 8)))
+                     : 0;
 }
 
 LATH_INLINE uint64_t hash_of(lath_bytes text) {

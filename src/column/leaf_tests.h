@@ -20,8 +20,8 @@ static inline size_t lath_words_for(size_t rows) { return (rows + 63) / 64; }
 #define LATH_TRY_EACH_ROW(trial, passes)                                                                     \
     for (size_t word = 0; word < lath_words_for((trial)->rows); word++) {                                    \
         uint64_t passed = 0;                                                                                 \
-        for (uint64_t left = (trial)->live[word]; left; left &= left - 1) {                                  \
-            size_t row = 64 * word + (size_t)__builtin_ctzll(left);                                          \
+        for (uint64_t untried = (trial)->live[word]; untried; untried &= untried - 1) {                      \
+            size_t row = 64 * word + (size_t)__builtin_ctzll(untried);                                       \
             passed |= (uint64_t)(passes) << row % 64;                                                        \
         }                                                                                                    \
         (trial)->out[word] = passed;                                                                         \
@@ -30,10 +30,10 @@ static inline size_t lath_words_for(size_t rows) { return (rows + 63) / 64; }
 /* What a leaf's cuts are turned into on first use. All zero is a new one. */
 typedef struct lath_cut_cache {
     bool is_made;
-    int scale;          /* of the scaled form that it is for, or -1 */
-    lath_buffer ranks;  /* int64: the cuts that lie among the ranks of kernels/compare.h */
-    size_t below;       /* the number of cuts under them all */
-    lath_buffer slots;  /* uint32, for a long list or one of text: a hash table of 1 + the index of a cut */
+    int scale;         /* of the scaled form that it is for, or -1 */
+    lath_buffer ranks; /* int64: the cuts that lie among the ranks of kernels/compare.h */
+    size_t below;      /* the number of cuts under them all */
+    lath_buffer slots; /* uint32, for a long list or one of text: a hash table of 1 + the index of a cut */
     unsigned slot_shift;
 } lath_cut_cache;
 
@@ -45,7 +45,8 @@ lath_status lath_test_cuts(const lath_predicate *leaf, lath_cut_cache *cache, co
 lath_status lath_test_pair(const lath_predicate *leaf, const lath_column *column, const lath_column *other,
                            const lath_trial *trial, lath_error *err);
 
-/* The ranks of values of a fixed width up to 16 bytes, which are the values themselves or lie in `scratch`. */
+/* The ranks of values of a fixed width up to 16 bytes, which are the values themselves or lie in `scratch`.
+ */
 lath_status lath_rank_values(const lath_type *type, const lath_column *column, lath_buffer *scratch,
                              const int64_t **out, lath_error *err);
 

@@ -25,7 +25,8 @@ static void free_node(node *n) {
 
 static lath_status init_node(node *n, const lath_predicate *predicate, lath_error *err) {
     n->predicate = predicate;
-    if (predicate->kind == LATH_PREDICATE_LIKE) return lath_like_split(predicate->pattern, &n->like_parts, err);
+    if (predicate->kind == LATH_PREDICATE_LIKE)
+        return lath_like_split(predicate->pattern, &n->like_parts, err);
     n->children = lath_alloc(predicate->child_count, sizeof *n->children);
     if (!n->children) return lath_fail_memory(err);
     for (size_t i = 0; i < predicate->child_count; i++)
@@ -77,7 +78,8 @@ static lath_status test_by_dictionary(node *n, const lath_column *column, const 
         LATH_TRY(lath_buffer_reserve(&n->bits, 2 * words * sizeof(uint64_t), err));
         uint64_t *answers = (uint64_t *)n->bits.data, *all = answers + words;
         mark_all(all, entries);
-        LATH_TRY(test_values(n, column->dictionary, &(lath_trial){entries, all, answers, trial->scratch}, err));
+        LATH_TRY(
+            test_values(n, column->dictionary, &(lath_trial){entries, all, answers, trial->scratch}, err));
         n->dictionary_id = column->dictionary_id;
     }
     lath_compare()->look_up((const uint64_t *)n->bits.data, entries, column->values, trial->rows, trial->out);
@@ -109,7 +111,8 @@ static lath_status test_leaf(lath_matcher *m, node *n, const lath_batch *batch, 
 
 static lath_status test(lath_matcher *m, node *n, const lath_batch *batch, uint64_t *live, lath_error *err);
 
-static lath_status test_any(lath_matcher *m, node *n, const lath_batch *batch, uint64_t *live, lath_error *err) {
+static lath_status test_any(lath_matcher *m, node *n, const lath_batch *batch, uint64_t *live,
+                            lath_error *err) {
     size_t words = lath_words_for(batch->rows), size = words * sizeof *live;
     LATH_TRY(lath_buffer_reserve(&n->bits, 2 * size, err));
     uint64_t *failing = memcpy(n->bits.data, live, size), *tried = failing + words;
@@ -124,7 +127,8 @@ static lath_status test_any(lath_matcher *m, node *n, const lath_batch *batch, u
 static lath_status test(lath_matcher *m, node *n, const lath_batch *batch, uint64_t *live, lath_error *err) {
     if (n->predicate->column.type) return test_leaf(m, n, batch, live, err);
     if (n->predicate->kind == LATH_PREDICATE_ANY) return test_any(m, n, batch, live, err);
-    for (size_t i = 0; i < n->predicate->child_count; i++) LATH_TRY(test(m, &n->children[i], batch, live, err));
+    for (size_t i = 0; i < n->predicate->child_count; i++)
+        LATH_TRY(test(m, &n->children[i], batch, live, err));
     return LATH_OK;
 }
 

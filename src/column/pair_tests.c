@@ -59,11 +59,13 @@ static lath_status rank_side(const lath_type *type, lath_column column, const la
     return LATH_OK;
 }
 
-static bool passes(const lath_predicate *leaf, const lath_column *column, const lath_column *other, size_t row) {
+static bool passes(const lath_predicate *leaf, const lath_column *column, const lath_column *other,
+                   size_t row) {
     const lath_type *a = leaf->column.type, *b = leaf->other.type;
-    int order = lath_type_is_text(a) && lath_type_is_text(b)
-                    ? lath_bytes_compare(lath_column_text(column, row), lath_column_text(other, row))
-                    : lath_scalar_compare_across(a, lath_scalar_at(a, column, row), b, lath_scalar_at(b, other, row));
+    int order =
+        lath_type_is_text(a) && lath_type_is_text(b)
+            ? lath_bytes_compare(lath_column_text(column, row), lath_column_text(other, row))
+            : lath_scalar_compare_across(a, lath_scalar_at(a, column, row), b, lath_scalar_at(b, other, row));
     return leaf->kind == LATH_PREDICATE_EQUAL ? order == 0 : order < 0;
 }
 

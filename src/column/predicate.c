@@ -60,12 +60,13 @@ static lath_status rebind_leaf(const lath_predicate *leaf, const lath_binding *b
     if (column && other) return test_constants(*leaf, column, other, out, err);
     *out = *leaf;
     /* What a decimal or an integer means beside a float depends on both types. */
-    bool mixes_numbers = leaf->other.type && lath_scalar_is_float(leaf->column.type) !=
-                                                 lath_scalar_is_float(leaf->other.type);
+    bool mixes_numbers =
+        leaf->other.type && lath_scalar_is_float(leaf->column.type) != lath_scalar_is_float(leaf->other.type);
     bool is_known = rebind_operand(&out->column, bindings, leaf->kind == LATH_PREDICATE_NULL) &&
                     rebind_operand(&out->other, bindings, false);
     if (mixes_numbers)
-        is_known &= out->column.type->id == leaf->column.type->id && out->other.type->id == leaf->other.type->id;
+        is_known &=
+            out->column.type->id == leaf->column.type->id && out->other.type->id == leaf->other.type->id;
     if (!is_known) *out = lath_predicate_constant(true);
     return LATH_OK;
 }
@@ -99,7 +100,8 @@ static bool may_pass_cuts(const lath_predicate *leaf, const lath_contents *held)
     if (held->lacks_others) return false;
     size_t first = held->has_min ? lath_predicate_cuts_up_to(leaf, &held->min) : 0;
     size_t last = held->has_max ? lath_predicate_cuts_up_to(leaf, &held->max) : leaf->cut_count;
-    if (!leaf->is_list || leaf->negated || !held->may_hold) return first != last || first % 2 != leaf->negated;
+    if (!leaf->is_list || leaf->negated || !held->may_hold)
+        return first != last || first % 2 != leaf->negated;
     for (size_t i = first - first % 2; i < last; i += 2)
         if (held->may_hold(held->context, &leaf->cuts[i])) return true;
     return false;

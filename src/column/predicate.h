@@ -11,10 +11,10 @@ typedef enum lath_predicate_kind {
     LATH_PREDICATE_ALL, /* true with no children */
     LATH_PREDICATE_ANY, /* false with no children */
     LATH_PREDICATE_NULL,
-    LATH_PREDICATE_CUTS,    /* an odd number of `cuts` are at most the value */
-    LATH_PREDICATE_LIKE,    /* the value fits `pattern`, as column/like.h has it */
-    LATH_PREDICATE_LESS,    /* than `other` */
-    LATH_PREDICATE_EQUAL,   /* to `other` */
+    LATH_PREDICATE_CUTS,  /* an odd number of `cuts` are at most the value */
+    LATH_PREDICATE_LIKE,  /* the value fits `pattern`, as column/like.h has it */
+    LATH_PREDICATE_LESS,  /* than `other` */
+    LATH_PREDICATE_EQUAL, /* to `other` */
 } lath_predicate_kind;
 
 typedef struct lath_operand {

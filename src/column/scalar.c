@@ -64,7 +64,9 @@ typedef struct magnitude {
     bool negative;
 } magnitude;
 
-static lath_wide negate(lath_wide a) { return (lath_wide){0 - a.low, (lath_i128)(~(lath_u128)a.high + !a.low)}; }
+static lath_wide negate(lath_wide a) {
+    return (lath_wide){0 - a.low, (lath_i128)(~(lath_u128)a.high + !a.low)};
+}
 
 static magnitude magnitude_of(lath_wide number) {
     magnitude m = {.negative = number.high < 0};
@@ -117,12 +119,16 @@ static int compare_with_float(const lath_type *type, lath_wide number, const lat
                                 : (double)integer;
     int64_t own = lath_float_rank(nearest);
     if (own != rank || is_decimal) return (own > rank) - (own < rank);
-    return (integer > (lath_i128)nearest) - (integer < (lath_i128)nearest); /* rounding may have made the tie */
+    return (integer > (lath_i128)nearest) -
+           (integer < (lath_i128)nearest); /* rounding may have made the tie */
 }
 
-int lath_scalar_compare_across(const lath_type *a_type, lath_scalar a, const lath_type *b_type, lath_scalar b) {
+int lath_scalar_compare_across(const lath_type *a_type, lath_scalar a, const lath_type *b_type,
+                               lath_scalar b) {
     if (lath_scalars_agree(a_type, b_type)) return lath_scalar_compare(&a, &b);
-    if (lath_scalar_is_float(b_type)) return compare_with_float(a_type, a.number, b_type, (int64_t)b.number.low);
-    if (lath_scalar_is_float(a_type)) return -compare_with_float(b_type, b.number, a_type, (int64_t)a.number.low);
+    if (lath_scalar_is_float(b_type))
+        return compare_with_float(a_type, a.number, b_type, (int64_t)b.number.low);
+    if (lath_scalar_is_float(a_type))
+        return -compare_with_float(b_type, b.number, a_type, (int64_t)a.number.low);
     return lath_wide_compare(refine(a_type, a.number, b_type), refine(b_type, b.number, a_type));
 }

@@ -95,6 +95,7 @@ static inline int lath_scalar_compare(const lath_scalar *a, const lath_scalar *b
 
 /* The same for any two types of one family. It is exact, except that a decimal beside a float stands for
  * the float nearest to it, as a literal does. */
-int lath_scalar_compare_across(const lath_type *a_type, lath_scalar a, const lath_type *b_type, lath_scalar b);
+int lath_scalar_compare_across(const lath_type *a_type, lath_scalar a, const lath_type *b_type,
+                               lath_scalar b);
 
 #endif

@@ -13,7 +13,8 @@ void *lath_stock_alloc(lath_stock *stock, size_t size, lath_error *err) {
             lath_buffer_append(&stock->blocks, &(lath_buffer){0}, sizeof(lath_buffer), err) != LATH_OK)
             return NULL;
         lath_buffer *block = blocks_of(stock) + stock->current;
-        if (!block->size && lath_buffer_reserve(block, LATH_MAX(size, BLOCK_BYTES), err) != LATH_OK) return NULL;
+        if (!block->size && lath_buffer_reserve(block, LATH_MAX(size, BLOCK_BYTES), err) != LATH_OK)
+            return NULL;
         if (size > block->capacity - block->size) continue;
         block->size += size;
         return block->data + block->size - size;
@@ -61,7 +62,8 @@ static void *take_fixed(const taker *t, const void *values, size_t size, lath_ro
 }
 
 /* Two neighbouring offsets are a span. Nulls become empty. */
-static lath_span *take_spans(const taker *t, const lath_column *from, lath_rows rows, const lath_column *taken) {
+static lath_span *take_spans(const taker *t, const lath_column *from, lath_rows rows,
+                             const lath_column *taken) {
     lath_span *spans = lath_stock_alloc(t->stock, rows.count * sizeof *spans, t->err);
     if (!spans) return NULL;
     size_t step = from->form == LATH_FORM_ARROW ? 1 : 2;
@@ -127,8 +129,8 @@ static lath_status take_elements(const taker *t, const lath_column *from, lath_r
     return LATH_OK;
 }
 
-static lath_status take_nested(const taker *t, const lath_field *field, const lath_column *from, lath_rows rows,
-                               lath_column *out) {
+static lath_status take_nested(const taker *t, const lath_field *field, const lath_column *from,
+                               lath_rows rows, lath_column *out) {
     if (field->type.id != LATH_TYPE_STRUCT) LATH_TRY(take_elements(t, from, &rows, out));
     lath_column *children = lath_stock_alloc(t->stock, field->child_count * sizeof *children, t->err);
     if (!children) return LATH_NO_MEMORY;
@@ -138,8 +140,8 @@ static lath_status take_nested(const taker *t, const lath_field *field, const la
     return LATH_OK;
 }
 
-static lath_status take_values(const taker *t, const lath_field *field, const lath_column *from, lath_rows rows,
-                               unsigned forms, lath_column *out) {
+static lath_status take_values(const taker *t, const lath_field *field, const lath_column *from,
+                               lath_rows rows, unsigned forms, lath_column *out) {
     const lath_type *type = &field->type;
     if (from->form == LATH_FORM_DICTIONARY) {
         uint32_t *indices = take_fixed(t, from->values, sizeof *indices, rows);

@@ -91,7 +91,8 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     const lath_csv_reading *reading = &column->evidence.reading;
     lath_csv_evidence *evidence = lath_csv_piece_evidence(r->piece) + position;
     delivery how = delivers ? choose_delivery(r, position, reading) : AS_NOTHING;
-    bool keeps_values = how == AS_VALUES || (how == AS_SPELLED && r->plan->forms[position] & LATH_FORM_ALSO_PARSED);
+    bool keeps_values =
+        how == AS_VALUES || (how == AS_SPELLED && r->plan->forms[position] & LATH_FORM_ALSO_PARSED);
     bool parses = needs_parsing(r, column, evidence, keeps_values);
     if (!parses && !how) return LATH_OK;
 
@@ -101,7 +102,8 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     p->in =
         lath_csv_take_cells(&r->rows, index, &r->table->options, spans, how == AS_TEXT ? w->is_text : NULL);
     if (parses) {
-        bool takes_scaled = keeps_values && (how == AS_SPELLED || r->plan->forms[position] & LATH_FORM_SCALED);
+        bool takes_scaled =
+            keeps_values && (how == AS_SPELLED || r->plan->forms[position] & LATH_FORM_SCALED);
         p->rules = &column->rules;
         p->evidence = evidence;
         p->is_final = column->is_final;
@@ -121,7 +123,8 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     if (how == AS_TEXT) return lath_csv_deliver_text(r, position, &reading->type, w, out, err);
     if (keeps_values) *out = lath_csv_deliver_values(&reading->type, w);
     if (how != AS_SPELLED) return LATH_OK;
-    const lath_column *parsed = keeps_values ? memcpy(lath_csv_cut(&w->output, sizeof *out), out, sizeof *out) : NULL;
+    const lath_column *parsed =
+        keeps_values ? memcpy(lath_csv_cut(&w->output, sizeof *out), out, sizeof *out) : NULL;
     *out = lath_csv_deliver_spelled(r, evidence, spans, w);
     out->parsed = parsed;
     return LATH_OK;

@@ -86,7 +86,7 @@ lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, la
                       .purpose = delivery->purpose,
                       .limit = delivery->limit,
                       .crew = delivery->crew,
-.where = delivery->where};
+                      .where = delivery->where};
     lath_status status = run_passes(delivery, &pass, err);
     if (status != LATH_OK) close_sink(&pass);
     *finished = pass.sink;

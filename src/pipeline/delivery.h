@@ -17,7 +17,7 @@ typedef struct lath_delivery {
     lath_output *output; /* that the sink writes before it finishes, or NULL */
     lath_scan_purpose purpose;
     const char *where; /* or NULL */
-    uint64_t limit; /* of rows, or UINT64_MAX */
+    uint64_t limit;    /* of rows, or UINT64_MAX */
     lath_crew *crew;
     lath_arena *arena; /* must outlive the source and the sink */
 

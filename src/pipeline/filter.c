@@ -14,8 +14,8 @@ typedef struct lath_filter_slot {
     uint64_t rows;
 } filter_slot;
 
-static lath_status bind_to_scan(lath_filter *f, const lath_pass *pass, const lath_scan *scan, lath_arena *arena,
-                                lath_error *err) {
+static lath_status bind_to_scan(lath_filter *f, const lath_pass *pass, const lath_scan *scan,
+                                lath_arena *arena, lath_error *err) {
     const lath_field *schema = pass->source->schema;
     lath_binding *bindings = lath_arena_alloc(arena, schema->child_count, sizeof *bindings);
     if (!bindings) return lath_fail_memory(err);
@@ -71,7 +71,9 @@ static lath_status take_rows(const lath_filter *f, const lath_batch *batch, lath
     for (size_t i = 0; rows.count && i < f->column_count; i++) {
         const lath_column *column = &batch->columns[f->places[i]];
         if (copies) LATH_TRY(lath_take_copy(f->fields[i], column, rows, stock, &columns[i], err));
-        else LATH_TRY(lath_take(f->fields[i], column, rows, f->forms ? f->forms[i] : 0, stock, &columns[i], err));
+        else
+            LATH_TRY(
+                lath_take(f->fields[i], column, rows, f->forms ? f->forms[i] : 0, stock, &columns[i], err));
     }
     *out = (lath_batch){rows.count, columns};
     return LATH_OK;

@@ -20,11 +20,12 @@ typedef struct lath_filter {
 
 /* `scan` has the pass's columns and the filter's. It gets the predicate, and `forms`, which are its own, get
  * those that the filter needs or can undo. The filter lies in `arena`, but for what its workers gather. */
-lath_status lath_filter_init(lath_filter *filter, const lath_pass *pass, const size_t *places, lath_scan *scan,
-                             unsigned *forms, lath_arena *arena, lath_error *err);
+lath_status lath_filter_init(lath_filter *filter, const lath_pass *pass, const size_t *places,
+                             lath_scan *scan, unsigned *forms, lath_arena *arena, lath_error *err);
 void lath_filter_free(lath_filter *filter);
 
-/* Turns a source's batch into one for the sink, which may have no rows. Valid until the worker's next call. */
+/* Turns a source's batch into one for the sink, which may have no rows. Valid until the worker's next call.
+ */
 lath_status lath_filter_apply(lath_filter *filter, size_t worker, lath_batch *batch, lath_error *err);
 
 /* Under a limit, only the pieces before it tell how many of a piece's rows are wanted. So its worker keeps

@@ -29,7 +29,8 @@ lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err
 lath_status lath_run_check(lath_run *run, lath_error *err) {
     lath_columns columns;
     LATH_TRY(choose_columns(run, run->origin.source->schema, &columns, err));
-    LATH_TRY(lath_columns_add_tested(run->origin.source->schema, run->job->where, &run->arena, &columns, err));
+    LATH_TRY(
+        lath_columns_add_tested(run->origin.source->schema, run->job->where, &run->arena, &columns, err));
     LATH_TRY(lath_run_survey(run, columns, err));
     return lath_columns_check_where(run->origin.source->schema, run->job->where, err);
 }

@@ -54,7 +54,8 @@ static lath_status advance(parser *p) {
 static lath_status fail_expected(parser *p, const char *expected) {
     const lath_token token = p->token;
     p->fault = token.start;
-    if (token.kind == LATH_TOKEN_END) return lath_fail(p->err, LATH_USAGE, "expected %s, found the end", expected);
+    if (token.kind == LATH_TOKEN_END)
+        return lath_fail(p->err, LATH_USAGE, "expected %s, found the end", expected);
     return lath_fail(p->err, LATH_USAGE, "expected %s, found %s", expected,
                      lath_excerpt_bytes(token.start, (size_t)(token.end - token.start)).text);
 }
@@ -101,10 +102,12 @@ static lath_status find_column(parser *p, lath_term *term) {
 static lath_status check_number(parser *p, const lath_term *term) {
     lath_number number;
     p->fault = term->start;
-    if (lath_number_read((lath_bytes){(const uint8_t *)term->text, strlen(term->text)}, '.', &number)) return LATH_OK;
-    return lath_fail(p->err, LATH_USAGE,
-                     "%s is not a number\n  text, dates and times go in single quotes, and odd names in double quotes",
-                     lath_excerpt_of(term->text).text);
+    if (lath_number_read((lath_bytes){(const uint8_t *)term->text, strlen(term->text)}, '.', &number))
+        return LATH_OK;
+    return lath_fail(
+        p->err, LATH_USAGE,
+        "%s is not a number\n  text, dates and times go in single quotes, and odd names in double quotes",
+        lath_excerpt_of(term->text).text);
 }
 
 static lath_status parse_term(parser *p, lath_term *out) {
@@ -220,7 +223,9 @@ static unsigned outcomes_of(lath_token token) {
     static const char *const spellings[] = {"<", "=", "<=", ">", "!=", ">="};
     for (unsigned i = 0; i < LATH_COUNT_OF(spellings); i++)
         if (lath_token_is(token, spellings[i])) return i + 1;
-    return lath_token_is(token, "<>") ? LATH_IF_LESS | LATH_IF_GREATER : lath_token_is(token, "==") ? LATH_IF_EQUAL : 0;
+    return lath_token_is(token, "<>")   ? LATH_IF_LESS | LATH_IF_GREATER
+           : lath_token_is(token, "==") ? LATH_IF_EQUAL
+                                        : 0;
 }
 
 static lath_status parse_test(parser *p, bool negated, lath_predicate *out) {
@@ -292,8 +297,8 @@ lath_status lath_where_columns(const char *text, const lath_field *schema, bool 
     return status;
 }
 
-lath_status lath_where_bind(const char *text, const lath_field *schema, lath_arena *arena, lath_predicate *out,
-                            lath_error *err) {
+lath_status lath_where_bind(const char *text, const lath_field *schema, lath_arena *arena,
+                            lath_predicate *out, lath_error *err) {
     return parse(&(parser){schema, arena, .err = err}, text, out);
 }
 

@@ -71,7 +71,8 @@ static int compare_gaps(const void *a, const void *b) {
 }
 
 lath_status lath_leaf_in_list(const lath_term *column, const lath_term *literals, size_t count, bool negated,
-                              lath_arena *arena, lath_predicate *out, const lath_term **faulty, lath_error *err) {
+                              lath_arena *arena, lath_predicate *out, const lath_term **faulty,
+                              lath_error *err) {
     *out = lath_predicate_constant(false);
     if (is_always_null(column)) return LATH_OK;
     lath_gap *gaps = lath_arena_alloc(arena, count, sizeof *gaps);
@@ -123,7 +124,8 @@ lath_status lath_leaf_compare(const lath_term *left, unsigned outcomes, const la
         return LATH_OK;
     }
     bool if_less = outcomes & LATH_IF_LESS, if_equal = outcomes & LATH_IF_EQUAL;
-    if (outcomes == mirrored(outcomes)) return lath_leaf_in_list(left, right, 1, if_less, arena, out, &right, err);
+    if (outcomes == mirrored(outcomes))
+        return lath_leaf_in_list(left, right, 1, if_less, arena, out, &right, err);
     lath_gap *gap = lath_arena_alloc(arena, 1, sizeof *gap);
     if (!gap) return lath_fail_memory(err);
     *out = leaf_on(left, LATH_PREDICATE_CUTS, if_less);

@@ -30,7 +30,8 @@ lath_status lath_leaf_compare(const lath_term *left, unsigned outcomes, const la
 
 /* A column against literals that are not null. `*faulty` is the one that a failure is about. */
 lath_status lath_leaf_in_list(const lath_term *column, const lath_term *literals, size_t count, bool negated,
-                              lath_arena *arena, lath_predicate *out, const lath_term **faulty, lath_error *err);
+                              lath_arena *arena, lath_predicate *out, const lath_term **faulty,
+                              lath_error *err);
 
 /* `escape` is one character, or empty. */
 lath_status lath_leaf_like(const lath_term *column, const char *pattern, const char *escape, bool negated,

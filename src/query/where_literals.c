@@ -26,17 +26,20 @@ static lath_number cut_off(lath_number number, int32_t places) {
 
 static lath_gap place_exactly(const lath_number *number, int32_t places) {
     lath_wide whole;
-    if (lath_number_to_fixed(number, places, MAX_DECIMAL_DIGITS, &whole, sizeof whole)) return gap_after(whole, true);
+    if (lath_number_to_fixed(number, places, MAX_DECIMAL_DIGITS, &whole, sizeof whole))
+        return gap_after(whole, true);
     lath_number shorter = cut_off(*number, places);
     if (lath_number_to_fixed(&shorter, places, MAX_DECIMAL_DIGITS, &whole, sizeof whole))
         return gap_after(lath_wide_add(whole, -number->negative), false);
     return gap_after(lath_wide_beyond(number->negative && number->kind != LATH_NAN), false);
 }
 
-/* As in SQL, a literal with an exponent or too many digits is a double, and any other takes the column's type. */
+/* As in SQL, a literal with an exponent or too many digits is a double, and any other takes the column's
+ * type. */
 static lath_gap place_among_floats(const lath_number *number, bool is_text, const lath_type *type) {
     static const lath_type widest = {.id = LATH_TYPE_FLOAT64};
-    bool is_double = !is_text && (number->has_exponent || number->whole_digits + number->places > SQL_DECIMAL_DIGITS);
+    bool is_double =
+        !is_text && (number->has_exponent || number->whole_digits + number->places > SQL_DECIMAL_DIGITS);
     uint64_t bits = 0;
     if (is_double || !lath_number_to_float(number, &bits, lath_type_width(type))) {
         type = &widest;
@@ -56,7 +59,8 @@ static lath_gap place_nanoseconds(lath_i128 nanoseconds, const lath_type *type) 
 }
 
 static lath_status fail_spelling(const lath_term *literal, const char *expected, lath_error *err) {
-    return lath_fail(err, LATH_USAGE, "expected %s, found \"%s\"", expected, lath_excerpt_of(literal->text).text);
+    return lath_fail(err, LATH_USAGE, "expected %s, found \"%s\"", expected,
+                     lath_excerpt_of(literal->text).text);
 }
 
 /* A literal with no offset is UTC beside a column that has a zone. */
@@ -66,10 +70,13 @@ static lath_status place_temporal(const lath_term *literal, lath_bytes text, con
     lath_temporal t;
     if (!lath_temporal_read(text, &t) || t.has_date != wants_date ||
         (wants_date && (t.numeric_order || t.has_short_year || !lath_temporal_is_real_date(&t))))
-        return fail_spelling(literal, wants_date ? "a date such as '2024-01-31' or '2024-01-31 14:30:00'"
-                                                 : "a time such as '14:30:00'", err);
+        return fail_spelling(literal,
+                             wants_date ? "a date such as '2024-01-31' or '2024-01-31 14:30:00'"
+                                        : "a time such as '14:30:00'",
+                             err);
     if (t.has_offset && !type->time_zone)
-        return lath_fail(err, LATH_USAGE, "the column has no time zone, so it cannot be compared with an offset");
+        return lath_fail(err, LATH_USAGE,
+                         "the column has no time zone, so it cannot be compared with an offset");
     lath_i128 days = wants_date ? lath_days_from_civil(t.year, t.month, t.day) : 0;
     lath_i128 seconds = days * SECONDS_PER_DAY + t.second_of_day - t.offset_seconds;
     *out = place_nanoseconds(seconds * lath_ticks_per_second(LATH_NANOSECONDS) + t.nanosecond, type);
@@ -97,18 +104,21 @@ static lath_status place_bytes(lath_bytes text, const lath_type *type, lath_aren
     return LATH_OK;
 }
 
-lath_status lath_literal_place(const lath_term *literal, const lath_type *type, lath_arena *arena, lath_gap *out,
-                               lath_error *err) {
+lath_status lath_literal_place(const lath_term *literal, const lath_type *type, lath_arena *arena,
+                               lath_gap *out, lath_error *err) {
     lath_bytes text = {(const uint8_t *)literal->text, strlen(literal->text)};
     lath_number number;
     switch (lath_family_of(type)) {
     case LATH_FAMILY_BOOL: {
         bool truth = lath_ascii_same(literal->text, "true");
         *out = gap_after(lath_wide_of(truth), true);
-        return truth || lath_ascii_same(literal->text, "false") ? LATH_OK : fail_spelling(literal, "true or false", err);
+        return truth || lath_ascii_same(literal->text, "false")
+                   ? LATH_OK
+                   : fail_spelling(literal, "true or false", err);
     }
     case LATH_FAMILY_NUMBER:
-        if (!lath_number_read(text, '.', &number) || number.groups) return fail_spelling(literal, "a number", err);
+        if (!lath_number_read(text, '.', &number) || number.groups)
+            return fail_spelling(literal, "a number", err);
         *out = lath_scalar_is_float(type) ? place_among_floats(&number, literal->kind == LATH_TERM_TEXT, type)
                                           : place_exactly(&number, lath_scalar_places(type));
         return LATH_OK;

@@ -11,7 +11,7 @@ typedef struct lath_gap {
 } lath_gap;
 
 /* The literal is text or of the type's family. Bytes lie in `arena`. */
-lath_status lath_literal_place(const lath_term *literal, const lath_type *type, lath_arena *arena, lath_gap *out,
-                               lath_error *err);
+lath_status lath_literal_place(const lath_term *literal, const lath_type *type, lath_arena *arena,
+                               lath_gap *out, lath_error *err);
 
 #endif

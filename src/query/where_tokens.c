@@ -48,13 +48,16 @@ lath_status lath_token_read(const char *from, lath_token *out, lath_error *err) 
 
 bool lath_token_is(lath_token token, const char *spelling) {
     size_t size = (size_t)(token.end - token.start);
-    if (token.kind == LATH_TOKEN_WORD) return lath_is_word((lath_bytes){(const uint8_t *)token.start, size}, spelling);
-    return token.kind == LATH_TOKEN_SYMBOL && strlen(spelling) == size && !memcmp(token.start, spelling, size);
+    if (token.kind == LATH_TOKEN_WORD)
+        return lath_is_word((lath_bytes){(const uint8_t *)token.start, size}, spelling);
+    return token.kind == LATH_TOKEN_SYMBOL && strlen(spelling) == size &&
+           !memcmp(token.start, spelling, size);
 }
 
 char *lath_token_value(lath_token token, lath_arena *arena) {
     bool is_quoted = token.kind == LATH_TOKEN_NAME || token.kind == LATH_TOKEN_TEXT;
-    char *value = lath_arena_alloc(arena, (size_t)(token.end - token.start) + 1 + LATH_PADDING, 1), *out = value;
+    char *value = lath_arena_alloc(arena, (size_t)(token.end - token.start) + 1 + LATH_PADDING, 1),
+         *out = value;
     for (const char *at = token.start + is_quoted; value && at < token.end - is_quoted; at++) {
         *out++ = *at;
         at += is_quoted && *at == *token.start;
@@ -72,10 +75,12 @@ static const char *append_printable(char *line, const char *at, const char *end)
     return at;
 }
 
-/* Close to a terminal's count, without a locale: accents take no cell, and East Asian scripts and emoji two. */
+/* Close to a terminal's count, without a locale: accents take no cell, and East Asian scripts and emoji two.
+ */
 static int cells_of(const char *text) {
     int cells = 0;
-    for (uint32_t c; *text; cells += (c < 0x300 || c > 0x36F) + ((c >= 0x2E80 && c <= 0xD7A3) || c >= 0x1F300))
+    for (uint32_t c; *text;
+         cells += (c < 0x300 || c > 0x36F) + ((c >= 0x2E80 && c <= 0xD7A3) || c >= 0x1F300))
         text += lath_utf8_decode((const uint8_t *)text, strnlen(text, 4), &c);
     return cells;
 }
@@ -92,6 +97,6 @@ void lath_where_point(const char *expression, const char *at, lath_error *err) {
 
     const lath_error cause = *err;
     int first_line = (int)strcspn(cause.message, "\n");
-    lath_error_set(err, "--where: %.*s\n    %s%s\n    %*s^%s", first_line, cause.message, line, *rest ? "..." : "",
-                   indent, "", cause.message + first_line);
+    lath_error_set(err, "--where: %.*s\n    %s%s\n    %*s^%s", first_line, cause.message, line,
+                   *rest ? "..." : "", indent, "", cause.message + first_line);
 }

@@ -18,13 +18,15 @@ typedef struct pruner {
     lath_arena indexes;      /* of one row group */
 } pruner;
 
-/* Gives each column with an index the contents of its page at `row`. Returns where the first of those ends. */
+/* Gives each column with an index the contents of its page at `row`. Returns where the first of those ends.
+ */
 static int64_t turn_pages(pruner *p, int64_t row, int64_t end) {
     for (tested_column *c = p->columns; c < p->columns + p->column_count; c++) {
         if (!c->guide.page_count) continue;
         size_t before = c->next_page;
         while (!c->next_page || lath_pq_page_end(&c->guide, c->next_page - 1) <= row) c->next_page++;
-        if (c->next_page != before) p->contents[c->place] = lath_pq_page_contents(&c->guide, c->next_page - 1);
+        if (c->next_page != before)
+            p->contents[c->place] = lath_pq_page_contents(&c->guide, c->next_page - 1);
         end = LATH_MIN(end, lath_pq_page_end(&c->guide, c->next_page - 1));
     }
     return end;

@@ -25,7 +25,7 @@ typedef struct parquet_source {
     lath_scan scan;
     lath_pq_plan plan;
     bool prunes;
-    bool *tested; /* for each scanned column, whether the predicate reads it */
+    bool *tested;     /* for each scanned column, whether the predicate reads it */
     worker **workers; /* each is made on its own thread, when it first gets a piece */
     size_t worker_count;
     bool *void_slots;        /* whose piece has an INT96 value beyond nanoseconds */

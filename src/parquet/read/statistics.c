@@ -39,7 +39,8 @@ static bool annotation_gives_order(const lath_pq_chunk_guide *g) {
     case LATH_PQ_LOGICAL_TIME:
     case LATH_PQ_LOGICAL_TIMESTAMP: return g->leaf->physical < LATH_PQ_FLOAT;
     case LATH_PQ_LOGICAL_INTEGER:
-        return g->leaf->physical < LATH_PQ_INT96 && logical.integer.is_signed != lath_scalar_is_unsigned(type);
+        return g->leaf->physical < LATH_PQ_INT96 &&
+               logical.integer.is_signed != lath_scalar_is_unsigned(type);
     case LATH_PQ_LOGICAL_DECIMAL: return lath_scalar_is_decimal(type);
     case LATH_PQ_LOGICAL_FLOAT16: return type->id == LATH_TYPE_FLOAT16;
     default: return false;
@@ -62,7 +63,8 @@ static bool has_stated_order(const lath_pq_chunk_guide *g) {
         return false;
     int32_t order = footer->metadata.column_orders[g->leaf - footer->schema.leaves];
     if (g->leaf->physical == LATH_PQ_INT96) return order == LATH_PQ_INT96_ORDER;
-    return order == LATH_PQ_TYPE_ORDER || (order == LATH_PQ_IEEE_754_TOTAL_ORDER && lath_scalar_is_float(type_of(g)));
+    return order == LATH_PQ_TYPE_ORDER ||
+           (order == LATH_PQ_IEEE_754_TOTAL_ORDER && lath_scalar_is_float(type_of(g)));
 }
 
 /* For the old `min` and `max`. */
@@ -91,10 +93,12 @@ static bool read_bound(const lath_pq_chunk_guide *g, lath_bytes stored, lath_sca
     if (stored.size != width || width > LONGEST_NUMBER) return false;
     _Alignas(lath_wide) uint8_t physical[LONGEST_NUMBER + LATH_PADDING] = {0}, converted[sizeof(lath_wide)];
     memcpy(physical, stored.data, width);
-    if (leaf->physical == LATH_PQ_BOOLEAN ? physical[0] > 1 : leaf->physical == LATH_PQ_INT96 && !is_plain_int96(physical))
+    if (leaf->physical == LATH_PQ_BOOLEAN ? physical[0] > 1
+                                          : leaf->physical == LATH_PQ_INT96 && !is_plain_int96(physical))
         return false;
     const uint32_t offsets[] = {0, (uint32_t)width};
-    lath_column column = {.length = 1, .values = leaf->width ? (const void *)physical : offsets, .bytes = physical};
+    lath_column column = {
+        .length = 1, .values = leaf->width ? (const void *)physical : offsets, .bytes = physical};
     bool converts = lath_pq_needs_conversion(leaf);
     lath_pq_conversion conversion = {leaf, .drops_nanoseconds = true};
     lath_error ignored;
@@ -123,7 +127,8 @@ static void add_counts(const lath_pq_chunk_guide *g, int64_t rows, int64_t nulls
     if (out->lacks_others && (out->has_min || out->has_max)) *out = (lath_contents){0};
 }
 
-/* Bloom filters. A filter that cannot be read holds everything; if the input fails, reading pages will tell. */
+/* Bloom filters. A filter that cannot be read holds everything; if the input fails, reading pages will tell.
+ */
 
 static bool read_within(const lath_pq_chunk_guide *g, uint64_t offset, size_t size, void *out) {
     lath_error ignored;
@@ -153,7 +158,8 @@ static bool may_hold_plain(lath_pq_chunk_guide *g, const void *value, size_t siz
     uint64_t hash = lath_bloom_hash(value, size);
     uint8_t block[LATH_BLOOM_BLOCK_BYTES];
     return !g->bloom_blocks ||
-           !read_within(g, g->bloom_offset + lath_bloom_block_of(hash, g->bloom_blocks) * sizeof block, sizeof block, block) ||
+           !read_within(g, g->bloom_offset + lath_bloom_block_of(hash, g->bloom_blocks) * sizeof block,
+                        sizeof block, block) ||
            lath_bloom_block_may_hold(block, hash);
 }
 
@@ -162,20 +168,24 @@ static bool may_hold_float(lath_pq_chunk_guide *g, double value) {
                                                : may_hold_plain(g, &(float){(float)value}, sizeof(float));
 }
 
-/* A value that the column's type cannot hold is cut to one that it can, which at worst spares a chunk less. */
+/* A value that the column's type cannot hold is cut to one that it can, which at worst spares a chunk less.
+ */
 static bool may_hold(void *context, const lath_scalar *value) {
     lath_pq_chunk_guide *g = context;
     const lath_pq_leaf *leaf = g->leaf;
-    if (lath_family_of(type_of(g)) == LATH_FAMILY_BYTES) return may_hold_plain(g, value->text.data, value->text.size);
+    if (lath_family_of(type_of(g)) == LATH_FAMILY_BYTES)
+        return may_hold_plain(g, value->text.data, value->text.size);
     if (leaf->physical == LATH_PQ_INT32 || leaf->physical == LATH_PQ_INT64)
         return may_hold_plain(g, &value->number, leaf->width);
     if (leaf->physical == LATH_PQ_FLOAT || leaf->physical == LATH_PQ_DOUBLE) {
         int64_t rank = (int64_t)value->number.low;
-        return rank == LATH_NAN_RANK || may_hold_float(g, lath_float_of_rank(rank)) || (!rank && may_hold_float(g, -0.0));
+        return rank == LATH_NAN_RANK || may_hold_float(g, lath_float_of_rank(rank)) ||
+               (!rank && may_hold_float(g, -0.0));
     }
     uint8_t big_endian[sizeof(lath_wide)];
     if (!lath_scalar_is_decimal(type_of(g)) || !leaf->width || leaf->width > sizeof big_endian) return true;
-    for (size_t i = 0; i < leaf->width; i++) big_endian[i] = ((const uint8_t *)&value->number)[leaf->width - 1 - i];
+    for (size_t i = 0; i < leaf->width; i++)
+        big_endian[i] = ((const uint8_t *)&value->number)[leaf->width - 1 - i];
     return may_hold_plain(g, big_endian, leaf->width);
 }
 
@@ -191,7 +201,8 @@ lath_contents lath_pq_chunk_contents(lath_pq_chunk_guide *g) {
         if (!may_be_cut || g->leaf->width || !lath_scalar_is_decimal(type_of(g)))
             add_bounds(g, s->min_value, s->max_value, &contents);
     } else if (has_signed_order(g)) add_bounds(g, s->min, s->max, &contents);
-    add_counts(g, g->rows, s->has_null_count ? s->null_count : -1, s->has_nan_count ? s->nan_count : -1, &contents);
+    add_counts(g, g->rows, s->has_null_count ? s->null_count : -1, s->has_nan_count ? s->nan_count : -1,
+               &contents);
     contents.may_hold = meta->has_bloom_filter_offset ? may_hold : NULL;
     contents.context = g;
     return contents;
@@ -201,7 +212,8 @@ lath_contents lath_pq_chunk_contents(lath_pq_chunk_guide *g) {
 
 /* LATH_CORRUPT for one that is not there too. */
 static lath_status read_struct(const lath_pq_chunk_guide *g, int64_t offset, int32_t size,
-                               const lath_thrift_struct *layout, lath_arena *arena, void *out, lath_error *err) {
+                               const lath_thrift_struct *layout, lath_arena *arena, void *out,
+                               lath_error *err) {
     uint64_t end = g->footer->offset;
     if (offset <= 0 || size <= 0 || (uint64_t)offset > end || (uint64_t)size > end - (uint64_t)offset)
         return LATH_CORRUPT;
@@ -249,6 +261,7 @@ lath_contents lath_pq_page_contents(const lath_pq_chunk_guide *g, size_t page) {
     if (index->null_pages[page] && nulls != rows) return contents;
     if (!index->null_pages[page] && has_stated_order(g))
         add_bounds(g, index->min_values[page], index->max_values[page], &contents);
-    add_counts(g, rows, nulls, index->nan_counts_count == g->page_count ? index->nan_counts[page] : -1, &contents);
+    add_counts(g, rows, nulls, index->nan_counts_count == g->page_count ? index->nan_counts[page] : -1,
+               &contents);
     return contents;
 }
