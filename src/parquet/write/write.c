@@ -13,7 +13,7 @@ enum {
     LONG_PIECE_ROWS = 64 << 10,
     FULL_GROUP_ROWS = 512 << 10,
     /* The memory that fills a row group grows with the columns, since each chunk has fixed costs. */
-    FULL_GROUP_BYTES = 28 << 20,
+    FULL_GROUP_BYTES = 24 << 20,
     FULL_GROUP_BYTES_PER_LEAF = 96 << 10,
     MAX_FULL_GROUP_BYTES = 128 << 20,
     WAVE_LEAVES_PER_WORKER = 16,
@@ -31,6 +31,9 @@ typedef struct group {
 typedef struct worker {
     lath_shredder shredder;
     lath_chunk_encoder encoder;
+    /* A finished piece gives its stages to the worker's next one, so that waiting slots hold none. */
+    lath_stage *stages;
+    bool has_used_stages;
 } worker;
 
 typedef struct parquet_sink {
@@ -58,10 +61,18 @@ static lath_status name_leaf(lath_status status, const lath_leaf_plan *leaf, lat
 
 /* On the worker that reads a piece */
 
+static void swap_stages(worker *own, group *piece) {
+    lath_stage *stages = own->stages;
+    own->stages = piece->stages;
+    piece->stages = stages;
+    own->has_used_stages = !own->has_used_stages;
+}
+
 static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     worker *own = &sink->workers[turn.worker];
     group *piece = &sink->slots[turn.slot];
+    if (own->has_used_stages) swap_stages(own, piece);
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
         lath_status status = lath_shred(&own->shredder, leaf, batch, &piece->stages[i], err);
@@ -106,6 +117,7 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
             lath_stage_free(stage); /* memory is at its peak while slots wait for the open group */
         }
     }
+    if (piece->is_finished) swap_stages(own, piece);
     return LATH_OK;
 }
 
@@ -248,8 +260,12 @@ static lath_status finish(lath_sink *base, lath_error *err) {
 
 /* Opening and closing */
 
+static void free_stages(const parquet_sink *sink, lath_stage *stages) {
+    for (size_t i = 0; stages && i < sink->plan.leaf_count; i++) lath_stage_free(&stages[i]);
+}
+
 static void free_group(const parquet_sink *sink, group *rows) {
-    for (size_t i = 0; rows->stages && i < sink->plan.leaf_count; i++) lath_stage_free(&rows->stages[i]);
+    free_stages(sink, rows->stages);
     for (size_t i = 0; rows->chunks && i < sink->plan.leaf_count; i++) lath_chunk_free(&rows->chunks[i]);
 }
 
@@ -258,6 +274,7 @@ static void close_sink(lath_sink *base) {
     for (size_t i = 0; i < sink->worker_count; i++) {
         lath_shredder_free(&sink->workers[i].shredder);
         lath_chunk_encoder_free(&sink->workers[i].encoder);
+        free_stages(sink, sink->workers[i].stages);
     }
     for (size_t i = 0; i < sink->slot_count; i++) free_group(sink, &sink->slots[i]);
     free_group(sink, &sink->open);
@@ -286,7 +303,11 @@ static bool make_state(parquet_sink *sink) {
     sink->sink.forms = forms;
     for (size_t i = 0; i < schema->child_count; i++)
         if (lath_type_is_text(&schema->children[i].type)) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
-    for (size_t i = 0; i < sink->worker_count; i++) sink->workers[i].encoder.plan = &sink->plan;
+    for (size_t i = 0; i < sink->worker_count; i++) {
+        sink->workers[i].encoder.plan = &sink->plan;
+        sink->workers[i].stages = lath_arena_alloc(arena, sink->plan.leaf_count, sizeof(lath_stage));
+        if (!sink->workers[i].stages) return false;
+    }
     for (size_t i = 0; i < sink->slot_count; i++)
         if (!make_group(sink, &sink->slots[i])) return false;
     return make_group(sink, &sink->open);
