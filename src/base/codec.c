@@ -4,6 +4,7 @@
 #include <brotli/encode.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <lz4.h>
 #include <lz4frame.h>
 #include <snappy-c.h>
@@ -12,6 +13,7 @@
 void lath_codec_context_free(lath_codec_context *context) {
     ZSTD_freeCCtx(context->zstd_compressor);
     ZSTD_freeDCtx(context->zstd_decompressor);
+    libdeflate_free_compressor(context->gzip_compressor);
     lath_buffer_free(&context->gzip_state);
     *context = (lath_codec_context){0};
 }
@@ -26,22 +28,18 @@ uint32_t lath_crc32(const void *bytes, size_t size) { return crc32_gzip_refl(0, 
 
 /* The compressors return the size of their output, or 0 when memory ran out. */
 
+/* Not by ISA-L, whose output varies with the processor and with the address of its state. */
 static size_t compress_gzip(lath_codec_context *context, int level, const void *bytes, size_t size,
-                            uint8_t *out, size_t room, lath_error *err) {
-    enum { TABLES = ISAL_DEF_LVL3_DEFAULT };
-    if (lath_buffer_reserve(&context->gzip_state, sizeof(struct isal_zstream) + TABLES, err)) return 0;
-    struct isal_zstream *stream = (struct isal_zstream *)context->gzip_state.data;
-    isal_deflate_stateless_init(stream);
-    stream->level = (uint32_t)LATH_MIN(LATH_MAX(level, 1), ISAL_DEF_MAX_LEVEL);
-    stream->level_buf = (uint8_t *)(stream + 1);
-    stream->level_buf_size = TABLES;
-    stream->gzip_flag = IGZIP_GZIP;
-    stream->end_of_stream = 1;
-    stream->next_in = (uint8_t *)bytes;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = out;
-    stream->avail_out = (uint32_t)room;
-    return isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+                            uint8_t *out, size_t room) {
+    enum { MAX_LEVEL = 9 };
+    if (!context->gzip_compressor || context->gzip_level != level) {
+        libdeflate_free_compressor(context->gzip_compressor);
+        context->gzip_compressor = libdeflate_alloc_compressor(LATH_MIN(level, MAX_LEVEL));
+        context->gzip_level = level;
+    }
+    return context->gzip_compressor
+               ? libdeflate_gzip_compress(context->gzip_compressor, bytes, size, out, room)
+               : 0;
 }
 
 static size_t compress_zstd(lath_codec_context *context, int level, const void *bytes, size_t size,
@@ -71,7 +69,7 @@ lath_status lath_compress(lath_codec_context *context, lath_codec codec, int lev
     case LATH_CODEC_SNAPPY:
         if (snappy_compress(bytes, size, (char *)to, &room) == SNAPPY_OK) made = room;
         break;
-    case LATH_CODEC_GZIP: made = compress_gzip(context, level, bytes, size, to, room, err); break;
+    case LATH_CODEC_GZIP: made = compress_gzip(context, level, bytes, size, to, room); break;
     case LATH_CODEC_BROTLI: made = compress_brotli(level, bytes, size, to, room); break;
     case LATH_CODEC_ZSTD: made = compress_zstd(context, level, bytes, size, to, room); break;
     case LATH_CODEC_LZ4_RAW:

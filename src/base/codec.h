@@ -20,6 +20,8 @@ typedef enum lath_codec {
 typedef struct lath_codec_context {
     struct ZSTD_CCtx_s *zstd_compressor;
     struct ZSTD_DCtx_s *zstd_decompressor;
+    struct libdeflate_compressor *gzip_compressor;
+    int gzip_level;
     lath_buffer gzip_state;
 } lath_codec_context;
 
@@ -29,7 +31,7 @@ void lath_codec_context_free(lath_codec_context *context);
 const char *lath_codec_name(lath_codec codec);
 
 /* Appends to `out`. `size` is below 2 GiB. `level` of 0 is the codec's fast default; gzip has levels up to
- * 3, Brotli up to 11 and zstd up to 22, and higher ones mean the highest. */
+ * 9, Brotli up to 11 and zstd up to 22, and higher ones mean the highest. */
 lath_status lath_compress(lath_codec_context *context, lath_codec codec, int level, const void *bytes,
                           size_t size, lath_buffer *out, lath_error *err);
 

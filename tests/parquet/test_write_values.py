@@ -235,3 +235,13 @@ def test_wrong_options(lath, tmp_path, option, value, words):
     assert option in message
     assert words in message
     assert not target.exists()
+
+
+@pytest.mark.parametrize("codec", CODECS)
+def test_no_codec_depends_on_the_worker(rewrite, codec):
+    """Many short pages, shared among workers that each have their own state."""
+    sparse = np.random.default_rng(1).choice(np.arange(3, dtype="i1"), (16, 15_000), p=[0.8, 0.1, 0.1])
+    table = pa.table({str(i): values for i, values in enumerate(sparse)})
+    options = ["--compression", codec, "--row-group-rows", 300]
+    written = [rewrite(table, *options, "-j", j, row_group_size=3000).read_bytes() for j in (1, 4)]
+    assert len(set(written)) == 1
