@@ -41,6 +41,7 @@ struct lath_crew {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     size_t workers, slots;
+    cpu_set_t cores; /* that the process may use */
     crew_member *members;
     size_t started;     /* workers that exist, the caller included */
     open_piece *pieces; /* piece p is at p % slots */
@@ -54,11 +55,6 @@ struct lath_crew {
     void *watcher_context;
 };
 
-static size_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
-
 lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
     *out = NULL;
     lath_crew *crew = lath_alloc(1, sizeof *crew);
@@ -66,7 +62,8 @@ lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->changed, NULL);
     crew->started = 1;
-    crew->workers = threads ? threads : usable_cores();
+    sched_getaffinity(0, sizeof crew->cores, &crew->cores);
+    crew->workers = threads ? threads : (size_t)LATH_MAX(CPU_COUNT(&crew->cores), 1);
     /* The spare slots let workers go on past a slow piece. */
     crew->slots = crew->workers + crew->workers / 2;
     crew->members = lath_alloc(crew->workers, sizeof *crew->members);
@@ -198,6 +195,15 @@ static void *serve(void *argument) {
     return NULL;
 }
 
+/* The scheduler may leave a new thread waiting behind its parent for many milliseconds. Barring that core
+ * for a moment moves it at once. */
+static void send_elsewhere(const lath_crew *crew, pthread_t thread) {
+    cpu_set_t others = crew->cores;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof crew->cores, &crew->cores);
+}
+
 /* If a thread cannot start, those that did do its work, to the same result. */
 static void start_workers(lath_crew *crew, size_t wanted) {
     if (crew->single_piece) return;
@@ -205,6 +211,7 @@ static void start_workers(lath_crew *crew, size_t wanted) {
         crew_member *member = &crew->members[crew->started];
         member->crew = crew;
         if (pthread_create(&member->thread, NULL, serve, member) != 0) return;
+        send_elsewhere(crew, member->thread);
     }
 }
 
