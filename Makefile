@@ -50,6 +50,12 @@ test-aarch64:
 	@cmake --build build-aarch64
 	cd build-aarch64 && $(CTEST)
 
+interop:
+	@scripts/setup build test interop
+	@$(MAKE)
+	tests/interop/build
+	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest tests/interop/interop.py
+
 lint:
 	@scripts/setup build test lint
 	clang-format --dry-run --Werror $(C_FILES)
