@@ -1,7 +1,8 @@
 #include "command.h"
 
-const cli_command *const cli_commands[] = {&cli_cat, &cli_head,    &cli_count, &cli_schema, &cli_stats,
-                                           &cli_agg, &cli_convert, &cli_check, NULL};
+const cli_command *const cli_commands[] = {&cli_cat,     &cli_head,  &cli_tail,  &cli_count,
+                                           &cli_schema,  &cli_meta,  &cli_stats, &cli_agg,
+                                           &cli_convert, &cli_check, NULL};
 
 const lath_option *cli_next_option(const cli_command *command, size_t *index) {
     const lath_option *option = NULL;

@@ -10,7 +10,8 @@ typedef struct cli_command {
     const char *examples; /* lines of up to 80 columns, indented by two spaces */
 } cli_command;
 
-extern const cli_command cli_convert, cli_cat, cli_head, cli_count, cli_schema, cli_stats, cli_agg, cli_check;
+extern const cli_command cli_convert, cli_cat, cli_head, cli_tail, cli_meta, cli_count, cli_schema, cli_stats,
+    cli_agg, cli_check;
 
 /* In the order of the help; ends with NULL. */
 extern const cli_command *const cli_commands[];

@@ -40,6 +40,8 @@ typedef enum lath_command {
     LATH_COMMAND_AGG,
     LATH_COMMAND_CHECK,
     LATH_COMMAND_STATS,
+    LATH_COMMAND_TAIL,
+    LATH_COMMAND_META,
 } lath_command;
 
 /* As on the command line; NULL past the last command. */

@@ -27,6 +27,16 @@ typedef struct lath_sink_ops {
 struct lath_sink {
     const lath_sink_ops *ops;
     const unsigned *forms; /* for each column, the lath_form bits that it takes besides Arrow's layout */
+    uint64_t last_rows;    /* if not 0, it has no use for any but so many rows at the end */
 };
+
+/* Carries a piece of one batch through a sink, as worker 0 outside a run. */
+static inline lath_status lath_sink_send_piece(lath_sink *sink, size_t piece, const lath_batch *batch,
+                                               lath_error *err) {
+    lath_turn turn = {.piece = piece};
+    LATH_TRY(sink->ops->append(sink, turn, batch, err));
+    if (sink->ops->seal) LATH_TRY(sink->ops->seal(sink, turn, err));
+    return sink->ops->commit ? sink->ops->commit(sink, turn, err) : LATH_OK;
+}
 
 #endif

@@ -25,6 +25,7 @@ typedef struct lath_scan {
     lath_crew *crew;
     /* NULL, or a test of the batches' columns. A source may leave out rows that fail it, but need not. */
     const struct lath_predicate *predicate;
+    uint64_t last_rows; /* if not 0, rows before so many at the end may be left out */
 } lath_scan;
 
 typedef struct lath_piece_verdict {

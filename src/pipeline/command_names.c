@@ -4,7 +4,8 @@
 static const char *const names[] = {
     [LATH_COMMAND_CONVERT] = "convert", [LATH_COMMAND_CAT] = "cat",       [LATH_COMMAND_HEAD] = "head",
     [LATH_COMMAND_COUNT] = "count",     [LATH_COMMAND_SCHEMA] = "schema", [LATH_COMMAND_AGG] = "agg",
-    [LATH_COMMAND_CHECK] = "check",     [LATH_COMMAND_STATS] = "stats",
+    [LATH_COMMAND_CHECK] = "check",     [LATH_COMMAND_STATS] = "stats",   [LATH_COMMAND_TAIL] = "tail",
+    [LATH_COMMAND_META] = "meta",
 };
 
 const char *lath_command_name(lath_command command) {

@@ -18,6 +18,8 @@ typedef struct lath_run {
 } lath_run;
 
 lath_status lath_run_copy(lath_run *run, lath_error *err); /* convert, cat and head */
+lath_status lath_run_tail(lath_run *run, lath_error *err);
+lath_status lath_run_meta(lath_run *run, lath_error *err); /* opens its input itself */
 lath_status lath_run_count(lath_run *run, lath_error *err);
 lath_status lath_run_check(lath_run *run, lath_error *err); /* also makes the types of --columns final */
 lath_status lath_run_schema(lath_run *run, lath_error *err);
@@ -29,6 +31,9 @@ lath_delivery lath_run_delivery(lath_run *run);
 
 /* A survey that is the only pass over the input. */
 lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err);
+
+/* A delivery's `check_sink`, if its sink is the destination's. */
+lath_status lath_run_check_destination(void *run, const lath_field *schema, lath_error *err);
 
 /* Sends a result to the destination, as far as --columns and --limit ask. */
 lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error *err);

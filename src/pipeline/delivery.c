@@ -22,7 +22,8 @@ static lath_status rename_repeats(const lath_delivery *delivery, lath_columns co
     return LATH_OK;
 }
 
-static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
+static lath_status make_schema(const lath_delivery *delivery, const lath_pass *pass, const lath_field **out,
+                               lath_error *err) {
     const lath_field *whole = delivery->source->schema;
     lath_field *schema = lath_arena_alloc(delivery->arena, 1 + pass->columns.count, sizeof *schema);
     if (!schema) return lath_fail_memory(err);
@@ -33,7 +34,21 @@ static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lat
     *schema = *whole;
     schema->children = children;
     schema->child_count = pass->columns.count;
+    *out = schema;
+    return LATH_OK;
+}
+
+static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
+    const lath_field *schema = NULL;
+    LATH_TRY(make_schema(delivery, pass, &schema, err));
     return delivery->open_sink(delivery->context, schema, &pass->sink, err);
+}
+
+static lath_status check_sink(const lath_delivery *delivery, const lath_pass *pass, lath_error *err) {
+    if (!delivery->check_sink) return LATH_OK;
+    const lath_field *schema = NULL;
+    LATH_TRY(make_schema(delivery, pass, &schema, err));
+    return delivery->check_sink(delivery->context, schema, err);
 }
 
 static void close_sink(lath_pass *pass) {
@@ -50,6 +65,7 @@ static bool can_take_back(const lath_delivery *delivery) {
 static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass, bool *done,
                                   lath_error *err) {
     LATH_TRY(choose_columns(delivery, pass, err));
+    LATH_TRY(check_sink(delivery, pass, err));
     /* A filter or sink that refuses the sample's types may take the final ones, or name the cell at fault. */
     const lath_field *schema = pass->source->schema;
     if (!can_take_back(delivery) || lath_columns_check_where(schema, pass->where, err) != LATH_OK ||

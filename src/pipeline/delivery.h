@@ -25,6 +25,8 @@ typedef struct lath_delivery {
     void *context;
     lath_status (*choose)(void *context, const lath_field *schema, lath_columns *out, lath_error *err);
     lath_status (*open_sink)(void *context, const lath_field *schema, lath_sink **out, lath_error *err);
+    /* May be NULL. Before a survey, finds the faults of `open_sink` that do not depend on types. */
+    lath_status (*check_sink)(void *context, const lath_field *schema, lath_error *err);
 } lath_delivery;
 
 /* On success the caller closes the finished sink. */

@@ -62,6 +62,19 @@ lath_status lath_output_compress_by_name(lath_output *output, const char *path, 
     return codec ? lath_output_compress(output, codec, crew, err) : LATH_OK;
 }
 
+static lath_parquet_write_options parquet_options(const lath_job *job) {
+    lath_parquet_write_options options = job->parquet;
+    options.column_encodings = LATH_ITEMS(job->column_encodings, const char *const);
+    options.column_encoding_count = LATH_ITEM_COUNT(job->column_encodings, const char *);
+    return options;
+}
+
+lath_status lath_destination_check(const lath_destination *destination, const lath_field *schema,
+                                   lath_error *err) {
+    lath_parquet_write_options options = parquet_options(destination->job);
+    return lath_parquet_check_options(&options, schema, err);
+}
+
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err) {
     lath_format format = job->format ? job->format : format_by_extension(job->output);
     *destination = (lath_destination){.job = job, .format = format, .format_is_default = !format};
@@ -84,14 +97,14 @@ lath_status lath_destination_open(lath_destination *destination, const lath_job 
     if (format != LATH_FORMAT_PARQUET && job->parquet_option)
         return lath_fail(err, LATH_USAGE, "--%s is for writing Parquet, but the output is %s",
                          job->parquet_option, formats[destination->format].name);
-    return LATH_OK;
+    return lath_destination_check(destination, NULL, err);
 }
 
 static lath_table_sink_options table_options(const lath_destination *destination) {
     size_t width = lath_output_terminal_width(destination->output);
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return (lath_table_sink_options){
-        .width = destination->is_description ? 0 : width,
+        .width = destination->is_description && !destination->fits_description ? 0 : width,
         .plain = destination->is_description,
         .color = width && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0,
         .provisional = destination->types_are_provisional,
@@ -108,9 +121,7 @@ lath_status lath_destination_sink(const lath_destination *destination, const lat
         return lath_table_sink_open(schema, &table, output, crew, out, err);
     }
     case LATH_FORMAT_PARQUET: {
-        lath_parquet_write_options parquet = destination->job->parquet;
-        parquet.column_encodings = LATH_ITEMS(destination->job->column_encodings, const char *const);
-        parquet.column_encoding_count = LATH_ITEM_COUNT(destination->job->column_encodings, const char *);
+        lath_parquet_write_options parquet = parquet_options(destination->job);
         return lath_parquet_sink_open(schema, &parquet, output, crew, out, err);
     }
     case LATH_FORMAT_JSONL: return lath_jsonl_sink_open(schema, output, crew, out, err);

@@ -10,12 +10,17 @@ typedef struct lath_destination {
     lath_format format;
     bool format_is_default; /* neither --format nor an extension chose it */
     bool types_are_provisional;
-    bool is_description; /* so a table needs no types, and must not be cut */
+    bool is_description;   /* so a table needs no types, and must not be cut */
+    bool fits_description; /* unless this says so */
 } lath_destination;
 
 lath_status lath_format_parse(const char *name, lath_format *out, lath_error *err);
 
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err);
+
+/* Finds mistyped options, and with a `schema` the mistyped columns in them. */
+lath_status lath_destination_check(const lath_destination *destination, const lath_field *schema,
+                                   lath_error *err);
 
 /* Compresses `output` if `path`, which may be NULL, ends in .gz or .zst. */
 lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,

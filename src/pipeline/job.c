@@ -5,9 +5,10 @@
 #include "kernels/isa/dispatch.h"
 #include "pipeline/commands.h"
 
-enum { HEAD_ROWS = 10 };
+enum { GLIMPSE_ROWS = 10 };
 
 static lath_status (*const commands[])(lath_run *run, lath_error *err) = {
+    [LATH_COMMAND_TAIL] = lath_run_tail,     [LATH_COMMAND_META] = lath_run_meta,
     [LATH_COMMAND_CONVERT] = lath_run_copy,  [LATH_COMMAND_CAT] = lath_run_copy,
     [LATH_COMMAND_HEAD] = lath_run_copy,     [LATH_COMMAND_COUNT] = lath_run_count,
     [LATH_COMMAND_SCHEMA] = lath_run_schema, [LATH_COMMAND_AGG] = lath_run_agg,
@@ -31,7 +32,7 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
     lath_job *job = lath_alloc(1, sizeof *job);
     if (!job) return lath_fail_memory(err);
     job->command = command;
-    job->limit = command == LATH_COMMAND_HEAD ? HEAD_ROWS : LATH_NO_LIMIT;
+    job->limit = command == LATH_COMMAND_HEAD || command == LATH_COMMAND_TAIL ? GLIMPSE_ROWS : LATH_NO_LIMIT;
     *out = job;
     return LATH_OK;
 }
@@ -94,6 +95,8 @@ static lath_status check_command(const lath_job *job, lath_error *err) {
         return lath_fail(err, LATH_USAGE, "convert needs an output\n  name it with -o, as in -o out.parquet");
     if (job->command == LATH_COMMAND_AGG && !job->keys.size && !job->statistics.size)
         return lath_fail(err, LATH_USAGE, "agg needs something to compute\n  as in --by COLS --count");
+    if (job->command == LATH_COMMAND_META && lath_job_input_count(job) > 1)
+        return lath_fail(err, LATH_USAGE, "meta takes one file");
     if (job->format != LATH_FORMAT_1BRC) return LATH_OK;
     if (job->command != LATH_COMMAND_AGG) return lath_fail(err, LATH_USAGE, "--format 1brc is only for agg");
     if (job->columns || job->limit != LATH_NO_LIMIT)
@@ -123,7 +126,8 @@ static lath_status carry_out(lath_run *run, lath_error *err) {
     if (unavailable_feature(job))
         return lath_fail(err, LATH_USAGE, "%s is not available", unavailable_feature(job));
     LATH_TRY(lath_destination_open(&run->destination, job, err));
-    LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
+    if (job->command != LATH_COMMAND_META)
+        LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
     LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));

@@ -50,6 +50,7 @@ struct lath_job {
 
     lath_parquet_options parquet_reading;
     bool no_pruning;
+    bool by_row_group, only_facts; /* for meta */
 
     const char *parquet_option; /* the name of a writing option that was set, else NULL */
     lath_parquet_write_options parquet;

@@ -163,11 +163,12 @@ STATISTIC_SETTER(add_std, LATH_STATISTIC_STD)
 STATISTIC_SETTER(add_distinct, LATH_STATISTIC_DISTINCT)
 STATISTIC_SETTER(add_median, LATH_STATISTIC_MEDIAN)
 
-static const char aggregating[] = "Aggregating", general[] = "General", reading_csv[] = "Reading CSV",
-                  reading_parquet[] = "Reading Parquet", writing_parquet[] = "Writing Parquet";
+static const char aggregating[] = "Aggregating", describing[] = "Describing", general[] = "General",
+                  reading_csv[] = "Reading CSV", reading_parquet[] = "Reading Parquet",
+                  writing_parquet[] = "Writing Parquet";
 
 #define ONLY(command) (1U << LATH_COMMAND_##command)
-#define ROWS (ONLY(CONVERT) | ONLY(CAT) | ONLY(HEAD) | ONLY(AGG))
+#define ROWS (ONLY(CONVERT) | ONLY(CAT) | ONLY(HEAD) | ONLY(TAIL) | ONLY(AGG))
 #define WRITERS (ROWS | ONLY(COUNT) | ONLY(SCHEMA) | ONLY(STATS))
 #define ALL (WRITERS | ONLY(CHECK))
 #define AT(member) offsetof(lath_job, member)
@@ -196,14 +197,20 @@ static const struct option_entry {
     {{"sort", 0, "COL[:desc]", aggregating, ONLY(AGG), "Sort by this column of the result", NULL},
      set_text, AT(sort)},
 
-    {{"columns", 'c', "COLS", general, ALL & ~ONLY(COUNT), "Only these columns, by name or position", NULL},
-     set_text, AT(columns)},
+    {{"row-groups", 0, NULL, describing, ONLY(META), "Describe each row group", NULL},
+     set_flag, AT(by_row_group)},
+    {{"facts", 0, NULL, describing, ONLY(META), "Only the file's facts and metadata, in full", NULL},
+     set_flag, AT(only_facts)},
+
+    {{"columns", 'c', "COLS", general, (ALL | ONLY(META)) & ~ONLY(COUNT),
+      "Only these columns, by name or position", NULL}, set_text, AT(columns)},
     {{"where", 0, "EXPR", general, ALL, "Only the rows that meet this SQL condition", NULL},
      set_where, AT(where)},
-    {{"limit", 'n', "N", general, ROWS, "Only the first N rows", NULL}, set_count, AT(limit)},
-    {{"output", 'o', "FILE", general, WRITERS, "Write this file, whole or not at all", NULL},
+    {{"limit", 'n', "N", general, ROWS, "Only the first N rows; for tail, the last", NULL},
+     set_count, AT(limit)},
+    {{"output", 'o', "FILE", general, WRITERS | ONLY(META), "Write this file, whole or not at all", NULL},
      set_text, AT(output)},
-    {{"format", 0, "NAME", general, WRITERS, "table, csv, tsv, excel, jsonl or parquet",
+    {{"format", 0, "NAME", general, WRITERS | ONLY(META), "table, csv, tsv, excel, jsonl or parquet",
       "table csv tsv excel jsonl parquet"}, set_format, AT(format)},
     {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core", NULL},
      set_threads, AT(threads)},

@@ -5,7 +5,7 @@
 
 /* The magic alone would also match a header such as PARENT_ID, but text has no control bytes, while
  * Parquet's first page header, footer or length has one at once. */
-static lath_status starts_as_parquet(lath_input *input, bool *is_parquet, lath_error *err) {
+lath_status lath_starts_as_parquet(lath_input *input, bool *is_parquet, lath_error *err) {
     uint8_t start[64];
     size_t size = 0;
     *is_parquet = false;
@@ -78,7 +78,7 @@ static lath_status open_csv(lath_origin *origin, const lath_job *job, lath_error
 lath_status lath_origin_open(lath_origin *origin, const lath_job *job, const char *path, lath_error *err) {
     LATH_TRY(lath_input_open(path, job->encoding, &origin->input, err));
     bool is_parquet = false;
-    LATH_TRY(starts_as_parquet(origin->input, &is_parquet, err));
+    LATH_TRY(lath_starts_as_parquet(origin->input, &is_parquet, err));
     return is_parquet ? open_parquet(origin, job, err) : open_csv(origin, job, err);
 }
 

@@ -18,6 +18,8 @@ typedef struct lath_origin {
     lath_rejects *rejects;
 } lath_origin;
 
+lath_status lath_starts_as_parquet(lath_input *input, bool *is_parquet, lath_error *err);
+
 /* Close the origin after a failure too. */
 lath_status lath_origin_open(lath_origin *origin, const lath_job *job, const char *path, lath_error *err);
 

@@ -17,11 +17,7 @@ static lath_status send_piece(lath_report *report, lath_error *err) {
     for (size_t i = 0; i < report->schema.child_count; i++)
         columns[i] = lath_builder_view(&report->builders[i]);
     lath_batch batch = {report->builders[0].length, columns};
-    lath_turn turn = {.piece = report->next_piece++};
-    lath_sink *sink = report->sink;
-    LATH_TRY(sink->ops->append(sink, turn, &batch, err));
-    if (sink->ops->seal) LATH_TRY(sink->ops->seal(sink, turn, err));
-    if (sink->ops->commit) LATH_TRY(sink->ops->commit(sink, turn, err));
+    LATH_TRY(lath_sink_send_piece(report->sink, report->next_piece++, &batch, err));
     for (size_t i = 0; i < report->schema.child_count; i++) lath_builder_clear(&report->builders[i]);
     return LATH_OK;
 }
@@ -34,9 +30,15 @@ static lath_status end_cell(lath_report *report, lath_error *err) {
     return full ? send_piece(report, err) : LATH_OK;
 }
 
-lath_status lath_report_number(lath_report *report, int64_t number, lath_error *err) {
-    LATH_TRY(lath_builder_append_values(&report->builders[report->next_column], &number, NULL, 1, err));
+lath_status lath_report_value(lath_report *report, const void *value, lath_error *err) {
+    static const uint64_t widest_zero[4];
+    lath_builder *column = &report->builders[report->next_column];
+    LATH_TRY(lath_builder_append_values(column, value ? value : widest_zero, &(bool){value != NULL}, 1, err));
     return end_cell(report, err);
+}
+
+lath_status lath_report_number(lath_report *report, int64_t number, lath_error *err) {
+    return lath_report_value(report, &number, err);
 }
 
 lath_status lath_report_bytes(lath_report *report, const void *text, size_t size, lath_error *err) {

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import termios
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow.csv
 import pyarrow.parquet as pq
@@ -46,19 +47,36 @@ def late_text():
 
 
 @pytest.fixture
-def on_terminal(lath):
+def open_terminal():
+    """Makes terminals of a given width. The test closes `device`, and reads what was shown from `screen`."""
+    with contextlib.ExitStack() as screens:
+
+        def open_one(width):
+            screen, device = pty.openpty()
+            screens.callback(os.close, screen)
+            fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
+            return SimpleNamespace(screen=screen, device=device)
+
+        yield open_one
+
+
+@pytest.fixture
+def on_terminal(lath, open_terminal):
     """Runs the command with a terminal as its standard output, and returns what that shows."""
 
-    def run(*args, status=0, env=None):
-        screen, terminal = pty.openpty()
-        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
-        command = subprocess.Popen([lath.path, *args], stdout=terminal, env={"TERM": "dumb"} | (env or {}))
-        os.close(terminal)
+    def run(*args, status=0, env=None, width=100, with_errors=False):
+        terminal = open_terminal(width)
+        command = subprocess.Popen(
+            [lath.path, *args],
+            stdout=terminal.device,
+            stderr=terminal.device if with_errors else None,
+            env={"TERM": "dumb"} | (env or {}),
+        )
+        os.close(terminal.device)
         shown = b""
         with contextlib.suppress(OSError):  # EIO once the command has gone
-            while chunk := os.read(screen, 65536):
+            while chunk := os.read(terminal.screen, 65536):
                 shown += chunk
-        os.close(screen)
         assert command.wait() == status
         return shown.decode().replace("\r\n", "\n")
 

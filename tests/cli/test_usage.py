@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["convert", "cat", "head", "count", "schema", "agg", "check"]
+COMMANDS = ["convert", "cat", "head", "tail", "count", "schema", "meta", "agg", "check"]
 REFERENCE = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
 
 
@@ -29,7 +29,8 @@ def test_help_lists_documented_options(lath, command):
     text = lath(command, "--help").out
     assert text == lath("help", command).out
     options = re.findall(r"^  (?:-\w, |    )(--[\w-]+)", text, re.M)
-    assert "--delimiter" in options
+    assert ("--delimiter" in options) == (command != "meta")
+    assert max(map(len, text.splitlines())) <= 80
     assert ("--by" in options) == (command == "agg")
     assert [option for option in options if not re.search(f"`{option}[ `]", REFERENCE)] == []
 
@@ -95,3 +96,13 @@ def test_notes_go_to_standard_error_unless_quiet(lath):
     assert noted.out == quiet.out == "column1,column2\n1,2\n3,4\n"
     assert re.fullmatch("lath: note: .*\n", noted.err)
     assert quiet.err == ""
+
+
+@pytest.mark.parametrize("command", ["cat", "cat -o out.parquet", "tail"])
+@pytest.mark.parametrize(
+    "option",
+    ["--compression zsdt", "--bloom cdoe", "--column-encoding cdoe=plain", "--column-encoding id=dleta"],
+)
+def test_a_mistyped_parquet_option_is_found_before_a_fault_at_the_end(lath, late_text, command, option):
+    arguments = f"{command} --format parquet {option}".split()
+    assert option.split()[0] in lath(*arguments, stdin=late_text + b"1,2,3,4\n", status=2).err

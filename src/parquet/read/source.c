@@ -95,9 +95,14 @@ static lath_status plan_rows(parquet_source *s, lath_error *err) {
     const lath_pq_footer *footer = &s->file.footer;
     if (s->scan.predicate && s->prunes)
         return lath_pq_plan_pruned(&s->plan, s->file.input, footer, &s->scan, s->tested, err);
+    uint64_t all = (uint64_t)footer->rows,
+             unwanted = s->scan.last_rows ? all - LATH_MIN(all, s->scan.last_rows) : 0;
     for (size_t group = 0; group < footer->metadata.row_groups_count; group++) {
-        lath_pq_range whole = {group, 0, (uint64_t)footer->metadata.row_groups[group].num_rows};
-        LATH_TRY(lath_pq_plan_add(&s->plan, footer, &s->scan, whole, err));
+        uint64_t rows = (uint64_t)footer->metadata.row_groups[group].num_rows,
+                 first = LATH_MIN(rows, unwanted);
+        unwanted -= first;
+        LATH_TRY(
+            lath_pq_plan_add(&s->plan, footer, &s->scan, (lath_pq_range){group, first, rows - first}, err));
     }
     return LATH_OK;
 }

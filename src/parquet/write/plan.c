@@ -123,17 +123,22 @@ static bool fits(const lath_leaf_plan *leaf, const struct encoding_option *optio
     return option->physical_types >> leaf->physical & 1;
 }
 
-/* A nested column takes the encoding for each leaf that it fits. */
-static lath_status request_encoding(lath_write_plan *plan, const lath_field *schema, const char *request,
-                                    lath_arena *arena, lath_error *err) {
+static lath_status parse_request(const char *request, const lath_field *schema, lath_arena *arena,
+                                 size_t *column, const struct encoding_option **option, lath_error *err) {
     const char *equals = strrchr(request, '=');
     if (!equals) return lath_fail(err, LATH_USAGE, "\"%s\" is not COL=NAME", lath_excerpt_of(request).text);
     const char *name = lath_arena_text(arena, request, (size_t)(equals - request));
     if (!name) return lath_fail_memory(err);
-    size_t column;
+    if (schema) LATH_TRY(lath_schema_find(schema, name, column, err));
+    return find_encoding(equals + 1, option, err);
+}
+
+/* A nested column takes the encoding for each leaf that it fits. */
+static lath_status request_encoding(lath_write_plan *plan, const lath_field *schema, const char *request,
+                                    lath_arena *arena, lath_error *err) {
+    size_t column = 0;
     const struct encoding_option *option;
-    LATH_TRY(lath_schema_find(schema, name, &column, err));
-    LATH_TRY(find_encoding(equals + 1, &option, err));
+    LATH_TRY(parse_request(request, schema, arena, &column, &option, err));
 
     const lath_pq_node *node = &plan->schema.root->children[column];
     bool used = false;
@@ -171,6 +176,28 @@ static lath_status request_blooms(lath_write_plan *plan, const lath_field *schem
 
 static lath_status name_option(lath_status status, const char *option, lath_error *err) {
     if (status == LATH_USAGE) lath_error_prefix(err, "%s: ", option);
+    return status;
+}
+
+static lath_status check_options(const lath_parquet_write_options *options, const lath_field *schema,
+                                 lath_arena *arena, lath_error *err) {
+    size_t column, *columns, count;
+    const struct encoding_option *option;
+    if (options->compression) LATH_TRY(parse_compression(options->compression, &(lath_write_plan){0}, err));
+    for (size_t i = 0; i < options->column_encoding_count; i++)
+        LATH_TRY(
+            name_option(parse_request(options->column_encodings[i], schema, arena, &column, &option, err),
+                        "--column-encoding", err));
+    if (!options->bloom || !schema) return LATH_OK;
+    return name_option(lath_schema_find_list(schema, options->bloom, arena, &columns, &count, err), "--bloom",
+                       err);
+}
+
+lath_status lath_parquet_check_options(const lath_parquet_write_options *options, const lath_field *schema,
+                                       lath_error *err) {
+    lath_arena arena = {0};
+    lath_status status = check_options(options, schema, &arena, err);
+    lath_arena_free(&arena);
     return status;
 }
 

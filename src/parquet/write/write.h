@@ -15,6 +15,11 @@ typedef struct lath_parquet_write_options {
     const char *bloom; /* COLS */
 } lath_parquet_write_options;
 
+/* Finds the wrong options that are wrong whatever the columns' types; if `schema` is NULL, whatever their
+ * names. */
+lath_status lath_parquet_check_options(const lath_parquet_write_options *options, const lath_field *schema,
+                                       lath_error *err);
+
 /* `schema`, `output` and `crew` are borrowed until the sink is closed. Nothing is written before the
  * first commit, and a wrong option is LATH_USAGE. */
 lath_status lath_parquet_sink_open(const lath_field *schema, const lath_parquet_write_options *options,
