@@ -123,6 +123,32 @@ lath_status lath_builder_append_text(lath_builder *builder, const void *bytes, s
     return add_flagged_rows(builder, &valid, 1, err);
 }
 
+static lath_status end_range(lath_builder *builder, lath_error *err) {
+    size_t end = builder->children ? builder->children->length : builder->bytes.size;
+    LATH_TRY(check_offset(builder, end, err));
+    return lath_buffer_append(&builder->values, &(int32_t){(int32_t)end}, sizeof(int32_t), err);
+}
+
+lath_status lath_builder_end_nested(lath_builder *builder, lath_error *err) {
+    if (has_offsets(&builder->field->type)) LATH_TRY(end_range(builder, err));
+    return add_valid_rows(builder, 1, err);
+}
+
+lath_status lath_builder_append_null(lath_builder *builder, lath_error *err) {
+    const lath_type *type = &builder->field->type;
+    const bool no = false;
+    size_t width = lath_type_width(type);
+    if (type->id == LATH_TYPE_NULL) return add_rows_of(builder, &(lath_column){0}, 0, 1, err);
+    if (type->id == LATH_TYPE_BOOL) return lath_builder_append_values(builder, &no, &no, 1, err);
+    if (has_offsets(type)) LATH_TRY(end_range(builder, err));
+    for (size_t i = 0; type->id == LATH_TYPE_STRUCT && i < builder->field->child_count; i++)
+        LATH_TRY(lath_builder_append_null(&builder->children[i], err));
+    LATH_TRY(lath_buffer_reserve(&builder->values, width, err));
+    memset(builder->values.data + builder->values.size, 0, width);
+    builder->values.size += width;
+    return add_flagged_rows(builder, &no, 1, err);
+}
+
 static lath_status append_scattered_text(lath_builder *builder, const lath_column *column, size_t first,
                                          size_t count, lath_error *err) {
     enum { STEP = 32 };

@@ -27,6 +27,12 @@ lath_status lath_builder_append_values(lath_builder *builder, const void *values
 /* Appends one string or binary value; `bytes` of NULL is a null. */
 lath_status lath_builder_append_text(lath_builder *builder, const void *bytes, size_t size, lath_error *err);
 
+/* Appends a null of any type. */
+lath_status lath_builder_append_null(lath_builder *builder, lath_error *err);
+
+/* Appends a list, map or struct that holds what its children were given since its last row. */
+lath_status lath_builder_end_nested(lath_builder *builder, lath_error *err);
+
 /* Appends rows of a column of any type, in Arrow, spans or dictionary form.
  * Passing 2 GiB of text or 2^31 list elements is LATH_UNSUPPORTED. */
 lath_status lath_builder_append_column(lath_builder *builder, const lath_column *column, size_t first,

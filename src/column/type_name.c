@@ -3,7 +3,7 @@
 #include "base/ascii.h"
 #include <stdio.h>
 
-enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76 };
+enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76, MAX_DEPTH = 100 };
 
 /* A type is printed with its first name here; the later ones are only read. */
 static const struct {
@@ -75,6 +75,14 @@ static lath_status append_text(lath_buffer *out, const char *text, lath_error *e
     return lath_buffer_append(out, text, strlen(text), err);
 }
 
+/* In quotes, with its own doubled, if it could be taken for punctuation. */
+static lath_status append_member_name(lath_buffer *out, const char *name, lath_error *err) {
+    if (!strpbrk(name, ":,<>\"") && *name != ' ') return append_text(out, name, err);
+    LATH_TRY(append_text(out, "\"", err));
+    for (; *name; name++) LATH_TRY(append_text(out, *name == '"' ? "\"\"" : (char[]){*name, 0}, err));
+    return append_text(out, "\"", err);
+}
+
 lath_status lath_type_name_append(const lath_field *field, lath_buffer *out, lath_error *err) {
     LATH_TRY(append_text(out, lath_type_name(&field->type).text, err));
     if (!lath_type_is_nested(&field->type)) return LATH_OK;
@@ -83,7 +91,7 @@ lath_status lath_type_name_append(const lath_field *field, lath_buffer *out, lat
     for (size_t i = 0; i < parent->child_count; i++) {
         if (i > 0) LATH_TRY(append_text(out, ",", err));
         if (field->type.id == LATH_TYPE_STRUCT) {
-            LATH_TRY(append_text(out, parent->children[i].name, err));
+            LATH_TRY(append_member_name(out, parent->children[i].name, err));
             LATH_TRY(append_text(out, ":", err));
         }
         LATH_TRY(lath_type_name_append(&parent->children[i], out, err));
@@ -102,10 +110,10 @@ static bool take_mark(const char **text, const char *mark) {
 static bool take_kind(const char **text, lath_type *type) {
     for (size_t i = 0; i < LATH_COUNT_OF(kinds); i++) {
         const char *rest = *text;
-        if (!lath_ascii_take(&rest, kinds[i].name) || (*rest && !strchr(" ([", *rest))) continue;
+        if (!lath_ascii_take(&rest, kinds[i].name) || (*rest && !strchr(" ([<>,", *rest))) continue;
         *text = rest;
         type->id = kinds[i].id;
-        return !lath_type_is_nested(type);
+        return true;
     }
     return false;
 }
@@ -147,21 +155,85 @@ static bool take_unit(const char **text, lath_type *type, lath_bytes *zone) {
     return take_mark(text, "]");
 }
 
-lath_status lath_type_parse(const char *name, lath_arena *arena, lath_type *out, lath_error *err) {
-    const char *text = name + strspn(name, " ");
+typedef struct type_reader {
+    const char *text;
+    lath_arena *arena;
+    lath_error *err;
+} type_reader;
+
+/* A malformed name is LATH_USAGE, whose message the outermost call writes. */
+static lath_status require(bool condition) { return condition ? LATH_OK : LATH_USAGE; }
+
+static lath_status take_member_name(type_reader *r, const char **out) {
+    bool is_quoted = *r->text == '"';
+    const char *start = r->text + is_quoted, *end = start;
+    while (*(end += strcspn(end, is_quoted ? "\"" : ":")) == '"' && end[1] == '"') end += 2;
+    LATH_TRY(require(*end));
+    char *name = lath_arena_alloc(r->arena, (size_t)(end - start) + 1, 1);
+    if (!(*out = name)) return lath_fail_memory(r->err);
+    for (; start < end; start += is_quoted && *start == '"' ? 2 : 1) *name++ = *start;
+    r->text = end + is_quoted;
+    return require(take_mark(&r->text, ":"));
+}
+
+static lath_status take_field(type_reader *r, int depth, lath_field *out);
+
+static lath_status take_children(type_reader *r, int depth, bool are_named, lath_buffer *children) {
+    LATH_TRY(require(depth < MAX_DEPTH && take_mark(&r->text, "<")));
+    do {
+        lath_field child = {.name = "element", .nullable = true};
+        if (are_named) LATH_TRY(take_member_name(r, &child.name));
+        LATH_TRY(take_field(r, depth + 1, &child));
+        LATH_TRY(lath_buffer_append(children, &child, sizeof child, r->err));
+    } while (take_mark(&r->text, ","));
+    return require(take_mark(&r->text, ">"));
+}
+
+static lath_status adopt_children(type_reader *r, const lath_buffer *children, lath_field *out) {
+    size_t count = children->size / sizeof *out;
+    lath_field *fields = lath_arena_alloc(r->arena, count + 1, sizeof *fields);
+    if (!fields) return lath_fail_memory(r->err);
+    out->children = memcpy(fields, children->data, children->size);
+    out->child_count = count;
+    if (out->type.id != LATH_TYPE_MAP) return require(count == 1 || out->type.id == LATH_TYPE_STRUCT);
+    LATH_TRY(require(count == 2));
+    fields[0].name = "key";
+    fields[0].nullable = false;
+    fields[1].name = "value";
+    fields[2] =
+        (lath_field){.name = "key_value", .type.id = LATH_TYPE_STRUCT, .children = fields, .child_count = 2};
+    out->children = &fields[2];
+    out->child_count = 1;
+    return LATH_OK;
+}
+
+static lath_status take_field(type_reader *r, int depth, lath_field *out) {
+    lath_type *type = &out->type;
     lath_bytes zone = {0};
-    *out = (lath_type){0};
-    bool valid = take_kind(&text, out);
-    if (valid && out->id == LATH_TYPE_DECIMAL128) valid = take_digits(&text, out);
-    else if (valid && out->id == LATH_TYPE_BINARY) valid = take_size(&text, out);
-    else if (valid && has_unit(out->id)) valid = take_unit(&text, out, &zone);
-    if (!valid || text[strspn(text, " ")])
-        return lath_fail(
-            err, LATH_USAGE,
-            "unknown type \"%s\"\n  types are written as in bool, int64, float64, decimal(38,2), "
-            "date, time, timestamp, timestamp[ns,UTC] and string",
-            lath_excerpt_of(name).text);
-    if (!zone.size) return LATH_OK;
-    out->time_zone = lath_arena_text(arena, zone.data, zone.size);
-    return out->time_zone ? LATH_OK : lath_fail_memory(err);
+    LATH_TRY(require(take_kind(&r->text, type)));
+    if (lath_type_is_nested(type)) {
+        lath_buffer children = {0};
+        lath_status status = take_children(r, depth, type->id == LATH_TYPE_STRUCT, &children);
+        if (status == LATH_OK) status = adopt_children(r, &children, out);
+        lath_buffer_free(&children);
+        return status;
+    }
+    if (type->id == LATH_TYPE_DECIMAL128) return require(take_digits(&r->text, type));
+    if (type->id == LATH_TYPE_BINARY) return require(take_size(&r->text, type));
+    if (has_unit(type->id)) LATH_TRY(require(take_unit(&r->text, type, &zone)));
+    if (zone.size && !(type->time_zone = lath_arena_text(r->arena, zone.data, zone.size)))
+        return lath_fail_memory(r->err);
+    return LATH_OK;
+}
+
+lath_status lath_type_parse(const char *name, lath_arena *arena, lath_field *out, lath_error *err) {
+    type_reader r = {name + strspn(name, " "), arena, err};
+    *out = (lath_field){.name = "", .nullable = true};
+    lath_status status = take_field(&r, 0, out);
+    if (status == LATH_OK) status = require(!r.text[strspn(r.text, " ")]);
+    if (status != LATH_USAGE) return status;
+    return lath_fail(err, LATH_USAGE,
+                     "unknown type \"%s\"\n  types are written as in bool, int64, float64, decimal(38,2), "
+                     "date, time, timestamp, timestamp[ns,UTC] and string",
+                     lath_excerpt_of(name).text);
 }

@@ -10,7 +10,7 @@ lath_status lath_type_name_append(const lath_field *field, lath_buffer *out, lat
 /* The name of a flat type, or the bare kind of a nested one, for a message. */
 lath_excerpt lath_type_name(const lath_type *type);
 
-/* Reads the name of a flat type. A time zone is copied to `arena`. */
-lath_status lath_type_parse(const char *name, lath_arena *arena, lath_type *out, lath_error *err);
+/* Reads a type as a nullable field with no name. Its children and time zone lie in `arena`. */
+lath_status lath_type_parse(const char *name, lath_arena *arena, lath_field *out, lath_error *err);
 
 #endif

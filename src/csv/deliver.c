@@ -1,8 +1,8 @@
 #include "csv/deliver.h"
 
 #include "column/type_name.h"
+#include "csv/encoded.h"
 #include "kernels/bitmap.h"
-#include "text/parse_binary.h"
 
 static void set_validity(lath_column *column, const bool *valid, lath_csv_workspace *w) {
     uint8_t *bitmap = lath_csv_cut(&w->output, lath_bitmap_bytes(column->length));
@@ -75,55 +75,49 @@ void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evi
                        lath_type_name(&evidence->reading.type).text, found.text);
 }
 
-static lath_status start_builder(lath_csv_reader *r, size_t position, lath_builder **out, lath_error *err) {
-    static const lath_field text_field = {.name = "text", .type.id = LATH_TYPE_BINARY};
+static lath_status start_builder(lath_csv_reader *r, size_t position, const lath_field *field,
+                                 lath_builder **out, lath_error *err) {
     *out = (lath_builder *)r->builders.data + position;
-    if (!(*out)->field) return lath_builder_init(*out, &text_field, err);
+    if (!(*out)->field) return lath_builder_init(*out, field, err);
     lath_builder_clear(*out);
     return LATH_OK;
 }
 
-/* For a sink that takes no spans. */
-static lath_status flatten(lath_csv_reader *r, size_t position, lath_column *column, lath_error *err) {
-    lath_builder *builder;
-    LATH_TRY(start_builder(r, position, &builder, err));
-    LATH_TRY(lath_builder_append_column(builder, column, 0, column->length, err));
-    *column = lath_builder_view(builder);
-    return LATH_OK;
-}
-
-/* Undoes the escapes with which lath writes binary values. In a builder, values of one size lie as those
- * of a fixed binary column do. */
-static lath_status decode_binary(lath_csv_reader *r, size_t position, lath_column *column, lath_error *err) {
-    const lath_csv_evidence *evidence = lath_csv_piece_evidence(r->piece) + position;
-    size_t fixed = lath_type_width(&evidence->reading.type);
-    const lath_column cells = *column;
-    lath_builder *builder;
-    LATH_TRY(start_builder(r, position, &builder, err));
-    for (size_t row = 0; row < cells.length; row++) {
-        lath_bytes cell = lath_column_text(&cells, row);
-        bool is_valid = lath_column_is_valid(&cells, row) && (cell.size || !fixed);
-        LATH_TRY(lath_buffer_reserve(&r->bytes, LATH_MAX(cell.size, fixed), err));
-        size_t size = lath_binary_read(cell, fixed, r->bytes.data);
-        if (is_valid && fixed && size != fixed)
-            lath_csv_record_misfit(r, r->plan->columns[position], evidence,
-                                   ((const lath_span *)cells.values)[row]);
-        LATH_TRY(lath_builder_append_text(builder, is_valid ? r->bytes.data : NULL, size, err));
-        if (is_valid || !fixed) continue;
-        memset(r->bytes.data, 0, fixed);
-        LATH_TRY(lath_buffer_append(&builder->bytes, r->bytes.data, fixed, err));
-    }
-    *column = lath_builder_view(builder);
-    if (evidence->reading.type.id == LATH_TYPE_FIXED_BINARY) column->values = column->bytes;
-    return LATH_OK;
-}
-
-lath_status lath_csv_deliver_text(lath_csv_reader *r, size_t position, const lath_type *type,
-                                  lath_csv_workspace *w, lath_column *out, lath_error *err) {
+lath_status lath_csv_deliver_text(lath_csv_reader *r, size_t position, lath_csv_workspace *w,
+                                  lath_column *out, lath_error *err) {
+    static const lath_field text_field = {.name = "text", .type.id = LATH_TYPE_STRING};
     const lath_cells *cells = &w->parse.in.cells;
     *out = (lath_column){
         .form = LATH_FORM_SPANS, .length = cells->count, .values = cells->spans, .bytes = cells->text};
     if (w->parse.in.has_empty) set_validity(out, w->is_text, w);
-    if (lath_csv_is_binary(type)) return decode_binary(r, position, out, err);
-    return r->plan->forms[position] & LATH_FORM_SPANS ? LATH_OK : flatten(r, position, out, err);
+    if (r->plan->forms[position] & LATH_FORM_SPANS) return LATH_OK;
+    lath_builder *builder;
+    LATH_TRY(start_builder(r, position, &text_field, &builder, err));
+    LATH_TRY(lath_builder_append_column(builder, out, 0, out->length, err));
+    *out = lath_builder_view(builder);
+    return LATH_OK;
+}
+
+lath_status lath_csv_deliver_encoded(lath_csv_reader *r, size_t position, lath_csv_workspace *w,
+                                     lath_column *out, lath_error *err) {
+    size_t index = r->plan->columns[position];
+    const lath_field *field = r->table->columns[index].rules.stated_field;
+    const lath_cells cells =
+        lath_csv_take_cells(&r->rows, index, &r->table->options, w->spans, w->is_text).cells;
+    lath_builder *builder;
+    LATH_TRY(start_builder(r, position, field, &builder, err));
+    for (size_t row = 0; row < cells.count; row++) {
+        lath_span span = cells.spans[row];
+        lath_bytes cell = {cells.text + span.start, span.end - span.start};
+        bool is_null = !cell.size && (field->type.id != LATH_TYPE_BINARY || !w->is_text[row]);
+        lath_status status = is_null ? lath_builder_append_null(builder, err)
+                                     : lath_csv_append_encoded(builder, cell, &r->bytes, err);
+        if (status == LATH_CORRUPT) {
+            lath_csv_record_misfit(r, index, lath_csv_piece_evidence(r->piece) + position, span);
+            return LATH_OK;
+        }
+        LATH_TRY(status);
+    }
+    if (out) *out = lath_builder_view(builder);
+    return LATH_OK;
 }

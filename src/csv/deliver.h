@@ -27,19 +27,19 @@ static inline bool lath_csv_is_narrow(const lath_type *type) {
     return lath_type_width(type) < sizeof(int64_t);
 }
 
-static inline bool lath_csv_is_binary(const lath_type *type) {
-    return type->id == LATH_TYPE_BINARY || type->id == LATH_TYPE_FIXED_BINARY;
-}
-
 lath_column lath_csv_deliver_values(const lath_type *type, lath_csv_workspace *w);
 
 /* Decimal commas and thousands marks go, so that the next reader agrees. */
 lath_column lath_csv_deliver_spelled(lath_csv_reader *r, const lath_csv_evidence *evidence, lath_span *spans,
                                      lath_csv_workspace *w);
 
-/* A string or binary column. `position` is its place in the plan. */
-lath_status lath_csv_deliver_text(lath_csv_reader *r, size_t position, const lath_type *type,
-                                  lath_csv_workspace *w, lath_column *out, lath_error *err);
+/* `position` is the column's place in the plan. */
+lath_status lath_csv_deliver_text(lath_csv_reader *r, size_t position, lath_csv_workspace *w,
+                                  lath_column *out, lath_error *err);
+
+/* A binary or nested column. With `out` of NULL, its cells are only checked. */
+lath_status lath_csv_deliver_encoded(lath_csv_reader *r, size_t position, lath_csv_workspace *w,
+                                     lath_column *out, lath_error *err);
 
 /* Makes a cell of the table's column `index` the piece's fault, unless the slice has an earlier one. */
 void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evidence *evidence,

@@ -1,6 +1,6 @@
 #include "csv/evidence.h"
 
-enum { MAX_PRECISION = 38, NUMERIC_DATES = LATH_SEEN_SLASHES | LATH_SEEN_DASHES | LATH_SEEN_DOTS };
+enum { MAX_PRECISION = 38 };
 
 static const lath_type string_type = {.id = LATH_TYPE_STRING};
 
@@ -93,12 +93,12 @@ static lath_csv_reading judge_numbers(const lath_csv_evidence *e, const lath_csv
 static lath_csv_reading judge_date_order(uint32_t seen, const lath_csv_rules *rules) {
     lath_csv_reading reading = fit(string_type);
     lath_date_order *order = &reading.spelling.date_order;
-    if (!(seen & NUMERIC_DATES)) return reading;
+    if (!(seen & LATH_SEEN_NUMERIC_DATE)) return reading;
     if (rules->stated.date_order) *order = rules->stated.date_order;
     else if (has_all(seen, LATH_SEEN_DAY_FIRST | LATH_SEEN_MONTH_FIRST))
         return misfit("has day and month in another order than the dates before it");
     /* 13.02.2024 says nothing about 01/02/2024. */
-    else if (has_several(seen & NUMERIC_DATES))
+    else if (has_several(seen & LATH_SEEN_NUMERIC_DATE))
         return misfit(
             "is written unlike the dates before it; if all have one order, pass --date-order dmy or mdy");
     else if (seen & LATH_SEEN_DAY_FIRST) *order = LATH_DAY_FIRST;

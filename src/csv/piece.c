@@ -1,6 +1,7 @@
 #include "csv/piece.h"
 
 #include "csv/deliver.h"
+#include "csv/encoded.h"
 
 void lath_csv_piece_free(lath_csv_piece *piece) {
     lath_buffer_free(&piece->range.rejects);
@@ -23,8 +24,8 @@ lath_status lath_csv_reader_start(lath_csv_reader *reader, const lath_csv_table 
         evidence[i] = table->columns[plan->columns[i]].evidence;
         evidence[i].witness.exists = false;
     }
-    LATH_TRY(lath_buffer_reserve(&reader->columns, plan->delivered * sizeof(lath_column), err));
-    while (reader->builders.size < plan->delivered * sizeof(lath_builder))
+    LATH_TRY(lath_buffer_reserve(&reader->columns, plan->count * sizeof(lath_column), err));
+    while (reader->builders.size < plan->count * sizeof(lath_builder))
         LATH_TRY(lath_buffer_append(&reader->builders, &(lath_builder){0}, sizeof(lath_builder), err));
     return LATH_OK;
 }
@@ -68,7 +69,7 @@ static lath_status prepare(lath_csv_reader *r, bool delivers, lath_csv_workspace
 typedef enum delivery { AS_NOTHING, AS_TEXT, AS_SPELLED, AS_VALUES } delivery;
 
 static delivery choose_delivery(const lath_csv_reader *r, size_t position, const lath_csv_reading *reading) {
-    if (reading->type.id == LATH_TYPE_STRING || lath_csv_is_binary(&reading->type)) return AS_TEXT;
+    if (reading->type.id == LATH_TYPE_STRING) return AS_TEXT;
     bool keeps_spelling = r->plan->is_preview || !reading->spelling.date_order;
     return r->plan->forms[position] & LATH_FORM_SPELLED && keeps_spelling &&
                    reading->type.id != LATH_TYPE_NULL
@@ -80,7 +81,7 @@ static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *colum
                           const lath_csv_evidence *evidence, bool keeps_values) {
     const lath_type *stated = column->rules.stated_type;
     if (keeps_values) return true;
-    if (stated) return stated->id != LATH_TYPE_STRING && !lath_csv_is_binary(stated);
+    if (stated) return stated->id != LATH_TYPE_STRING;
     return !column->is_final && !r->plan->is_preview && !lath_csv_is_settled_text(evidence);
 }
 
@@ -90,6 +91,9 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     const lath_csv_column *column = &r->table->columns[index];
     const lath_csv_reading *reading = &column->evidence.reading;
     lath_csv_evidence *evidence = lath_csv_piece_evidence(r->piece) + position;
+    lath_column *out = (lath_column *)r->columns.data + position;
+    if (lath_csv_is_encoded(&reading->type))
+        return lath_csv_deliver_encoded(r, position, w, delivers ? out : NULL, err);
     delivery how = delivers ? choose_delivery(r, position, reading) : AS_NOTHING;
     bool keeps_values =
         how == AS_VALUES || (how == AS_SPELLED && r->plan->forms[position] & LATH_FORM_ALSO_PARSED);
@@ -119,8 +123,7 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
                              (p->is_incomplete || !lath_csv_same_reading(reading, &evidence->reading));
         if (r->piece->is_void || p->faulty_row != SIZE_MAX) return LATH_OK;
     }
-    lath_column *out = (lath_column *)r->columns.data + position;
-    if (how == AS_TEXT) return lath_csv_deliver_text(r, position, &reading->type, w, out, err);
+    if (how == AS_TEXT) return lath_csv_deliver_text(r, position, w, out, err);
     if (keeps_values) *out = lath_csv_deliver_values(&reading->type, w);
     if (how != AS_SPELLED) return LATH_OK;
     const lath_column *parsed =

@@ -33,7 +33,7 @@ typedef struct lath_csv_reader {
     lath_csv_piece *piece;
     lath_csv_rows rows;
     lath_buffer scratch, output, columns, bytes;
-    lath_buffer builders; /* a lath_builder for each delivered column, started when it needs one */
+    lath_buffer builders; /* a lath_builder for each column of the plan, started when it needs one */
 } lath_csv_reader;
 
 lath_status lath_csv_reader_start(lath_csv_reader *reader, const lath_csv_table *table,

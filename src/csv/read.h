@@ -17,7 +17,7 @@ typedef struct lath_csv_spelling {
 typedef struct lath_csv_stated_type {
     const char *column;  /* as lath_schema_find() takes it */
     bool is_from_schema; /* then `column` is a name, and never a position */
-    lath_type type;
+    lath_field field;    /* for its type and children */
     lath_csv_spelling spelling;
 } lath_csv_stated_type;
 

@@ -26,8 +26,9 @@ static lath_status make_fields(lath_csv_table *table, size_t count, const lath_f
     *schema = (lath_field){.name = "", .type.id = LATH_TYPE_STRUCT, .children = fields, .child_count = count};
     for (size_t i = 0; i < count; i++) {
         const lath_csv_evidence *evidence = &table->columns[i].evidence;
-        fields[i] =
-            (lath_field){.name = table->layout.names[i], .type = evidence->reading.type, .nullable = true};
+        const lath_field *stated = table->columns[i].rules.stated_field;
+        fields[i] = stated ? *stated : (lath_field){.type = evidence->reading.type, .nullable = true};
+        fields[i].name = table->layout.names[i];
         LATH_TRY(describe_cause(table, evidence, &fields[i].text_cause, err));
     }
     *out = schema;
@@ -55,7 +56,8 @@ lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err) {
             LATH_TRY(status);
         }
         lath_csv_rules *rules = &table->columns[index].rules;
-        rules->stated_type = &stated->type;
+        rules->stated_field = &stated->field;
+        rules->stated_type = &stated->field.type;
         rules->stated = table->options.spelling;
         if (!rules->stated.date_order) rules->stated.date_order = stated->spelling.date_order;
         if (!rules->stated.decimal_mark) rules->stated.decimal_mark = stated->spelling.decimal_mark;

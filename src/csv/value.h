@@ -43,12 +43,14 @@ enum {
     LATH_SEEN_DASHES = 1 << 29,
     LATH_SEEN_DOTS = 1 << 30,
 
+    LATH_SEEN_NUMERIC_DATE = LATH_SEEN_SLASHES | LATH_SEEN_DASHES | LATH_SEEN_DOTS,
     LATH_SEEN_KINDS = LATH_SEEN_BOOL | LATH_SEEN_NUMBER | LATH_SEEN_TIME | LATH_SEEN_DATE,
 };
 
 /* What is given about a column before any of its cells. */
 typedef struct lath_csv_rules {
-    const lath_type *stated_type; /* NULL to infer one */
+    const lath_type *stated_type;   /* NULL to infer one */
+    const lath_field *stated_field; /* that has it */
     lath_csv_spelling stated;
     uint8_t delimiter;
     char file_decimal_mark;     /* as other columns settle it, or 0 */

@@ -144,7 +144,7 @@ static lath_status add_type(option_setting set, lath_error *err) {
     lath_csv_stated_type stated = {
         .column = lath_arena_text(&set.job->arena, set.value, (size_t)(equals - set.value))};
     if (!stated.column) return lath_fail_memory(err);
-    LATH_TRY(lath_type_parse(equals + 1, &set.job->arena, &stated.type, err));
+    LATH_TRY(lath_type_parse(equals + 1, &set.job->arena, &stated.field, err));
     return lath_buffer_append(set.field, &stated, sizeof stated, err);
 }
 

@@ -56,7 +56,7 @@ static lath_status take_row(file_reader *reader, const lath_batch *batch, size_t
         if (!(cells[i] = lath_arena_text(&stated->arena, text.data, text.size))) return lath_fail_memory(err);
     }
     lath_csv_stated_type entry = {.column = cells[NAME], .is_from_schema = true};
-    lath_status status = lath_type_parse(cells[TYPE], &stated->arena, &entry.type, err);
+    lath_status status = lath_type_parse(cells[TYPE], &stated->arena, &entry.field, err);
     if (status == LATH_OK && *cells[SPELLING]) status = parse_spelling(cells[SPELLING], &entry.spelling, err);
     if (status == LATH_OK) return lath_buffer_append(&stated->types, &entry, sizeof entry, err);
     lath_error_prefix(err, "%s, column \"%s\": ", stated->file_name.text, lath_excerpt_of(entry.column).text);
@@ -110,8 +110,8 @@ static lath_status open_rows(void *context, const lath_field *schema, lath_sink 
 
 /* Fills in `delivery`, whose members the caller closes. */
 static lath_status read_file(const char *path, lath_delivery *delivery, lath_error *err) {
-    static const lath_csv_stated_type text[] = {{.column = "name", .type = {.id = LATH_TYPE_STRING}},
-                                                {.column = "type", .type = {.id = LATH_TYPE_STRING}}};
+    static const lath_csv_stated_type text[] = {{.column = "name", .field.type.id = LATH_TYPE_STRING},
+                                                {.column = "type", .field.type.id = LATH_TYPE_STRING}};
     static const lath_csv_options options = {
         .header = LATH_HEADER_PRESENT, .skip_stated = true, .types = text, .type_count = LATH_COUNT_OF(text)};
     LATH_TRY(lath_input_open(path, NULL, &delivery->input, err));

@@ -27,10 +27,10 @@ TEST(reads_what_it_prints_and_what_users_type) {
     };
     lath_arena arena = {0};
     for (size_t i = 0; i < LATH_COUNT_OF(cases); i++) {
-        lath_type type;
+        lath_field field;
         lath_error err;
-        CHECK(lath_type_parse(cases[i][0], &arena, &type, &err) == LATH_OK, "%s", err.message);
-        assert_string_equal(lath_type_name(&type).text, cases[i][1]);
+        CHECK(lath_type_parse(cases[i][0], &arena, &field, &err) == LATH_OK, "%s", err.message);
+        assert_string_equal(lath_type_name(&field.type).text, cases[i][1]);
     }
     lath_arena_free(&arena);
 }
@@ -44,9 +44,9 @@ TEST(refuses_other_names) {
     };
     lath_arena arena = {0};
     for (size_t i = 0; i < LATH_COUNT_OF(names); i++) {
-        lath_type type;
+        lath_field field;
         lath_error err;
-        CHECK(lath_type_parse(names[i], &arena, &type, &err) == LATH_USAGE, "%s", names[i]);
+        CHECK(lath_type_parse(names[i], &arena, &field, &err) == LATH_USAGE, "%s", names[i]);
     }
     lath_arena_free(&arena);
 }

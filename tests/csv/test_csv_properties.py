@@ -155,6 +155,20 @@ def any_decimal(precision, scale):
     )
 
 
+def some(rng, make, null_share=0.2):
+    return [None if rng.random() < null_share else make(rng) for _ in range(rng.randrange(4))]
+
+
+def any_entry(rng):
+    return any_text(rng) + "\x01", rng.choice([None, float("-inf"), rng.gauss(0, 1)])
+
+
+def any_point(rng):
+    return {"at": any_moment(rng), 'a:"b",c': rng.choice([None, True]), "d": any_decimal(9, 3)(rng)}
+
+
+POINT = pa.struct({"at": pa.timestamp("us"), 'a:"b",c': pa.bool_(), "d": pa.decimal128(9, 3)})
+POINTS = pa.list_(pa.field("element", POINT))
 TYPES = [
     *map(
         from_bits,
@@ -190,6 +204,10 @@ TYPES = [
     from_values(pa.decimal256(70, 5), any_decimal(70, 5)),
     from_values(pa.binary(), lambda rng: rng.choice([rng.randbytes(4), any_text(rng).encode()])),
     from_values(pa.null(), lambda rng: None),
+    from_values(pa.list_(pa.field("element", pa.string())), lambda rng: some(rng, any_text)),
+    from_values(pa.map_(pa.string(), pa.float64()), lambda rng: some(rng, any_entry, null_share=0)),
+    from_values(pa.map_(pa.int8(), pa.binary()), lambda rng: [(rng.randrange(9), rng.randbytes(3))]),
+    from_values(POINTS, lambda rng: some(rng, any_point)),
     *[from_values(pa.string(), any_text)] * 8,
 ]
 

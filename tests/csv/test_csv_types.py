@@ -252,6 +252,13 @@ def test_options_settle_a_value(lath, tmp_path, args, cell, want):
         ("decimal(5,2)", "1.5", "1.255", "expected decimal(5,2)"),
         ("decimal(5,2)", "1.5", "1000", "expected decimal(5,2)"),
         ("bool", "true", "2", "expected bool"),
+        ("binary(2)", "ab", "abc", "expected binary(2)"),
+        *(
+            ("list<int8>", "[1, null]", odd, "expected list")
+            for odd in ["[128]", "[1,]", "[1]]", "[[1]]", "1"]
+        ),
+        ("struct<a:string>", "{}", '{"b":1}', "expected struct"),
+        ("struct<a:string>", '{"a":"\\ud83d\\ude42"}', '{"a":"\\ud83d"}', "expected struct"),
         ("date", "2024-01-01", "2024-01-01 10:00", "expected date"),
         ("date", "2024-01-01", "01/02/2024", "--date-order"),
         ("timestamp", "2024-01-01 10:00", "2024-01-01 10:00Z", "expected timestamp"),
