@@ -13,6 +13,7 @@ import pyarrow as pa
 import peers
 from answers import is_right
 from contestants import Contestant, Lath, Peer, Run, peer_settings
+from head import HeadJob
 from inputs import Inputs
 from jobs import DialectJob, Job, KernelJob, TableJob
 from peers.pyarrow import answer
@@ -73,6 +74,8 @@ class Bench:
                 return self._table(job)
             case DialectJob():
                 return self._dialect(job)
+            case HeadJob():
+                return job.measure(self.build / "lath", self.inputs.get("trips", "csv").path, self.scratch)
             case KernelJob():
                 return self._kernel(job)
 

@@ -7,14 +7,17 @@
 /* getopt_long() returns a letter, or FIRST_LONG plus an option's index. */
 enum { MAX_OPTIONS = 128, FIRST_LONG = 256, INPUT = 1 };
 
+/* '-' yields inputs in their place, whatever POSIXLY_CORRECT says; ':' silences getopt's messages.
+ * The digits make -25 mean -n 25, as it does for head(1): the option 2 with the value 5. */
+#define OWN_LETTERS "-:h0::1::2::3::4::5::6::7::8::9::"
+
 typedef struct getopt_tables {
     struct option longs[MAX_OPTIONS + 2];
-    char letters[2 * MAX_OPTIONS + 4];
+    char letters[2 * MAX_OPTIONS + sizeof OWN_LETTERS];
 } getopt_tables;
 
 static void fill_tables(getopt_tables *tables) {
-    /* '-' yields inputs in their place, whatever POSIXLY_CORRECT says; ':' silences getopt's messages. */
-    *tables = (getopt_tables){.longs = {{"help", no_argument, NULL, 'h'}}, .letters = "-:h"};
+    *tables = (getopt_tables){.longs = {{"help", no_argument, NULL, 'h'}}, .letters = OWN_LETTERS};
     char *letter = tables->letters + strlen(tables->letters);
     const lath_option *option = NULL;
     for (int i = 0; i < MAX_OPTIONS && (option = lath_option_at((size_t)i)); i++) {
@@ -70,6 +73,8 @@ lath_status cli_read_arguments(int argc, char **argv, lath_job *job, cli_request
         }
         const lath_option *option = option_of(code);
         if (code == INPUT) status = take_input(optarg, job, request, err);
+        else if (code >= '0' && code <= '9')
+            status = lath_job_set(job, "limit", optarg ? optarg - 1 : (char[]){(char)code, '\0'}, err);
         else if (option) status = take_option(option, job, request, err);
         else status = fail_option(argv, job, err);
     }

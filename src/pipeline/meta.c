@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { WHOLE_TABLE_WIDTH = 76 };
+
 typedef struct meta {
     lath_run *run;
     lath_input *input;
@@ -140,17 +142,28 @@ static lath_status print_group_heading(meta *m, size_t group, lath_error *err) {
     return print(m, heading, err);
 }
 
+/* A narrow terminal gets the cells two at a time, each pair beside the first. */
+static lath_status write_table(meta *m, const cell_list *whole, lath_error *err) {
+    size_t width = lath_output_terminal_width(m->run->destination.output);
+    size_t step = width && width < WHOLE_TABLE_WIDTH ? 2 : whole->count;
+    for (size_t next = 1; next < whole->count;) {
+        cell_list list = {1, {whole->cells[0]}};
+        while (list.count <= step && next < whole->count) list.cells[list.count++] = whole->cells[next++];
+        LATH_TRY(print(m, "\n", err));
+        LATH_TRY(open_columns(m, &list, err));
+        LATH_TRY(put_columns(m, &list, err));
+        LATH_TRY(lath_report_finish(&m->report, err));
+    }
+    return LATH_OK;
+}
+
 static lath_status write_for_people(meta *m, lath_error *err) {
     LATH_TRY(write_facts(m, err));
     for (size_t part = 0; part < part_count(m); part++) {
         describe_part(m, part);
         if (m->run->job->by_row_group) LATH_TRY(print_group_heading(m, part, err));
-        for (size_t i = 0; i < LATH_COUNT_OF(tables_for_people); i++) {
-            LATH_TRY(print(m, "\n", err));
-            LATH_TRY(open_columns(m, &tables_for_people[i], err));
-            LATH_TRY(put_columns(m, &tables_for_people[i], err));
-            LATH_TRY(lath_report_finish(&m->report, err));
-        }
+        for (size_t i = 0; i < LATH_COUNT_OF(tables_for_people); i++)
+            LATH_TRY(write_table(m, &tables_for_people[i], err));
     }
     return LATH_OK;
 }

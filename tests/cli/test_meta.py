@@ -92,9 +92,10 @@ def test_facts_are_exact_in_a_pipe_and_escaped_on_a_terminal(lath, on_terminal):
     assert shown.replace("\n", "").isprintable()
 
 
-def test_it_all_fits_80_columns(on_terminal, typed):
-    shown = on_terminal("meta", typed, "--row-groups", "-c", "at,name", width=80)
-    assert max(map(len, shown.splitlines())) <= 80
+@pytest.mark.parametrize("width", [80, 60])
+def test_it_all_fits_the_terminal(on_terminal, typed, width):
+    shown = on_terminal("meta", typed, "--row-groups", "-c", "at,name", width=width)
+    assert max(map(len, shown.splitlines())) <= width
     assert all(text in shown for text in ("Row group 2: 1 row\n", "█", "1969-12-31 23:59:59.999"))
     assert "not shown" not in shown
 

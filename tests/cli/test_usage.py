@@ -106,3 +106,8 @@ def test_notes_go_to_standard_error_unless_quiet(lath):
 def test_a_mistyped_parquet_option_is_found_before_a_fault_at_the_end(lath, late_text, command, option):
     arguments = f"{command} --format parquet {option}".split()
     assert option.split()[0] in lath(*arguments, stdin=late_text + b"1,2,3,4\n", status=2).err
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_a_bare_number_is_a_limit(lath, count):
+    assert lath("head", f"-{count}", stdin="a\n" + "1\n" * 20).out == "a\n" + "1\n" * count
