@@ -1,6 +1,7 @@
 /* One lock guards all of a crew's state; it is never held while a piece or a task runs. */
 #include "base/crew.h"
 
+#include "base/budget.h"
 #include "base/memory.h"
 #include <pthread.h>
 #include <sched.h>
@@ -31,6 +32,7 @@ typedef struct ordered_run {
 typedef struct shared_tasks {
     lath_task *task;
     void *context;
+    lath_budget *budget;
     size_t next, working;
     size_t end; /* the count, or the lowest task that failed */
     lath_status status;
@@ -115,7 +117,9 @@ static bool try_task(lath_crew *crew, size_t worker) {
 
     pthread_mutex_unlock(&crew->lock);
     lath_error error;
+    lath_budget *own = lath_budget_enter(shared->budget);
     lath_status status = shared->task(shared->context, index, worker, &error);
+    lath_budget_enter(own);
     if (status == LATH_OK) status = lath_crew_report(crew, 0, 0, &error);
     pthread_mutex_lock(&crew->lock);
 
@@ -233,7 +237,8 @@ lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work
 
 lath_status lath_crew_share(lath_crew *crew, size_t worker, size_t count, lath_task *task, void *context,
                             lath_error *err) {
-    shared_tasks shared = {.task = task, .context = context, .end = count, .err = err};
+    shared_tasks shared = {
+        .task = task, .context = context, .budget = lath_budget_current(), .end = count, .err = err};
     pthread_mutex_lock(&crew->lock);
     crew->shared = &shared;
     start_workers(crew, count);

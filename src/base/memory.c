@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include "base/budget.h"
 #include <stdalign.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 16 << 10 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 16 << 10, DOUBLING_LIMIT = 16 << 20 };
 
 void *lath_alloc(size_t count, size_t item_size) {
     return calloc(count ? count : 1, item_size ? item_size : 1);
@@ -39,23 +40,35 @@ static uint8_t *map_huge_pages(size_t size) {
 static lath_status extend_mapping(lath_buffer *buffer, size_t size, lath_error *err) {
     uint8_t *data = mremap(buffer->data, buffer->capacity + LATH_PADDING, size, MREMAP_MAYMOVE);
     if (data == MAP_FAILED) return lath_fail_memory(err);
-    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING};
+    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING, NULL};
+    return LATH_OK;
+}
+
+static lath_status move_to_larger(lath_buffer *buffer, size_t size, lath_error *err) {
+    uint8_t *data = is_mapped(size) ? map_huge_pages(size) : aligned_alloc(CACHE_LINE, size);
+    if (!data) return lath_fail_memory(err);
+    if (buffer->data) memcpy(data, buffer->data, buffer->size);
+    free(buffer->data);
+    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING, NULL};
     return LATH_OK;
 }
 
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
     if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
-    size_t size = round_up(LATH_MAX(buffer->size + extra, 2 * buffer->capacity) + LATH_PADDING, CACHE_LINE);
+    lath_budget *budget = buffer->budget ? buffer->budget : lath_budget_current();
+    /* Spare room is charged too, so a large buffer in a budget takes less of it. */
+    size_t spare = budget && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
+    size_t size =
+        round_up(LATH_MAX(buffer->size + extra, buffer->capacity + spare) + LATH_PADDING, CACHE_LINE);
     if (is_mapped(size)) size = round_up(size, HUGE_PAGE);
-    if (is_mapped(buffer->capacity + LATH_PADDING)) return extend_mapping(buffer, size, err);
-    uint8_t *data = is_mapped(size) ? map_huge_pages(size) : aligned_alloc(CACHE_LINE, size);
-    if (!data) return lath_fail_memory(err);
 
-    lath_buffer grown = {data, buffer->size, size - LATH_PADDING};
-    if (buffer->data) memcpy(data, buffer->data, buffer->size);
-    lath_buffer_free(buffer);
-    *buffer = grown;
-    return LATH_OK;
+    size_t old_size = buffer->capacity + LATH_PADDING, charge = size - (buffer->budget ? old_size : 0);
+    LATH_TRY(lath_budget_charge(budget, charge, err));
+    lath_status status =
+        is_mapped(old_size) ? extend_mapping(buffer, size, err) : move_to_larger(buffer, size, err);
+    if (status == LATH_OK) buffer->budget = budget;
+    else lath_budget_refund(budget, charge);
+    return status;
 }
 
 lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t size, lath_error *err) {
@@ -67,6 +80,7 @@ lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t si
 
 void lath_buffer_free(lath_buffer *buffer) {
     size_t size = buffer->capacity + LATH_PADDING;
+    lath_budget_refund(buffer->budget, size);
     if (is_mapped(size)) munmap(buffer->data, size);
     else free(buffer->data);
     *buffer = (lath_buffer){0};

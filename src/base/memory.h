@@ -14,6 +14,7 @@ void lath_free(void *memory);
 typedef struct lath_buffer {
     uint8_t *data;
     size_t size, capacity;
+    struct lath_budget *budget; /* that is charged for it; see base/budget.h */
 } lath_buffer;
 
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err);

@@ -47,8 +47,8 @@ static lath_key_range plan_range(const lath_key_table *table, const uint8_t *val
     widen_bounds(values, width, count, &low, &high);
 
     uint64_t span = ((uint64_t)high - (uint64_t)low) / step;
-    if (span >= LATH_MAX(LATH_MIN(keys * SPARSE, CACHED_PLACES), LATH_MIN(keys * DENSE, MAX_PLACES)))
-        return (lath_key_range){0};
+    size_t sparse = table->compact ? 0 : LATH_MIN(keys * SPARSE, CACHED_PLACES);
+    if (span >= LATH_MAX(sparse, LATH_MIN(keys * DENSE, MAX_PLACES))) return (lath_key_range){0};
     uint64_t below = low < stored_low ? span - span / 4 : span / 4;
     unsigned twos = (unsigned)__builtin_ctzll(step);
     return (lath_key_range){(uint64_t)low - below * step, step, inverse_of(step >> twos), twos, 2 * span + 1};

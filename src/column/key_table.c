@@ -79,6 +79,7 @@ static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_erro
 static lath_status make_room(lath_key_table *table, lath_error *err) {
     if (table->count > MAX_KEYS) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^30 distinct values");
     unsigned sparse = LATH_MIN(lath_bit_width(table->count * SPARSE_SLOTS_PER_KEY), LATH_KEY_CACHED_BITS);
+    if (table->compact) sparse = 0;
     unsigned dense = lath_bit_width(table->count + LATH_KEY_BLOCK - 1) + 1;
     if (dense > table->slot_bits) return rebuild_slots(table, LATH_MIN(LATH_MAX(sparse, dense + 1), 31), err);
     return sparse > table->slot_bits ? rebuild_slots(table, sparse, err) : LATH_OK;

@@ -6,13 +6,15 @@
 #include "column/column.h"
 #include "kernels/keys.h"
 
-/* All zero is an empty table of text with no limit. Callers may read the first five members. */
+/* All zero is an empty table of text with no limit. Callers may read the first five members, and set
+ * `compact`. */
 typedef struct lath_key_table {
     size_t width;       /* bytes per value; 0 for text */
     size_t limit;       /* on `count`; 0 for none */
     size_t count;       /* of distinct values */
     lath_buffer values; /* by id: the values, or for text count + 1 int32 offsets into `bytes` */
     lath_buffer bytes;
+    bool compact;             /* one of very many tables, so its slots are dense even while they are few */
     lath_buffer words, slots; /* see lath_key_index */
     unsigned slot_bits;       /* 0 until keys are hashed */
     lath_key_range range;     /* until then, see key_range.h */

@@ -1,11 +1,14 @@
 /* agg: the input to the group-by sink, and then its groups to the destination. */
+#include "column/select.h"
 #include "pipeline/commands.h"
 #include "query/challenge.h"
+#include "query/key_part.h"
 
 typedef struct agg_plan {
     lath_run *run;
     lath_buffer uses;  /* size_t: the position in the input of each key, then of each item's column */
     lath_buffer items; /* lath_query_item, whose column is its index in `uses` until that is complete */
+    lath_buffer parts; /* lath_date_part, for each key */
     lath_query query;
 } agg_plan;
 
@@ -15,6 +18,23 @@ static lath_status use_columns(agg_plan *plan, const lath_field *schema, const c
     lath_columns found;
     LATH_TRY(lath_columns_choose(schema, list, &plan->run->arena, &found, err));
     return lath_buffer_append(&plan->uses, found.positions, found.count * sizeof(size_t), err);
+}
+
+/* A list of keys, unless all of it is one column's name. */
+static lath_status use_keys(agg_plan *plan, const lath_field *schema, const char *list, lath_error *err) {
+    size_t column = 0;
+    bool is_one_name = lath_schema_find_exact(schema, list, &column);
+    do {
+        size_t size = is_one_name ? strlen(list) : strcspn(list, ",");
+        const char *key = lath_arena_text(&plan->run->arena, list, size);
+        if (!key) return lath_fail_memory(err);
+        lath_date_part part = LATH_PART_NONE;
+        LATH_TRY(lath_key_find(schema, key, &plan->run->arena, &column, &part, err));
+        LATH_TRY(lath_buffer_append(&plan->uses, &column, sizeof column, err));
+        LATH_TRY(lath_buffer_append(&plan->parts, &part, sizeof part, err));
+        list += size;
+    } while (*list++);
+    return LATH_OK;
 }
 
 static lath_status add_items(agg_plan *plan, const lath_field *schema, lath_wanted_statistic wanted,
@@ -32,9 +52,9 @@ static lath_status plan_query(void *context, const lath_field *schema, lath_colu
                               lath_error *err) {
     agg_plan *plan = context;
     const lath_job *job = plan->run->job;
-    plan->uses.size = plan->items.size = 0;
+    plan->uses.size = plan->items.size = plan->parts.size = 0;
     for (size_t i = 0; i < LATH_ITEM_COUNT(job->keys, const char *); i++)
-        LATH_TRY(use_columns(plan, schema, LATH_ITEMS(job->keys, const char *const)[i], err));
+        LATH_TRY(use_keys(plan, schema, LATH_ITEMS(job->keys, const char *const)[i], err));
     size_t key_count = use_count(plan);
     for (size_t i = 0; i < LATH_ITEM_COUNT(job->statistics, lath_wanted_statistic); i++)
         LATH_TRY(add_items(plan, schema, LATH_ITEMS(job->statistics, const lath_wanted_statistic)[i], err));
@@ -43,7 +63,14 @@ static lath_status plan_query(void *context, const lath_field *schema, lath_colu
     lath_columns uses = {LATH_ITEMS(plan->uses, size_t), use_count(plan)};
     LATH_TRY(lath_columns_distinct(schema, uses, &plan->run->arena, scanned, &places, err));
     lath_query_item *items = LATH_ITEMS(plan->items, lath_query_item);
-    plan->query = (lath_query){places, key_count, items, LATH_ITEM_COUNT(plan->items, lath_query_item)};
+    plan->query = (lath_query){.keys = places,
+                               .key_count = key_count,
+                               .items = items,
+                               .item_count = LATH_ITEM_COUNT(plan->items, lath_query_item),
+                               .key_parts = LATH_ITEMS(plan->parts, lath_date_part),
+                               .sort = job->sort,
+                               .top = job->limit,
+                               .budget = &plan->run->budget};
     for (size_t i = 0; i < plan->query.item_count; i++)
         items[i].column = items[i].statistic == LATH_STATISTIC_COUNT ? 0 : places[items[i].column];
     return job->format == LATH_FORMAT_1BRC ? lath_challenge_check(&plan->query, err) : LATH_OK;
@@ -72,8 +99,10 @@ static lath_status aggregate(agg_plan *plan, lath_error *err) {
 
 lath_status lath_run_agg(lath_run *run, lath_error *err) {
     agg_plan plan = {.run = run};
+    lath_budget_init(&run->budget, run->job->memory);
     lath_status status = aggregate(&plan, err);
     lath_buffer_free(&plan.uses);
     lath_buffer_free(&plan.items);
+    lath_buffer_free(&plan.parts);
     return status;
 }

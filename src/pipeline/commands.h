@@ -14,6 +14,7 @@ typedef struct lath_run {
     lath_destination destination;
     lath_crew *crew;
     lath_meter meter;
+    lath_budget budget; /* of --memory; the commands that keep to it set it up */
     lath_arena arena;
 } lath_run;
 
@@ -24,6 +25,7 @@ lath_status lath_run_count(lath_run *run, lath_error *err);
 lath_status lath_run_check(lath_run *run, lath_error *err); /* also makes the types of --columns final */
 lath_status lath_run_schema(lath_run *run, lath_error *err);
 lath_status lath_run_agg(lath_run *run, lath_error *err);
+lath_status lath_run_stats(lath_run *run, lath_error *err);
 
 /* The rows of --where, and the columns of --columns. A command adds its sink, and changes what else it
  * needs to. The context is `run`. */

@@ -100,7 +100,7 @@ lath_status lath_destination_open(lath_destination *destination, const lath_job 
     return lath_destination_check(destination, NULL, err);
 }
 
-static lath_table_sink_options table_options(const lath_destination *destination) {
+lath_table_sink_options lath_destination_table_options(const lath_destination *destination) {
     size_t width = lath_output_terminal_width(destination->output);
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return (lath_table_sink_options){
@@ -117,7 +117,7 @@ lath_status lath_destination_sink(const lath_destination *destination, const lat
     lath_csv_sink_options csv = {LATH_FLAVOR_CSV};
     switch (destination->format) {
     case LATH_FORMAT_TABLE: {
-        lath_table_sink_options table = table_options(destination);
+        lath_table_sink_options table = lath_destination_table_options(destination);
         return lath_table_sink_open(schema, &table, output, crew, out, err);
     }
     case LATH_FORMAT_PARQUET: {

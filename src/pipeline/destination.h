@@ -3,6 +3,7 @@
 #define LATH_PIPELINE_DESTINATION_H
 
 #include "pipeline/job.h"
+#include "text/table.h"
 
 typedef struct lath_destination {
     const lath_job *job;
@@ -25,6 +26,9 @@ lath_status lath_destination_check(const lath_destination *destination, const la
 /* Compresses `output` if `path`, which may be NULL, ends in .gz or .zst. */
 lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,
                                          lath_error *err);
+
+/* What suits the terminal, if the output is one. */
+lath_table_sink_options lath_destination_table_options(const lath_destination *destination);
 
 /* `schema` and `crew` are borrowed until the sink is closed. */
 lath_status lath_destination_sink(const lath_destination *destination, const lath_field *schema,

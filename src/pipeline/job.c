@@ -12,7 +12,7 @@ static lath_status (*const commands[])(lath_run *run, lath_error *err) = {
     [LATH_COMMAND_CONVERT] = lath_run_copy,  [LATH_COMMAND_CAT] = lath_run_copy,
     [LATH_COMMAND_HEAD] = lath_run_copy,     [LATH_COMMAND_COUNT] = lath_run_count,
     [LATH_COMMAND_SCHEMA] = lath_run_schema, [LATH_COMMAND_AGG] = lath_run_agg,
-    [LATH_COMMAND_CHECK] = lath_run_check,   [LATH_COMMAND_STATS] = NULL,
+    [LATH_COMMAND_CHECK] = lath_run_check,   [LATH_COMMAND_STATS] = lath_run_stats,
 };
 
 const char *lath_version(void) { return LATH_VERSION; }
@@ -108,13 +108,6 @@ static const char *unavailable_feature(const lath_job *job) {
     if (lath_job_input_count(job) > 1) return "a second input";
 
     if (job->partition_by) return "--partition-by";
-
-    if (job->memory) return "--memory";
-    if (job->sort) return "--sort";
-    if (!commands[job->command]) return "this command";
-    for (size_t i = 0; i < LATH_ITEM_COUNT(job->statistics, lath_wanted_statistic); i++)
-        if (LATH_ITEMS(job->statistics, const lath_wanted_statistic)[i].statistic > LATH_STATISTIC_MEAN)
-            return "this aggregate";
 
     return NULL;
 }

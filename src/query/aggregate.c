@@ -1,29 +1,33 @@
 #include "query/summary.h"
 
 #include "column/type_name.h"
-
-enum { MAX_DECIMAL_PLACES = 76 };
+#include "query/key_part.h"
 
 const char *lath_statistic_name(lath_statistic statistic) {
-    static const char *const names[] = {"count", "sum", "min", "max", "mean"};
+    static const char *const names[] = {"count", "sum", "min", "max", "mean", "std", "distinct", "median"};
     return names[statistic];
 }
 
-static bool needs_sum(lath_statistic statistic) {
-    return statistic == LATH_STATISTIC_SUM || statistic == LATH_STATISTIC_MEAN;
-}
-
-static bool is_number(const lath_type *type) {
-    if (lath_type_is_decimal(type)) return type->scale >= 0 && type->scale <= MAX_DECIMAL_PLACES;
-    return type->id <= LATH_TYPE_FLOAT64;
+/* 0 for those that come from a census instead of a tally. */
+static unsigned kept_for(lath_statistic statistic) {
+    switch (statistic) {
+    case LATH_STATISTIC_SUM:
+    case LATH_STATISTIC_MEAN: return LATH_KEEP_SUM;
+    case LATH_STATISTIC_STD: return LATH_KEEP_SUM | LATH_KEEP_SQUARES;
+    case LATH_STATISTIC_MIN:
+    case LATH_STATISTIC_MAX: return LATH_KEEP_EXTREMES;
+    default: return 0;
+    }
 }
 
 static lath_status check_item(const lath_field *field, lath_statistic statistic, lath_error *err) {
-    if (needs_sum(statistic) ? is_number(&field->type) : !lath_type_is_nested(&field->type)) return LATH_OK;
-    return lath_fail(err, LATH_USAGE, "cannot take the %s of column \"%s\", whose type is %s%s%s",
-                     lath_statistic_name(statistic), lath_excerpt_of(field->name).text,
-                     lath_type_name(&field->type).text, field->text_cause ? "\n  " : "",
-                     field->text_cause ? field->text_cause : "");
+    const lath_type *type = &field->type;
+    bool suits = !lath_type_is_nested(type);
+    if (kept_for(statistic) & LATH_KEEP_SUM) suits = lath_type_is_number(type);
+    if (statistic == LATH_STATISTIC_MEDIAN) suits = lath_type_is_number(type) || lath_type_is_temporal(type);
+    if (suits) return LATH_OK;
+    return lath_fail_type(
+        field, statistic == LATH_STATISTIC_DISTINCT ? "distinct count" : lath_statistic_name(statistic), err);
 }
 
 static lath_status check_query(const lath_field *schema, const lath_query *query, lath_error *err) {
@@ -41,33 +45,64 @@ static lath_status check_query(const lath_field *schema, const lath_query *query
     return LATH_OK;
 }
 
-static lath_status count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err) {
-    LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
-    uint64_t *counts = (uint64_t *)layer->data;
-    for (size_t row = 0; row < rows; row++) counts[groups.of_row[row]]++;
+static lath_date_part part_of_key(const lath_query *query, size_t key) {
+    return query->key_parts ? query->key_parts[key] : LATH_PART_NONE;
+}
+
+static lath_status add_key(lath_summary *summary, size_t worker, size_t key, const lath_batch *batch,
+                           lath_error *err) {
+    lath_summary_worker *own = &summary->workers[worker];
+    size_t position = summary->query.keys[key];
+    lath_date_part part = part_of_key(&summary->query, key);
+    lath_column column = batch->columns[position];
+    if (part)
+        LATH_TRY(lath_key_part_take(&summary->schema->children[position], part, &batch->columns[position],
+                                    &own->scratch, &own->key_part, &column, err));
+    return lath_grouping_add_key(&summary->grouping, worker, key, &column, &own->scratch, err);
+}
+
+static lath_status add_batch(lath_summary *summary, size_t worker, const lath_batch *batch, lath_error *err) {
+    lath_summary_worker *own = &summary->workers[worker];
+    for (size_t key = 0; key < summary->query.key_count; key++)
+        LATH_TRY(add_key(summary, worker, key, batch, err));
+    lath_row_groups groups = lath_level_groups(lath_grouping_level(&summary->grouping), worker);
+    if (summary->counts_rows) LATH_TRY(lath_layer_count_rows(&own->row_counts, groups, batch->rows, err));
+    for (size_t i = 0; i < summary->measure_count; i++) {
+        const lath_measure *measure = &summary->measures[i];
+        const lath_column *column = &batch->columns[measure->column];
+        if (measure->keep)
+            LATH_TRY(lath_tally_add(&measure->tallies[worker], measure->field, measure->keep, column, groups,
+                                    &own->scratch, err));
+        if (lath_census_is_open(&summary->censuses[i]))
+            LATH_TRY(lath_census_add(&summary->censuses[i], worker, column, &own->scratch, err));
+    }
     return LATH_OK;
 }
 
 static lath_status append(lath_sink *sink, lath_turn turn, const lath_batch *batch, lath_error *err) {
     lath_summary *summary = (lath_summary *)sink;
-    lath_summary_worker *worker = &summary->workers[turn.worker];
-    lath_row_groups groups;
-    LATH_TRY(lath_grouping_assign(&summary->grouping, turn.worker, batch, &worker->scratch, &groups, err));
-    if (summary->counts_rows) LATH_TRY(count_rows(&worker->row_counts, groups, batch->rows, err));
+    lath_budget *callers = lath_budget_enter(summary->query.budget);
+    lath_status status = add_batch(summary, turn.worker, batch, err);
+    lath_budget_enter(callers);
+    return status;
+}
+
+static lath_status merge_workers(lath_summary *summary, lath_error *err) {
+    LATH_TRY(lath_grouping_finish(&summary->grouping, summary->crew, err));
     for (size_t i = 0; i < summary->measure_count; i++) {
-        const lath_measure *measure = &summary->measures[i];
-        LATH_TRY(lath_tally_add(&measure->tallies[turn.worker], measure->field, measure->keep,
-                                &batch->columns[measure->column], groups, &worker->scratch, err));
+        lath_measure_finish(&summary->measures[i], summary->grouping.workers);
+        if (lath_census_is_open(&summary->censuses[i]))
+            LATH_TRY(lath_census_finish(&summary->censuses[i], summary->crew, err));
     }
-    return LATH_OK;
+    return lath_result_finish(summary->result, err);
 }
 
 static lath_status finish(lath_sink *sink, lath_error *err) {
     lath_summary *summary = (lath_summary *)sink;
-    LATH_TRY(lath_grouping_finish(&summary->grouping, summary->crew, err));
-    for (size_t i = 0; i < summary->measure_count; i++)
-        lath_measure_finish(&summary->measures[i], summary->grouping.workers);
-    return lath_result_open(summary, err);
+    lath_budget *callers = lath_budget_enter(summary->query.budget);
+    lath_status status = merge_workers(summary, err);
+    lath_budget_enter(callers);
+    return status;
 }
 
 static void close_sink(lath_sink *sink) {
@@ -77,7 +112,9 @@ static void close_sink(lath_sink *sink) {
         for (size_t i = 0; i < summary->measure_count; i++) lath_tally_free(&summary->measures[i].tallies[w]);
         lath_query_scratch_free(&summary->workers[w].scratch);
         lath_buffer_free(&summary->workers[w].row_counts);
+        lath_buffer_free(&summary->workers[w].key_part);
     }
+    for (size_t i = 0; i < summary->measure_count; i++) lath_census_free(&summary->censuses[i]);
     lath_grouping_free(&summary->grouping);
     lath_arena_free(&summary->arena);
     lath_free(summary);
@@ -93,34 +130,54 @@ static lath_status plan_item(lath_summary *summary, size_t index, lath_error *er
     lath_measure *measure = summary->measures, *end = measure + summary->measure_count;
     while (measure < end && measure->column != item.column) measure++;
     if (measure == end) {
-        *measure = (lath_measure){.field = &summary->grouping.schema->children[item.column],
+        *measure = (lath_measure){.field = &summary->schema->children[item.column],
                                   .column = item.column,
                                   .tallies = lath_arena_alloc(&summary->arena, summary->grouping.workers,
                                                               sizeof *measure->tallies)};
         if (!measure->tallies) return lath_fail_memory(err);
         summary->measure_count++;
     }
-    measure->keep |= needs_sum(item.statistic) ? LATH_KEEP_SUM : LATH_KEEP_EXTREMES;
+    measure->keep |= kept_for(item.statistic);
     summary->measure_of_item[index] = measure;
+    lath_census *census = &summary->censuses[measure - summary->measures];
+    if (kept_for(item.statistic)) return LATH_OK;
+    lath_level *groups = summary->query.key_count ? lath_grouping_level(&summary->grouping) : NULL;
+    if (!lath_census_is_open(census))
+        LATH_TRY(lath_census_init(census, measure->field, groups, summary->grouping.workers, err));
+    census->counts_rows |= item.statistic == LATH_STATISTIC_MEDIAN;
     return LATH_OK;
+}
+
+static lath_status plan_keys(lath_summary *summary, lath_error *err) {
+    const lath_query *query = &summary->query;
+    lath_field *keys = lath_arena_alloc(&summary->arena, query->key_count, sizeof *keys);
+    if (!keys) return lath_fail_memory(err);
+    for (size_t key = 0; key < query->key_count; key++) {
+        const lath_field *whole = &summary->schema->children[query->keys[key]];
+        lath_date_part part = part_of_key(query, key);
+        keys[key] = *whole;
+        if (part) LATH_TRY(lath_key_part_field(whole, part, &summary->arena, &keys[key], err));
+    }
+    return lath_grouping_init(&summary->grouping, keys, query->key_count, lath_crew_workers(summary->crew),
+                              err);
 }
 
 static lath_status plan(lath_summary *summary, const lath_field *schema, lath_error *err) {
     const lath_query *query = &summary->query;
     lath_arena *arena = &summary->arena;
     size_t workers = lath_crew_workers(summary->crew);
-    LATH_TRY(lath_grouping_init(&summary->grouping, schema, query->keys, query->key_count, workers, err));
+    LATH_TRY(plan_keys(summary, err));
     unsigned *forms = lath_arena_alloc(arena, schema->child_count, sizeof *forms);
     summary->workers = lath_arena_alloc(arena, workers, sizeof *summary->workers);
     summary->measures = lath_arena_alloc(arena, query->item_count, sizeof *summary->measures);
+    summary->censuses = lath_arena_alloc(arena, query->item_count, sizeof *summary->censuses);
     summary->measure_of_item = (lath_measure **)lath_arena_alloc(arena, query->item_count, sizeof(void *));
-    if (!forms || !summary->workers || !summary->measures || !summary->measure_of_item)
+    if (!forms || !summary->workers || !summary->measures || !summary->censuses || !summary->measure_of_item)
         return lath_fail_memory(err);
-    for (size_t i = 0; i < schema->child_count; i++)
-        forms[i] = LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY;
+    for (size_t i = 0; i < schema->child_count; i++) forms[i] = LATH_ORDERED_FORMS;
     summary->sink.forms = forms;
     for (size_t i = 0; i < query->item_count; i++) LATH_TRY(plan_item(summary, i, err));
-    return LATH_OK;
+    return lath_result_open(summary, err);
 }
 
 lath_status lath_aggregate_open(const lath_field *schema, const lath_query *query, lath_crew *crew,
@@ -130,7 +187,7 @@ lath_status lath_aggregate_open(const lath_field *schema, const lath_query *quer
     LATH_TRY(check_query(schema, query, err));
     lath_summary *summary = lath_alloc(1, sizeof *summary);
     if (!summary) return lath_fail_memory(err);
-    *summary = (lath_summary){.sink.ops = &ops, .query = *query, .crew = crew};
+    *summary = (lath_summary){.sink.ops = &ops, .query = *query, .crew = crew, .schema = schema};
     lath_status status = plan(summary, schema, err);
     if (status == LATH_OK) *out = &summary->sink;
     else close_sink(&summary->sink);

@@ -2,8 +2,10 @@
 #ifndef LATH_QUERY_AGGREGATE_H
 #define LATH_QUERY_AGGREGATE_H
 
+#include "base/budget.h"
 #include "column/sink.h"
 #include "column/source.h"
+#include "kernels/date_part.h"
 
 typedef enum lath_statistic {
     LATH_STATISTIC_COUNT, /* of rows; has no column */
@@ -27,6 +29,10 @@ typedef struct lath_query {
     size_t key_count;
     const lath_query_item *items;
     size_t item_count;
+    const lath_date_part *key_parts; /* NULL, or for each key the part of its column that counts */
+    const char *sort;                /* NULL, or a column of the result, perhaps with :asc or :desc */
+    uint64_t top;                    /* if not 0, no more groups than this will be read */
+    lath_budget *budget;             /* may be NULL */
 } lath_query;
 
 /* `schema`, `crew` and what `query` points to are borrowed until the sink is closed.
@@ -34,7 +40,7 @@ typedef struct lath_query {
 lath_status lath_aggregate_open(const lath_field *schema, const lath_query *query, lath_crew *crew,
                                 lath_sink **out, lath_error *err);
 
-/* The groups, sorted by key, once the sink has finished. The sink owns the source: closing the source
+/* The groups, in order, once the sink has finished. The sink owns the source: closing the source
  * does nothing. Scan it with the sink's crew. */
 lath_source *lath_aggregate_result(lath_sink *sink);
 

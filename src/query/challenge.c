@@ -28,6 +28,8 @@ lath_status lath_challenge_check(const lath_query *query, lath_error *err) {
     unsigned asked = 0;
     for (size_t i = 0; i < query->item_count; i++)
         if (query->items[i].column == query->items[0].column) asked |= 1U << query->items[i].statistic;
+    if (query->sort)
+        return lath_fail(err, LATH_USAGE, "--format 1brc has its own order, and takes no --sort");
     if (query->key_count == 1 && query->item_count == FIGURES && asked == wanted) return LATH_OK;
     return lath_fail(err, LATH_USAGE,
                      "the 1brc format needs one key, and the min, mean and max of one column\n"
@@ -82,7 +84,9 @@ static lath_status list_stations(writer *w, size_t first, size_t count, lath_err
     const lath_grouping *grouping = &w->summary->grouping;
     lath_builder_clear(&w->keys);
     lath_formatter_clear(&w->formatter);
-    LATH_TRY(lath_grouping_append_key(grouping, 0, first, count, &w->keys, err));
+    uint32_t ranks[LATH_RESULT_BATCH];
+    LATH_TRY(lath_grouping_append_key(grouping, 0, lath_groups_from(first, first + count, ranks).ranks, count,
+                                      &w->keys, err));
     lath_column keys = lath_builder_view(&w->keys);
     if (keys.null_count)
         return lath_fail(err, LATH_UNSUPPORTED,

@@ -7,8 +7,9 @@ enum {
     POINT = 64 * LATH_EXACT_FRACTION_LIMBS,
     SMALLEST_DOUBLE_BIT = POINT + DBL_MIN_EXP - DBL_MANT_DIG,
     DIGITS_PER_LIMB = 19,
-    /* The largest divisor takes five limbs, which leaves more than a double's bits in the quotient. */
+    /* The largest divisor takes six limbs, which leaves more than a double's bits in the quotient. */
     DIVIDED_LIMBS = 8,
+    SQUARE_LIMBS = 2 * LATH_EXACT_LIMBS,
 };
 
 uint64_t lath_exact_power_of_ten(int exponent) {
@@ -28,11 +29,32 @@ void lath_exact_add(lath_exact *number, lath_i128 value, int exponent) {
     }
 }
 
+/* A third of the limbs, or more, are usually zeros at the low end. */
+static void multiply(uint64_t *limbs, size_t count, uint64_t factor) {
+    size_t i = 0;
+    while (i < count && !limbs[i]) i++;
+    for (lath_u128 carry = 0; i < count; i++) {
+        carry = (carry >> 64) + (lath_u128)limbs[i] * factor;
+        limbs[i] = (uint64_t)carry;
+    }
+}
+
 void lath_exact_multiply(lath_exact *number, uint64_t factor) {
+    multiply(number->limbs, LATH_EXACT_LIMBS, factor);
+}
+
+void lath_exact_squares_multiply(lath_exact_squares *squares, uint64_t factor) {
+    multiply(squares->limbs, SQUARE_LIMBS, factor);
+}
+
+void lath_exact_squares_add(lath_exact_squares *squares, lath_u128 low, lath_i128 high, int limb) {
     lath_u128 carry = 0;
-    for (size_t i = 0; i < LATH_EXACT_LIMBS; i++) {
-        carry = (carry >> 64) + (lath_u128)number->limbs[i] * factor;
-        number->limbs[i] = (uint64_t)carry;
+    for (int i = 2 * LATH_EXACT_FRACTION_LIMBS + limb; i < SQUARE_LIMBS; i++) {
+        carry = (carry >> 64) + squares->limbs[i] + (uint64_t)low;
+        squares->limbs[i] = (uint64_t)carry;
+        low = low >> 64 | (lath_u128)high << 64;
+        high >>= 64;
+        if (!low && !high && !(carry >> 64)) break;
     }
 }
 
@@ -59,8 +81,7 @@ static void divide(magnitude *size, uint64_t divisor) {
     trim(size);
 }
 
-/* Dividing by one factor after another, rounding down each time, is dividing by their product. */
-static magnitude quotient(const lath_exact *number, int places, uint64_t count) {
+static magnitude size_of(const lath_exact *number) {
     magnitude size = {.high = LATH_EXACT_LIMBS, .negative = number->limbs[LATH_EXACT_LIMBS - 1] >> 63};
     uint64_t flip = 0 - (uint64_t)size.negative, carry = size.negative;
     for (size_t i = 0; i < LATH_EXACT_LIMBS; i++) {
@@ -68,6 +89,12 @@ static magnitude quotient(const lath_exact *number, int places, uint64_t count) 
         carry &= !size.limbs[i];
     }
     trim(&size);
+    return size;
+}
+
+/* Dividing by one factor after another, rounding down each time, is dividing by their product. */
+static magnitude quotient(const lath_exact *number, int places, uint64_t count) {
+    magnitude size = size_of(number);
     for (; size.low < size.high - DIVIDED_LIMBS; size.low++) {
         size.inexact |= size.limbs[size.low] != 0;
         size.limbs[size.low] = 0;
@@ -96,12 +123,48 @@ static cut cut_at(const magnitude *size, int bit) {
     return (cut){top >> 1, top & 1, more};
 }
 
+static double nearest_double(const magnitude *size) {
+    int bit = LATH_MAX(bit_length(size) - DBL_MANT_DIG, SMALLEST_DOUBLE_BIT);
+    cut at = cut_at(size, bit);
+    double rounded = ldexp((double)(at.kept + (at.half && (at.more || at.kept % 2))), bit - POINT);
+    return size->negative ? -rounded : rounded;
+}
+
 double lath_exact_quotient(const lath_exact *number, int places, uint64_t count) {
     magnitude size = quotient(number, places, count);
-    int bit = LATH_MAX(bit_length(&size) - DBL_MANT_DIG, SMALLEST_DOUBLE_BIT);
-    cut at = cut_at(&size, bit);
-    double rounded = ldexp((double)(at.kept + (at.half && (at.more || at.kept % 2))), bit - POINT);
-    return size.negative ? -rounded : rounded;
+    return nearest_double(&size);
+}
+
+static void subtract_square(lath_exact_squares *squares, const lath_exact *number) {
+    magnitude size = size_of(number);
+    while (size.low < size.high && !size.limbs[size.low]) size.low++;
+    for (int i = size.low; i < size.high; i++) {
+        uint64_t borrow = 0;
+        for (int j = size.low; i + j < SQUARE_LIMBS && (j < size.high || borrow); j++) {
+            lath_u128 taken = (lath_u128)size.limbs[i] * (j < size.high ? size.limbs[j] : 0) + borrow;
+            borrow = (uint64_t)(taken >> 64) + (squares->limbs[i + j] < (uint64_t)taken);
+            squares->limbs[i + j] -= (uint64_t)taken;
+        }
+    }
+}
+
+/* The variance is (count * squares - sum^2) / (count * (count - 1)). It may be out of a double's range
+ * while its root is not, so its top limbs are moved to the point, and the root is moved back half as far. */
+double lath_exact_deviation(lath_exact_squares *squares, const lath_exact *sum, int places, uint64_t count) {
+    lath_exact_squares_multiply(squares, count);
+    subtract_square(squares, sum);
+    int high = SQUARE_LIMBS;
+    while (high && !squares->limbs[high - 1]) high--;
+    if (!high) return 0;
+    lath_exact top = {0};
+    for (int i = 0; i < high; i++) {
+        int place = i - high + LATH_EXACT_FRACTION_LIMBS;
+        if (place > 0) top.limbs[place] = squares->limbs[i];
+        else top.limbs[0] |= squares->limbs[i]; /* only whether it is zero counts */
+    }
+    magnitude variance = quotient(&top, 2 * places, count);
+    divide(&variance, count - 1);
+    return ldexp(sqrt(nearest_double(&variance)), 32 * (high - 2 * LATH_EXACT_FRACTION_LIMBS));
 }
 
 bool lath_exact_round_quotient(const lath_exact *number, int places, uint64_t count, int64_t *out) {

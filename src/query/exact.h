@@ -30,6 +30,19 @@ static inline const void *lath_exact_integer(const lath_exact *number) {
     return number->limbs + LATH_EXACT_FRACTION_LIMBS;
 }
 
+/* A sum of squares of such numbers: twice as many bits on either side of the point. All zero is 0. */
+typedef struct lath_exact_squares {
+    uint64_t limbs[2 * LATH_EXACT_LIMBS];
+} lath_exact_squares;
+
+/* Adds (high * 2^128 + low) * 2^(64 * limb). */
+void lath_exact_squares_add(lath_exact_squares *squares, lath_u128 low, lath_i128 high, int limb);
+void lath_exact_squares_multiply(lath_exact_squares *squares, uint64_t factor);
+
+/* The sample deviation of `count` multiples of 10^-places, at least two, from their sum and the sum of their
+ * squares, which it spoils. It is the root of the variance rounded once. `places` is at most 38. */
+double lath_exact_deviation(lath_exact_squares *squares, const lath_exact *sum, int places, uint64_t count);
+
 /* `exponent` is 0 to 19. */
 uint64_t lath_exact_power_of_ten(int exponent);
 

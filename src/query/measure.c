@@ -5,10 +5,16 @@
 void lath_measure_finish(lath_measure *measure, size_t workers) {
     bool spilled = false;
     measure->first_bin = LATH_BINS;
+    measure->first_square = LATH_SQUARE_LAYERS;
     for (const lath_tally_state *tally = measure->tallies; tally < measure->tallies + workers; tally++) {
         spilled |= tally->spills.size != 0;
         for (int layer = 0; layer < LATH_CELL_LAYERS; layer++)
             if (tally->cells[layer].size) measure->layers |= 1U << layer;
+        for (int layer = 0; layer < LATH_SQUARE_LAYERS; layer++) {
+            if (!tally->squares[layer].size) continue;
+            measure->first_square = LATH_MIN(measure->first_square, layer);
+            measure->end_square = LATH_MAX(measure->end_square, layer + 1);
+        }
         for (int bin = 0; bin < LATH_BINS; bin++) {
             if (!tally->bins[bin].size) continue;
             measure->first_bin = LATH_MIN(measure->first_bin, bin);
@@ -96,6 +102,73 @@ double lath_measure_quotient(const lath_measure *measure, lath_members group, co
     lath_exact sum;
     lath_measure_exact_sum(measure, group, total, &sum);
     return lath_exact_quotient(&sum, measure->places, count) + 0.0;
+}
+
+static const lath_square_sum *squares_of(const lath_measure *measure, const lath_member *member, int layer) {
+    return lath_layer_item(&measure->tallies[member->worker].squares[layer], member->group,
+                           sizeof(lath_square_sum));
+}
+
+/* Where both sides of the variance are exact doubles, the processor's division rounds once. */
+static bool small_deviation(const lath_measure *measure, lath_members group, const lath_total *total,
+                            double *out) {
+    if (measure->end_bin || total->count >> 26 || !measure->power || measure->power >> 26) return false;
+    lath_u128 squares = 0;
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        for (int layer = measure->first_square; layer < measure->end_square; layer++) {
+            const lath_square_sum *item = squares_of(measure, member, layer);
+            if (!item) continue;
+            uint64_t factor = (uint64_t)(measure->factors[layer] * measure->factors[layer]);
+            if (item->high || item->low >> 96 || (factor > 1 && item->low >> 44)) return false;
+            squares += item->low * factor;
+        }
+    }
+    if (squares >> 100) return false;
+    lath_u128 spread = squares * total->count - (lath_u128)total->sum * (lath_u128)total->sum;
+    lath_u128 divisor =
+        (lath_u128)(total->count * (total->count - 1)) * (uint64_t)(measure->power * measure->power);
+    *out = sqrt((double)(int64_t)spread / (double)(int64_t)divisor);
+    return spread <= EXACT_DOUBLE_LIMIT && divisor <= EXACT_DOUBLE_LIMIT;
+}
+
+static void add_square_layer(const lath_measure *measure, lath_members group, int layer, int limb,
+                             lath_exact_squares *out) {
+    for (const lath_member *member = group.first; member < group.end; member++) {
+        const lath_square_sum *item = squares_of(measure, member, layer);
+        if (item && (item->low || item->high))
+            lath_exact_squares_add(out, item->low, (lath_i128)item->high, limb);
+    }
+}
+
+/* In multiples of 10^(-2 * places), by Horner's rule over a float's layers. */
+static void exact_squares(const lath_measure *measure, lath_members group, lath_exact_squares *out) {
+    *out = (lath_exact_squares){0};
+    for (int layer = LATH_MAX(measure->first_square, LATH_FIRST_SQUARE_BIN); layer < measure->end_square;
+         layer++)
+        add_square_layer(measure, group, layer, layer - LATH_FIRST_SQUARE_BIN - LATH_UNIT_BIN, out);
+    int finest = lath_type_is_float(&measure->field->type) ? measure->places : 0, reached = 0;
+    for (int layer = 0; layer <= finest; layer++) {
+        if (layer < finest && (layer < measure->first_square || layer >= measure->end_square)) continue;
+        if (layer > reached) lath_exact_squares_multiply(out, lath_exact_power_of_ten(2 * (layer - reached)));
+        reached = layer;
+        add_square_layer(measure, group, layer, 0, out);
+    }
+}
+
+double lath_measure_deviation(const lath_measure *measure, lath_members group, const lath_total *total) {
+    if (total->not_finite != 0) return NAN;
+    lath_total of_words = *total; /* as the squares are; a shift does not change the deviation */
+    if (measure->field->type.id == LATH_TYPE_UINT64) of_words.sum -= (lath_i128)total->count << 63;
+    double deviation;
+    if (small_deviation(measure, group, &of_words, &deviation)) return deviation;
+    lath_exact sum;
+    lath_exact_squares squares;
+    lath_measure_exact_sum(measure, group, &of_words, &sum);
+    exact_squares(measure, group, &squares);
+    int places = LATH_MIN(measure->places, LATH_MAX_DECIMAL128_DIGITS);
+    deviation = lath_exact_deviation(&squares, &sum, places, total->count);
+    for (; places < measure->places; places++) deviation /= 10;
+    return deviation;
 }
 
 bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, bool greatest, int64_t *out) {

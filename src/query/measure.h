@@ -16,6 +16,7 @@ typedef struct lath_measure {
     uint32_t layers;                   /* a bit for each layer of cells in use */
     int64_t factors[LATH_CELL_LAYERS]; /* from a layer's unit to that of the sums */
     int first_bin, end_bin;
+    int first_square, end_square; /* layers */
 } lath_measure;
 
 void lath_measure_finish(lath_measure *measure, size_t workers);
@@ -38,6 +39,9 @@ void lath_measure_exact_sum(const lath_measure *measure, lath_members group, con
 /* The sum divided by `count`, rounded once. */
 double lath_measure_quotient(const lath_measure *measure, lath_members group, const lath_total *total,
                              uint64_t count);
+
+/* The sample deviation of a group of at least two values. */
+double lath_measure_deviation(const lath_measure *measure, lath_members group, const lath_total *total);
 
 /* The least or greatest value, as query/ordered.h has it. False, or NULL `data`, if there is none. */
 bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, bool greatest, int64_t *out);

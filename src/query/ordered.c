@@ -1,21 +1,14 @@
 #include "query/ordered.h"
 
+#include "column/type_name.h"
 #include "query/exact.h"
 
 #include <math.h>
 
-/* Negative doubles order backwards as integers. Flipping all but their sign mends that, and undoes it. */
-static int64_t flip_if_negative(int64_t bits) { return bits ^ (bits >> 63 & INT64_MAX); }
-
-int64_t lath_word_of_double(double value) {
-    double canonical = isnan(value) ? NAN : value + 0.0;
-    return flip_if_negative((int64_t)lath_load64(&canonical));
-}
-
-double lath_double_of_word(int64_t word) {
-    double value;
-    lath_store64(&value, (uint64_t)flip_if_negative(word));
-    return value;
+lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err) {
+    return lath_fail(err, LATH_USAGE, "cannot take the %s of column \"%s\", whose type is %s%s%s", figure,
+                     lath_excerpt_of(field->name).text, lath_type_name(&field->type).text,
+                     field->text_cause ? "\n  " : "", field->text_cause ? field->text_cause : "");
 }
 
 /* A half has a sign, 5 bits of exponent and 10 of fraction. Its smallest step is 2^-24. */
@@ -204,14 +197,10 @@ lath_status lath_ordered_read(const lath_field *field, const lath_column *column
     if (!lath_type_is_float(&field->type)) return LATH_OK;
     int64_t *words = lath_scratch_array(&scratch->converted, rows.count, sizeof *words, err);
     if (!words) return LATH_NO_MEMORY;
-    bool scaled = column->form == LATH_FORM_SCALED;
-    double power = scaled ? (double)lath_exact_power_of_ten(column->scale) : 1;
-    for (size_t i = 0; i < rows.count; i++) {
-        double value;
-        if (scaled) value = (double)out->words[i] / power;
-        else memcpy(&value, &out->words[i], sizeof value);
-        words[i] = lath_word_of_double(value);
-    }
+    if (column->form == LATH_FORM_SCALED)
+        lath_figures()->order_scaled(out->words, rows.count, (double)lath_exact_power_of_ten(column->scale),
+                                     words);
+    else lath_figures()->order_doubles((const double *)out->words, rows.count, words);
     out->words = words;
     return LATH_OK;
 }

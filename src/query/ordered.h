@@ -5,6 +5,9 @@
 #define LATH_QUERY_ORDERED_H
 
 #include "column/builder.h"
+#include "kernels/figures.h"
+
+enum { LATH_MAX_DECIMAL128_DIGITS = 38, LATH_MAX_DECIMAL_DIGITS = 76 };
 
 static inline bool lath_type_is_float(const lath_type *type) {
     return type->id >= LATH_TYPE_FLOAT16 && type->id <= LATH_TYPE_FLOAT64;
@@ -12,6 +15,16 @@ static inline bool lath_type_is_float(const lath_type *type) {
 
 static inline bool lath_type_is_decimal(const lath_type *type) {
     return type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256;
+}
+
+/* Whether it can be added up. */
+static inline bool lath_type_is_number(const lath_type *type) {
+    if (lath_type_is_decimal(type)) return type->scale >= 0 && type->scale <= LATH_MAX_DECIMAL_DIGITS;
+    return type->id <= LATH_TYPE_FLOAT64;
+}
+
+static inline bool lath_type_is_temporal(const lath_type *type) {
+    return type->id >= LATH_TYPE_DATE && type->id <= LATH_TYPE_DURATION;
 }
 
 /* Integers, times and decimals of up to 18 digits are their own words; uint64 is less by 2^63.
@@ -27,8 +40,14 @@ static inline lath_i128 lath_ordered_limb(lath_bytes decimal, size_t limb) {
     return (lath_i128)__builtin_bswap64(lath_load64(decimal.data + at)) + (at ? 0 : INT64_MIN);
 }
 
-int64_t lath_word_of_double(double value);
-double lath_double_of_word(int64_t word);
+/* One value in either shape. */
+typedef struct lath_value {
+    int64_t word;
+    lath_bytes bytes;
+} lath_value;
+
+/* Says that a column's type has no such `figure`, and names the cell that kept it as text, if one did. */
+lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err);
 
 /* Some rows of a column, in order. `rows` of NULL means the first `count`. */
 typedef struct lath_rows {
@@ -61,7 +80,10 @@ lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scrat
 lath_status lath_rows_pick(lath_rows rows, const uint32_t *from, lath_buffer *scratch, const uint32_t **out,
                            lath_error *err);
 
-/* Reads rows that are not null, from a column in any form. The result lasts until `scratch` next reads. */
+enum { LATH_ORDERED_FORMS = LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY };
+
+/* Reads rows that are not null, from a column in one of those forms. The result lasts until `scratch` next
+ * reads. */
 lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_rows rows,
                               lath_query_scratch *scratch, lath_ordered *out, lath_error *err);
 

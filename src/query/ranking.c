@@ -223,7 +223,7 @@ static void allot(uint32_t *count, uint32_t *end) {
 }
 
 static lath_status run_tasks(sorter *s, lath_crew *crew, size_t count, lath_task *task, lath_error *err) {
-    if (s->total >= PARALLEL_MEMBERS) return lath_crew_share(crew, 0, count, task, s, err);
+    if (crew && s->total >= PARALLEL_MEMBERS) return lath_crew_share(crew, 0, count, task, s, err);
     for (size_t i = 0; i < count; i++) LATH_TRY(task(s, i, 0, err));
     return LATH_OK;
 }
@@ -246,9 +246,9 @@ static lath_status sort_keys(sorter *s, lath_crew *crew, size_t *distinct, lath_
     return run_tasks(s, crew, buckets, list_starts, err);
 }
 
-lath_status lath_ranking_build(lath_ranking *ranking, const lath_key_table *const *tables, lath_crew *crew,
-                               lath_error *err) {
-    sorter s = {.tables = tables, .workers = lath_crew_workers(crew), .text = !tables[0]->width};
+lath_status lath_ranking_build(lath_ranking *ranking, const lath_key_table *const *tables, size_t workers,
+                               lath_crew *crew, lath_error *err) {
+    sorter s = {.tables = tables, .workers = workers, .text = !tables[0]->width};
     for (size_t w = 0; w < s.workers; w++) s.total += tables[w]->count;
     if (s.total + s.workers > UINT32_MAX) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^32 groups");
     LATH_TRY(lath_buffer_reserve(&ranking->members, (s.total + s.workers) * sizeof *s.members, err));

@@ -25,10 +25,11 @@ typedef struct lath_ranking {
     lath_buffer members, starts;
 } lath_ranking;
 
-/* `tables` has one table for each worker of the crew, all of int64 words or all of text. Only their
- * values are read. Call it as worker 0, and free the ranking after a failure too. */
-lath_status lath_ranking_build(lath_ranking *ranking, const lath_key_table *const *tables, lath_crew *crew,
-                               lath_error *err);
+/* `tables` has one table for each worker, all of int64 words or all of text. Only their values are read.
+ * A key's members are in the order of their workers, then of their groups. Call it as worker 0, or with a
+ * NULL crew. Free the ranking after a failure too. */
+lath_status lath_ranking_build(lath_ranking *ranking, const lath_key_table *const *tables, size_t workers,
+                               lath_crew *crew, lath_error *err);
 void lath_ranking_free(lath_ranking *ranking);
 
 /* A `rank` of `count` is the null key, of which every worker is a member. */

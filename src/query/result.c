@@ -1,19 +1,14 @@
-/* The groups as a source. Workers' shares are combined as each batch is made, so no merged copy exists. */
+/* The groups as a source: the names of its columns, and the order of its rows. */
 #include "query/summary.h"
 
-#include <stdatomic.h>
+#include "base/ascii.h"
+#include "column/select.h"
 #include <stdio.h>
 
 enum { PIECE_ROWS = 16 * LATH_RESULT_BATCH, SUFFIX_ROOM = 32 };
 
-/* Some consecutive groups. */
-typedef struct group_range {
-    const lath_ranking *ranking;
-    size_t first, count;
-} group_range;
-
 typedef struct result_reader {
-    group_range left;       /* of the current piece */
+    size_t next, end;       /* rows of the current piece */
     lath_builder *builders; /* by result column */
     lath_column *views;     /* by scanned column */
     uint8_t own_lines[LATH_PADDING];
@@ -23,135 +18,44 @@ typedef struct result_reader {
 typedef struct result {
     lath_source source;
     lath_summary *summary;
-    lath_field schema;
+    lath_field schema, *fields;
+    size_t sort_column;
+    bool descending;
+    lath_buffer order; /* the rank of each row, if the query sorts */
     lath_scan scan;
     result_reader *readers;
 } result;
-
-static lath_members group_at(group_range groups, size_t i) {
-    return lath_ranking_members(groups.ranking, groups.first + i);
-}
-
-static void prefetch(const lath_measure *measure, group_range groups) {
-    lath_measure_prefetch(measure,
-                          (lath_members){group_at(groups, 0).first, group_at(groups, groups.count - 1).end});
-}
-
-/* Takes the next batch off a range. */
-static group_range take_batch(group_range *left) {
-    group_range batch = {left->ranking, left->first, LATH_MIN(left->count, LATH_RESULT_BATCH)};
-    left->first += batch.count;
-    left->count -= batch.count;
-    return batch;
-}
-
-static size_t piece_count(const lath_summary *summary) {
-    return (summary->grouping.count + PIECE_ROWS - 1) / PIECE_ROWS;
-}
-
-static group_range groups_of_piece(const lath_summary *summary, size_t piece) {
-    size_t first = piece * PIECE_ROWS;
-    return (group_range){summary->grouping.ranking, first,
-                         LATH_MIN(summary->grouping.count - first, PIECE_ROWS)};
-}
-
-static lath_status append_counts(const lath_summary *summary, group_range groups, lath_builder *builder,
-                                 lath_error *err) {
-    uint64_t counts[LATH_RESULT_BATCH];
-    for (size_t i = 0; i < groups.count; i++) {
-        lath_members group = group_at(groups, i);
-        counts[i] = 0;
-        for (const lath_member *member = group.first; member < group.end; member++) {
-            const uint64_t *count =
-                lath_layer_item(&summary->workers[member->worker].row_counts, member->group, sizeof *count);
-            if (count) counts[i] += *count;
-        }
-    }
-    return lath_builder_append_values(builder, counts, NULL, groups.count, err);
-}
-
-static lath_status append_extremes(const lath_measure *measure, bool greatest, group_range groups,
-                                   lath_builder *builder, lath_error *err) {
-    if (lath_ordered_as_bytes(&measure->field->type)) {
-        for (size_t i = 0; i < groups.count; i++)
-            LATH_TRY(lath_ordered_append_bytes(
-                builder, lath_measure_extreme_bytes(measure, group_at(groups, i), greatest), err));
-        return LATH_OK;
-    }
-    int64_t words[LATH_RESULT_BATCH];
-    bool valid[LATH_RESULT_BATCH];
-    for (size_t i = 0; i < groups.count; i++)
-        valid[i] = lath_measure_extreme_word(measure, group_at(groups, i), greatest, &words[i]);
-    return lath_ordered_append_words(builder, words, valid, groups.count, err);
-}
-
-static lath_status append_sums(const lath_measure *measure, bool mean, group_range groups,
-                               lath_builder *builder, lath_error *err) {
-    const lath_type *type = &builder->field->type;
-    size_t width = lath_type_width(type);
-    uint8_t values[LATH_RESULT_BATCH * LATH_MAX_DECIMAL_WIDTH];
-    bool valid[LATH_RESULT_BATCH];
-    for (size_t i = 0; i < groups.count; i++) {
-        lath_members group = group_at(groups, i);
-        lath_total total = lath_measure_total(measure, group);
-        valid[i] = total.count != 0;
-        if (type->id == LATH_TYPE_FLOAT64) {
-            double value =
-                valid[i] ? lath_measure_quotient(measure, group, &total, mean ? total.count : 1) : 0;
-            memcpy(values + i * width, &value, sizeof value);
-        } else if (!measure->end_bin && width <= sizeof total.sum) {
-            memcpy(values + i * width, &total.sum, sizeof total.sum); /* the next overwrites any excess */
-        } else {
-            lath_exact sum;
-            lath_measure_exact_sum(measure, group, &total, &sum);
-            memcpy(values + i * width, lath_exact_integer(&sum), width);
-        }
-    }
-    return lath_builder_append_values(builder, values, valid, groups.count, err);
-}
-
-static lath_status append_column(const lath_summary *summary, size_t column, group_range groups,
-                                 lath_builder *builder, lath_error *err) {
-    if (column < summary->query.key_count)
-        return lath_grouping_append_key(&summary->grouping, column, groups.first, groups.count, builder, err);
-    size_t item = column - summary->query.key_count;
-    const lath_measure *measure = summary->measure_of_item[item];
-    if (!measure) return append_counts(summary, groups, builder, err);
-    prefetch(measure, groups);
-    switch (summary->query.items[item].statistic) {
-    case LATH_STATISTIC_SUM: return append_sums(measure, false, groups, builder, err);
-    case LATH_STATISTIC_MEAN: return append_sums(measure, true, groups, builder, err);
-    case LATH_STATISTIC_MIN: return append_extremes(measure, false, groups, builder, err);
-    default: return append_extremes(measure, true, groups, builder, err);
-    }
-}
 
 static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pieces, lath_error *err) {
     (void)err;
     result *self = (result *)source;
     self->scan = *scan;
-    *pieces = piece_count(self->summary);
+    *pieces = ((size_t)source->row_count + PIECE_ROWS - 1) / PIECE_ROWS;
     return LATH_OK;
 }
 
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
     (void)err;
-    result *self = (result *)source;
-    self->readers[turn.worker].left = groups_of_piece(self->summary, turn.piece);
+    result_reader *reader = &((result *)source)->readers[turn.worker];
+    reader->next = turn.piece * PIECE_ROWS;
+    reader->end = LATH_MIN(reader->next + PIECE_ROWS, (size_t)source->row_count);
     return LATH_OK;
 }
 
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     result *self = (result *)source;
     result_reader *reader = &self->readers[turn.worker];
-    group_range groups = take_batch(&reader->left);
+    uint32_t ranks[LATH_RESULT_BATCH];
+    lath_group_list groups = lath_groups_from(reader->next, reader->end, ranks);
+    if (self->order.data) groups.ranks = (const uint32_t *)self->order.data + reader->next;
+    reader->next += groups.count;
     *out = (lath_batch){groups.count, reader->views};
     for (size_t i = 0; groups.count && i < self->scan.column_count; i++) {
         size_t column = self->scan.columns[i];
         lath_builder *builder = &reader->builders[column];
         if (builder->field) lath_builder_clear(builder);
         else LATH_TRY(lath_builder_init(builder, &self->schema.children[column], err));
-        LATH_TRY(append_column(self->summary, column, groups, builder, err));
+        LATH_TRY(lath_summary_append(self->summary, column, groups, builder, err));
         reader->views[i] = lath_builder_view(builder);
     }
     return LATH_OK;
@@ -160,70 +64,12 @@ static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *o
 static void leave_open(lath_source *source) { (void)source; }
 
 void lath_result_free(lath_source *source) {
-    const result *self = (result *)source;
-    for (size_t w = 0; self && w < self->summary->grouping.workers; w++)
+    result *self = (result *)source;
+    if (!self) return;
+    lath_buffer_free(&self->order);
+    for (size_t w = 0; w < self->summary->grouping.workers; w++)
         for (size_t i = 0; i < self->schema.child_count; i++)
             lath_builder_free(&self->readers[w].builders[i]);
-}
-
-/* A look at every group's sum, before any is given out. */
-typedef struct sum_survey {
-    const lath_summary *summary;
-    const lath_measure *measure;
-    int digits;
-    atomic_bool past_int64;
-} sum_survey;
-
-static lath_status survey_batch(sum_survey *survey, group_range groups, lath_error *err) {
-    const lath_measure *measure = survey->measure;
-    prefetch(measure, groups);
-    for (size_t i = 0; i < groups.count; i++) {
-        lath_total total = lath_measure_total(measure, group_at(groups, i));
-        if (!measure->end_bin && total.sum == (int64_t)total.sum) continue;
-        atomic_store_explicit(&survey->past_int64, true, memory_order_relaxed);
-        lath_exact sum;
-        lath_measure_exact_sum(measure, group_at(groups, i), &total, &sum);
-        if (!lath_exact_fits(&sum, survey->digits))
-            return lath_fail(err, LATH_UNSUPPORTED, "a sum of column \"%s\" has more than %d digits",
-                             lath_excerpt_of(measure->field->name).text, survey->digits);
-    }
-    return LATH_OK;
-}
-
-static lath_status survey_sums(void *context, size_t piece, size_t worker, lath_error *err) {
-    (void)worker;
-    sum_survey *survey = context;
-    for (group_range left = groups_of_piece(survey->summary, piece); left.count;)
-        LATH_TRY(survey_batch(survey, take_batch(&left), err));
-    return LATH_OK;
-}
-
-static lath_status type_of_sum(const lath_summary *summary, const lath_measure *measure, lath_type *out,
-                               lath_error *err) {
-    const lath_type *type = &measure->field->type;
-    *out = (lath_type){.id = LATH_TYPE_FLOAT64};
-    if (lath_type_is_float(type)) return LATH_OK;
-    bool widest = type->id == LATH_TYPE_DECIMAL256;
-    sum_survey survey = {summary, measure, widest ? 76 : 38, false};
-    LATH_TRY(lath_crew_share(summary->crew, 0, piece_count(summary), survey_sums, &survey, err));
-    *out = (lath_type){.id = LATH_TYPE_INT64};
-    if (survey.past_int64 || lath_type_is_decimal(type))
-        *out = (lath_type){.id = widest ? LATH_TYPE_DECIMAL256 : LATH_TYPE_DECIMAL128,
-                           .precision = survey.digits,
-                           .scale = measure->places};
-    return LATH_OK;
-}
-
-static lath_status describe_item(const lath_summary *summary, size_t item, lath_field *out, lath_error *err) {
-    const lath_measure *measure = summary->measure_of_item[item];
-    lath_statistic statistic = summary->query.items[item].statistic;
-    out->nullable = statistic != LATH_STATISTIC_COUNT;
-    switch (statistic) {
-    case LATH_STATISTIC_COUNT: out->type.id = LATH_TYPE_INT64; return LATH_OK;
-    case LATH_STATISTIC_SUM: return type_of_sum(summary, measure, &out->type, err);
-    case LATH_STATISTIC_MEAN: out->type.id = LATH_TYPE_FLOAT64; return LATH_OK;
-    default: out->type = measure->field->type; return LATH_OK;
-    }
 }
 
 static bool is_taken(const lath_field *fields, size_t count, const char *name) {
@@ -249,17 +95,31 @@ static lath_status name_field(lath_field *fields, size_t index, const char *stat
 static lath_status describe(lath_summary *summary, lath_field *fields, lath_error *err) {
     const lath_query *query = &summary->query;
     for (size_t i = 0; i < query->key_count; i++) {
-        const lath_field *key = &summary->grouping.schema->children[query->keys[i]];
+        const lath_field *key = &summary->grouping.keys[i];
         fields[i] = (lath_field){.type = key->type, .nullable = key->nullable};
         LATH_TRY(name_field(fields, i, NULL, key->name, &summary->arena, err));
     }
     for (size_t i = 0; i < query->item_count; i++) {
         const lath_measure *measure = summary->measure_of_item[i];
-        LATH_TRY(describe_item(summary, i, &fields[query->key_count + i], err));
+        fields[query->key_count + i].nullable =
+            measure && query->items[i].statistic != LATH_STATISTIC_DISTINCT;
         LATH_TRY(name_field(fields, query->key_count + i, lath_statistic_name(query->items[i].statistic),
                             measure ? measure->field->name : NULL, &summary->arena, err));
     }
     return LATH_OK;
+}
+
+/* A column whose own name ends in :desc wins. */
+static lath_status find_sort_column(result *self, const char *text, lath_error *err) {
+    if (lath_schema_find_exact(&self->schema, text, &self->sort_column)) return LATH_OK;
+    const char *colon = strrchr(text, ':');
+    self->descending = colon && lath_ascii_same(colon, ":desc");
+    if (self->descending || (colon && lath_ascii_same(colon, ":asc")))
+        text = lath_arena_text(&self->summary->arena, text, (size_t)(colon - text));
+    if (!text) return lath_fail_memory(err);
+    lath_status status = lath_schema_find(&self->schema, text, &self->sort_column, err);
+    if (status != LATH_OK) lath_error_prefix(err, "--sort takes a column of the result: ");
+    return status;
 }
 
 lath_status lath_result_open(lath_summary *summary, lath_error *err) {
@@ -279,10 +139,24 @@ lath_status lath_result_open(lath_summary *summary, lath_error *err) {
     }
     LATH_TRY(describe(summary, fields, err));
     *self = (result){
-        .source = {.ops = &ops, .schema = &self->schema, .row_count = (int64_t)summary->grouping.count},
+        .source = {.ops = &ops, .schema = &self->schema, .row_count = -1},
         .summary = summary,
         .schema = {.name = "", .type.id = LATH_TYPE_STRUCT, .children = fields, .child_count = columns},
+        .fields = fields,
         .readers = readers};
     summary->result = &self->source;
+    return summary->query.sort ? find_sort_column(self, summary->query.sort, err) : LATH_OK;
+}
+
+lath_status lath_result_finish(lath_source *source, lath_error *err) {
+    result *self = (result *)source;
+    const lath_summary *summary = self->summary;
+    for (size_t i = 0; i < summary->query.item_count; i++)
+        LATH_TRY(lath_summary_type(summary, i, &self->fields[summary->query.key_count + i].type, err));
+    source->row_count = (int64_t)summary->grouping.count;
+    if (!summary->query.sort) return LATH_OK;
+    LATH_TRY(lath_summary_sort(summary, self->sort_column, &self->fields[self->sort_column], self->descending,
+                               &self->order, err));
+    source->row_count = (int64_t)(self->order.size / sizeof(uint32_t));
     return LATH_OK;
 }

@@ -15,6 +15,7 @@ typedef struct addends {
 void lath_tally_free(lath_tally_state *tally) {
     for (size_t layer = 0; layer < LATH_CELL_LAYERS; layer++) lath_buffer_free(&tally->cells[layer]);
     for (size_t bin = 0; bin < LATH_BINS; bin++) lath_buffer_free(&tally->bins[bin]);
+    for (size_t layer = 0; layer < LATH_SQUARE_LAYERS; layer++) lath_buffer_free(&tally->squares[layer]);
     lath_buffer_free(&tally->spills);
     lath_buffer_free(&tally->extremes);
     lath_buffer_free(&tally->texts);
@@ -27,6 +28,19 @@ lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size
     memset(layer->data + layer->size, 0, extra);
     layer->size += extra;
     return LATH_OK;
+}
+
+lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err) {
+    LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
+    uint64_t *counts = (uint64_t *)layer->data;
+    if (groups.limit == 1) counts[0] += rows;
+    else
+        for (size_t row = 0; row < rows; row++) counts[groups.of_row[row]]++;
+    return LATH_OK;
+}
+
+static inline size_t group_of(const addends *in, size_t row) {
+    return in->groups.limit == 1 ? LATH_NULL_GROUP : in->groups.of_row[row];
 }
 
 static lath_status cover_cells(lath_buffer *layer, size_t groups, unsigned keep, lath_error *err) {
@@ -44,48 +58,127 @@ static inline lath_status add_wide(const addends *in, lath_buffer *layer, size_t
                                    lath_error *err) {
     if (LATH_UNLIKELY(layer->size != in->groups.limit * sizeof value))
         LATH_TRY(lath_layer_cover(layer, in->groups.limit, sizeof value, err));
-    ((lath_i128 *)layer->data)[in->groups.of_row[row]] += value;
+    ((lath_i128 *)layer->data)[group_of(in, row)] += value;
+    return LATH_OK;
+}
+
+static inline void grow_square_sum(lath_square_sum *sum, lath_square_sum by) {
+    sum->high += by.high + __builtin_add_overflow(sum->low, by.low, &sum->low);
+}
+
+static inline lath_status add_square(const addends *in, size_t layer, size_t row, lath_square_sum square,
+                                     lath_error *err) {
+    lath_buffer *squares = &in->tally->squares[layer];
+    if (LATH_UNLIKELY(squares->size != in->groups.limit * sizeof square))
+        LATH_TRY(lath_layer_cover(squares, in->groups.limit, sizeof square, err));
+    grow_square_sum((lath_square_sum *)squares->data + group_of(in, row), square);
+    return LATH_OK;
+}
+
+static inline lath_square_sum square_of(int64_t word) {
+    return (lath_square_sum){(lath_u128)((lath_i128)word * word), 0};
+}
+
+/* Moves what a cell has no room for to the spills. */
+static lath_status spill(const addends *in, int layer, size_t row, lath_i128 sum, lath_error *err) {
+    if (lath_type_is_float(in->type)) sum *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
+    return add_wide(in, &in->tally->spills, row, sum, err);
+}
+
+/* With one group, a batch adds up in vectors. */
+static lath_status add_to_one_cell(const addends *in, int layer, const int64_t *words, unsigned keep,
+                                   lath_error *err) {
+    int64_t *cell = (int64_t *)in->tally->cells[layer].data;
+    lath_moments batch = lath_figures()->moments(words, in->count);
+    cell[LATH_CELL_COUNT] += (int64_t)in->count;
+    if (keep & LATH_KEEP_EXTREMES) {
+        cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], batch.least);
+        cell[LATH_CELL_MAX] = LATH_MAX(cell[LATH_CELL_MAX], batch.greatest);
+    }
+    if (keep & LATH_KEEP_SQUARES) {
+        bool fits = batch.least >= INT32_MIN && batch.greatest <= INT32_MAX;
+        lath_square_sum squares = {fits ? batch.squares : 0, 0};
+        for (size_t row = 0; !fits && row < in->count; row++)
+            grow_square_sum(&squares, square_of(words[row]));
+        LATH_TRY(add_square(in, (size_t)layer, 0, squares, err));
+    }
+    if (!(keep & LATH_KEEP_SUM)) return LATH_OK;
+    lath_i128 sum = batch.sum + cell[LATH_CELL_SUM];
+    cell[LATH_CELL_SUM] = sum == (int64_t)sum ? (int64_t)sum : 0;
+    return sum == (int64_t)sum ? LATH_OK : spill(in, layer, 0, sum, err);
+}
+
+static lath_status add_squares(const addends *in, int layer, const int64_t *words, lath_error *err) {
+    lath_buffer *squares = &in->tally->squares[layer];
+    LATH_TRY(lath_layer_cover(squares, in->groups.limit, sizeof(lath_square_sum), err));
+    lath_square_sum *sums = (lath_square_sum *)squares->data;
+    const uint32_t *groups = in->groups.of_row;
+    for (size_t row = 0, count = in->count; row < count; row++)
+        grow_square_sum(&sums[groups[row]], square_of(words[row]));
     return LATH_OK;
 }
 
 static lath_status add_to_cells(const addends *in, int layer, const int64_t *words, unsigned keep,
                                 lath_error *err) {
     LATH_TRY(cover_cells(&in->tally->cells[layer], in->groups.limit, keep, err));
+    if (in->groups.limit == 1) return add_to_one_cell(in, layer, words, keep, err);
+    if (keep & LATH_KEEP_SQUARES) LATH_TRY(add_squares(in, layer, words, err));
+    keep &= LATH_KEEP_SUM | LATH_KEEP_EXTREMES;
     int64_t *cells = (int64_t *)in->tally->cells[layer].data;
     const uint32_t *groups = in->groups.of_row;
     for (size_t row = 0;;) {
         row += lath_tally()->add(cells, groups + row, words + row, in->count - row, keep);
         if (row == in->count) return LATH_OK;
         int64_t *sum = &cells[groups[row] * lath_cell_words(keep) + LATH_CELL_SUM];
-        lath_i128 spill = *sum;
-        if (lath_type_is_float(in->type)) spill *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
-        LATH_TRY(add_wide(in, &in->tally->spills, row, spill, err));
+        LATH_TRY(spill(in, layer, row, *sum, err));
         *sum = 0;
     }
 }
 
 /* One test is enough: a short decimal is also one with as many places as its size allows. */
+static inline bool scale_short_decimal(double value, int64_t *scaled, int *places) {
+    int64_t power = 1000000000;
+    for (*places = LATH_MAX_SCALED_PLACES;
+         *places && fabs(value) * (double)power >= (double)LATH_SCALED_LIMIT; --*places)
+        power /= 10;
+    return lath_scale_double(value, (double)power, (double)LATH_SCALED_LIMIT, scaled);
+}
+
+static lath_i128 in_billionths(int64_t scaled, int places) {
+    return (lath_i128)scaled * lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - places);
+}
+
 bool lath_short_decimal(double value, lath_i128 *billionths) {
-    static const int64_t billion = 1000000000;
-    int64_t power = billion, factor = 1, scaled;
-    for (; power > 1 && fabs(value) * (double)power >= (double)LATH_SCALED_LIMIT; power /= 10) factor *= 10;
-    bool fits = lath_scale_double(value, (double)power, (double)LATH_SCALED_LIMIT, &scaled);
-    *billionths = (lath_i128)scaled * factor;
+    int64_t scaled;
+    int places;
+    bool fits = scale_short_decimal(value, &scaled, &places);
+    *billionths = in_billionths(scaled, places);
     return fits;
 }
 
 /* Infinities and NaN are left out, because the extremes tell of them. */
 static lath_status add_double(const addends *in, size_t row, double value, lath_error *err) {
-    lath_i128 item;
-    if (lath_short_decimal(value, &item)) return add_wide(in, &in->tally->spills, row, item, err);
+    int64_t scaled;
+    int places;
+    if (scale_short_decimal(value, &scaled, &places)) {
+        if (in->keep & LATH_KEEP_SQUARES)
+            LATH_TRY(add_square(in, (size_t)places, row, square_of(scaled), err));
+        return add_wide(in, &in->tally->spills, row, in_billionths(scaled, places), err);
+    }
     if (!isfinite(value)) return LATH_OK;
     /* A double is its 53-bit significand times 2^(exponent - 1075). Subnormals have exponent 1. */
     uint64_t bits = lath_load64(&value), stored_exponent = bits >> 52 & 0x7FF;
     int64_t significand = (int64_t)((bits & lath_low_bits(52)) | (uint64_t)(stored_exponent != 0) << 52);
     size_t position = LATH_MAX(stored_exponent, 1) + LATH_UNIT_BIN * (size_t)LATH_BIN_BITS - 1075;
     int64_t sign = 1 - 2 * (int64_t)(bits >> 63);
-    item = (lath_i128)(significand * sign) * (INT64_C(1) << position % LATH_BIN_BITS);
-    return add_wide(in, &in->tally->bins[position / LATH_BIN_BITS], row, item, err);
+    size_t bin = position / LATH_BIN_BITS, shift = position % LATH_BIN_BITS;
+    if (in->keep & LATH_KEEP_SQUARES) {
+        lath_u128 square = square_of(significand).low;
+        lath_square_sum shifted = {square << 2 * shift, square >> 64 >> (64 - 2 * shift)};
+        LATH_TRY(add_square(in, LATH_FIRST_SQUARE_BIN + bin, row, shifted, err));
+    }
+    return add_wide(in, &in->tally->bins[bin], row, (lath_i128)(significand * sign) * (INT64_C(1) << shift),
+                    err);
 }
 
 /* Finds a scale at which all the doubles are short decimals, if it can do so by going up from the last. */
@@ -124,6 +217,18 @@ static lath_status add_long_decimal(const addends *in, size_t row, lath_bytes or
     return LATH_OK;
 }
 
+/* The square of a sum of limbs is the sum of the products of all their pairs. */
+static lath_status add_long_square(const addends *in, size_t row, lath_bytes ordered, lath_error *err) {
+    size_t limbs = ordered.size / 8;
+    for (size_t pair = 0; pair < limbs * limbs; pair++) {
+        lath_i128 a = lath_ordered_limb(ordered, pair / limbs), b = lath_ordered_limb(ordered, pair % limbs);
+        lath_square_sum product = {(lath_u128)a * (lath_u128)b, 0 - (lath_u128)(a && b && (a ^ b) < 0)};
+        LATH_TRY(add_square(in, LATH_FIRST_SQUARE_BIN + LATH_UNIT_BIN + pair / limbs + pair % limbs, row,
+                            product, err));
+    }
+    return LATH_OK;
+}
+
 /* Room doubles when it is outgrown, so what a group abandons is less than what it holds. */
 static lath_status hold_bytes(lath_buffer *texts, lath_held_bytes *held, lath_bytes value, lath_error *err) {
     if (value.size > held->capacity || !texts->data) {
@@ -158,9 +263,10 @@ static lath_status add_bytes(const addends *in, lath_error *err) {
     for (size_t row = 0; row < in->count; row++) {
         lath_span span = in->values.spans[row];
         lath_bytes value = {in->values.bytes + span.start, span.end - span.start};
-        uint32_t group = in->groups.of_row[row];
+        size_t group = group_of(in, row);
         bool first = !cells[group * lath_cell_words(in->keep) + LATH_CELL_COUNT]++;
         if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));
+        if (in->keep & LATH_KEEP_SQUARES) LATH_TRY(add_long_square(in, row, value, err));
         if (in->keep & LATH_KEEP_EXTREMES) LATH_TRY(widen_extremes(tally, group, first, value, err));
     }
     return LATH_OK;
@@ -173,7 +279,8 @@ lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, uns
     LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
     if (!valid.count) return LATH_OK;
     addends in = {.tally = tally, .type = &field->type, .keep = keep, .groups = groups, .count = valid.count};
-    LATH_TRY(lath_rows_pick(valid, groups.of_row, &scratch->groups, &in.groups.of_row, err));
+    if (groups.limit > 1)
+        LATH_TRY(lath_rows_pick(valid, groups.of_row, &scratch->groups, &in.groups.of_row, err));
     LATH_TRY(lath_ordered_read_unordered_floats(field, column, valid, scratch, &in.values, err));
     if (!in.values.words) return add_bytes(&in, err);
     if (column->form == LATH_FORM_SCALED) return add_to_cells(&in, column->scale, in.values.words, keep, err);

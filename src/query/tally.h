@@ -7,7 +7,7 @@
 #define LATH_QUERY_TALLY_H
 
 #include "kernels/tally.h"
-#include "query/grouping.h"
+#include "query/level.h"
 
 enum {
     /* Cells of words; for floats, of multiples of 10^-layer, then of other doubles as ordered words. */
@@ -20,6 +20,17 @@ enum {
     LATH_BINS = 65,
 };
 
+/* Besides the kernel's bits, and only with LATH_KEEP_SUM. */
+enum { LATH_KEEP_SQUARES = 4 };
+
+/* A sum of squares, in two's complement. Their layers are those of the cells of multiples, then those of the
+ * bins, with the squares of their units. */
+typedef struct lath_square_sum {
+    lath_u128 low, high;
+} lath_square_sum;
+
+enum { LATH_FIRST_SQUARE_BIN = LATH_DOUBLES_LAYER, LATH_SQUARE_LAYERS = LATH_FIRST_SQUARE_BIN + LATH_BINS };
+
 /* A group's least or greatest bytes so far, in the tally's `texts`. */
 typedef struct lath_held_bytes {
     size_t offset, size, capacity;
@@ -30,9 +41,10 @@ typedef struct lath_tally_state {
     lath_buffer cells[LATH_CELL_LAYERS]; /* the doubles' always keep extremes */
     lath_buffer spills;                  /* int128: what cells had no room for; for floats, times 10^9 */
     lath_buffer bins[LATH_BINS];         /* int128: other doubles, and long decimals */
-    lath_buffer extremes, texts;         /* two lath_held_bytes, least first */
-    int scale;                           /* the one to try first on doubles */
-    uint8_t own_lines[LATH_PADDING];     /* keeps the next worker's off this one's cache lines */
+    lath_buffer squares[LATH_SQUARE_LAYERS];
+    lath_buffer extremes, texts;     /* two lath_held_bytes, least first */
+    int scale;                       /* the one to try first on doubles */
+    uint8_t own_lines[LATH_PADDING]; /* keeps the next worker's off this one's cache lines */
 } lath_tally_state;
 
 /* `keep` is a set of LATH_KEEP_ bits, the same in every call. */
@@ -43,6 +55,9 @@ void lath_tally_free(lath_tally_state *tally);
 
 /* Lengthens a layer with zeros to hold `groups` items. */
 lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err);
+
+/* Counts a batch's rows in a layer of uint64. */
+lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err);
 
 /* A group's item, or NULL. */
 static inline const void *lath_layer_item(const lath_buffer *layer, size_t group, size_t item_size) {

@@ -111,7 +111,8 @@ TEST(any_dealing_gives_the_result_of_one_worker) {
         {LATH_STATISTIC_MIN, NUMBER}, {LATH_STATISTIC_MAX, NUMBER}, {LATH_STATISTIC_SUM, CODE},
         {LATH_STATISTIC_MEAN, CODE},  {LATH_STATISTIC_MIN, TEXT},   {LATH_STATISTIC_MAX, TEXT}};
     for (size_t key_count = 0; key_count <= COLUMNS; key_count++) {
-        lath_query query = {keys, key_count, items, LATH_COUNT_OF(items)};
+        lath_query query = {
+            .keys = keys, .key_count = key_count, .items = items, .item_count = LATH_COUNT_OF(items)};
         run want = aggregate(&query, 1, false);
         assert_true(want.results[0].length > 0);
         for (size_t c = 0; c < LATH_COUNT_OF(crews); c++) {

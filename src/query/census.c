@@ -1,0 +1,101 @@
+#include "query/census.h"
+
+#include "query/tally.h"
+
+typedef struct lath_census_counts {
+    lath_buffer rows; /* uint64, by number in the last level */
+    uint8_t own_lines[LATH_PADDING];
+} census_counts;
+
+lath_status lath_census_init(lath_census *census, const lath_field *field, lath_level *groups, size_t workers,
+                             lath_error *err) {
+    *census = (lath_census){.groups = groups, .counts = lath_alloc(workers, sizeof *census->counts)};
+    if (!census->counts) return lath_fail_memory(err);
+    LATH_TRY(lath_level_init(&census->values, field, workers, err));
+    return groups ? lath_level_init(&census->pairs, NULL, workers, err) : LATH_OK;
+}
+
+void lath_census_free(lath_census *census) {
+    for (size_t w = 0; w < census->values.workers; w++) lath_buffer_free(&census->counts[w].rows);
+    lath_free(census->counts);
+    lath_level_free(&census->values);
+    lath_level_free(&census->pairs);
+    lath_buffer_free(&census->starts);
+    *census = (lath_census){0};
+}
+
+void lath_census_forget(lath_census *census, size_t worker) {
+    lath_level_forget(&census->values, worker);
+    lath_buffer_free(&census->counts[worker].rows);
+}
+
+static const lath_level *last_level(const lath_census *census) {
+    return census->groups ? &census->pairs : &census->values;
+}
+
+lath_status lath_census_add(lath_census *census, size_t worker, const lath_column *column,
+                            lath_query_scratch *scratch, lath_error *err) {
+    LATH_TRY(lath_level_number_column(&census->values, worker, column, scratch, err));
+    if (census->groups)
+        LATH_TRY(lath_level_number_pairs(&census->pairs, worker, census->groups, &census->values,
+                                         column->length, scratch, err));
+    if (!census->counts_rows) return LATH_OK;
+    return lath_layer_count_rows(&census->counts[worker].rows, lath_level_groups(last_level(census), worker),
+                                 column->length, err);
+}
+
+static int64_t pair_at(const lath_census *census, size_t entry) {
+    return lath_ranking_members(&census->pairs.ranking, entry).first->word;
+}
+
+/* Every group has a pair, if only with null. */
+static lath_status list_starts(lath_census *census, lath_error *err) {
+    size_t pairs = census->pairs.ranking.count;
+    uint32_t *starts =
+        lath_scratch_array(&census->starts, census->groups->ranking.count + 2, sizeof *starts, err);
+    if (!starts) return LATH_NO_MEMORY;
+    starts[0] = 0;
+    for (size_t entry = 0; entry < pairs; entry++)
+        starts[lath_pair_left(pair_at(census, entry)) + 1] = (uint32_t)entry + 1;
+    return LATH_OK;
+}
+
+lath_status lath_census_finish(lath_census *census, lath_crew *crew, lath_error *err) {
+    LATH_TRY(lath_level_rank(&census->values, crew, err));
+    if (!census->groups) return LATH_OK;
+    LATH_TRY(lath_level_rank_pairs(&census->pairs, census->groups, &census->values, crew, err));
+    return list_starts(census, err);
+}
+
+lath_entries lath_census_entries(const lath_census *census, size_t group_rank) {
+    size_t null_rank = census->values.ranking.count;
+    if (!census->groups) return (lath_entries){0, null_rank};
+    const uint32_t *starts = (const uint32_t *)census->starts.data + group_rank;
+    bool ends_in_null = lath_pair_right(pair_at(census, starts[1] - 1)) == null_rank;
+    return (lath_entries){starts[0], starts[1] - starts[0] - ends_in_null};
+}
+
+lath_value lath_census_value(const lath_census *census, size_t entry) {
+    return lath_level_value(&census->values,
+                            census->groups ? lath_pair_right(pair_at(census, entry)) : entry);
+}
+
+uint64_t lath_census_rows(const lath_census *census, size_t entry) {
+    lath_members members = lath_ranking_members(&last_level(census)->ranking, entry);
+    uint64_t rows = 0;
+    for (const lath_member *member = members.first; member < members.end; member++)
+        rows += ((const uint64_t *)census->counts[member->worker].rows.data)[member->group];
+    return rows;
+}
+
+lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters) {
+    uint64_t rows = 0;
+    for (size_t i = 0; i < entries.count; i++) rows += lath_census_rows(census, entries.first + i);
+    uint64_t place = (rows - 1) * quarters, row = place / 4;
+    size_t entry = entries.first;
+    uint64_t end = lath_census_rows(census, entry);
+    while (end <= row) end += lath_census_rows(census, ++entry);
+    lath_value low = lath_census_value(census, entry);
+    if (place % 4 == 0 || row + 1 < end) return (lath_quantile){low, low, 0};
+    return (lath_quantile){low, lath_census_value(census, entry + 1), (unsigned)(place % 4)};
+}

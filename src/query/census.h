@@ -1,0 +1,46 @@
+/* The distinct values of a column, in order, and how many rows have each; for each group, if there are keys.
+ * Distinct counts, quantiles and the most common values all come from it. */
+#ifndef LATH_QUERY_CENSUS_H
+#define LATH_QUERY_CENSUS_H
+
+#include "query/level.h"
+#include "query/quantile.h"
+
+/* All zero is ready to be freed. */
+typedef struct lath_census {
+    lath_level values;
+    lath_level *groups; /* borrowed; NULL if all rows are one group */
+    lath_level pairs;   /* of a group and a value */
+    bool counts_rows;   /* set it before the first batch, if more than distinct counts are wanted */
+    struct lath_census_counts *counts; /* by worker */
+    lath_buffer starts;                /* uint32: each group's first entry */
+} lath_census;
+
+lath_status lath_census_init(lath_census *census, const lath_field *field, lath_level *groups, size_t workers,
+                             lath_error *err);
+void lath_census_free(lath_census *census);
+static inline bool lath_census_is_open(const lath_census *census) { return census->counts != NULL; }
+
+/* `groups` must have just numbered the same batch. */
+lath_status lath_census_add(lath_census *census, size_t worker, const lath_column *column,
+                            lath_query_scratch *scratch, lath_error *err);
+
+/* Drops what one worker has added to a census with no groups. */
+void lath_census_forget(lath_census *census, size_t worker);
+
+/* `groups` must be ranked. Without them `crew` may be NULL. */
+lath_status lath_census_finish(lath_census *census, lath_crew *crew, lath_error *err);
+
+/* An entry is a value of one group. Those of a group are consecutive and in order, and none is null. */
+typedef struct lath_entries {
+    size_t first, count;
+} lath_entries;
+
+lath_entries lath_census_entries(const lath_census *census, size_t group_rank);
+lath_value lath_census_value(const lath_census *census, size_t entry);
+uint64_t lath_census_rows(const lath_census *census, size_t entry);
+
+/* The place that is `quarters` quarters of the way through the rows of one or more entries. */
+lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters);
+
+#endif

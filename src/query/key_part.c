@@ -1,0 +1,78 @@
+#include "query/key_part.h"
+
+#include "base/ascii.h"
+#include "column/select.h"
+#include <stdio.h>
+
+enum { SECONDS_PER_DAY = 86400 };
+
+static const char *const part_names[LATH_PART_COUNT] = {"",     "year",    "month", "day",
+                                                        "hour", "weekday", "date"};
+
+lath_status lath_key_find(const lath_field *schema, const char *text, lath_arena *arena, size_t *column,
+                          lath_date_part *part, lath_error *err) {
+    *part = LATH_PART_NONE;
+    lath_status as_column = lath_schema_find(schema, text, column, err);
+    size_t size = strlen(text), opening = strcspn(text, "(");
+    if (as_column == LATH_OK || opening == size || text[size - 1] != ')') return as_column;
+    char *name = lath_arena_text(arena, text, size - 1);
+    if (!name) return lath_fail_memory(err);
+    name[opening] = '\0';
+    for (*part = LATH_PART_YEAR; *part < LATH_PART_COUNT; ++*part)
+        if (lath_ascii_same(name, part_names[*part]))
+            return lath_schema_find(schema, name + opening + 1, column, err);
+    lath_error unknown = *err;
+    return lath_fail(err, LATH_USAGE,
+                     "%s\n  the parts of a date are year, month, day, hour, weekday and date",
+                     unknown.message);
+}
+
+static bool has_part(lath_type_id id, lath_date_part part) {
+    if (id == LATH_TYPE_TIME32 || id == LATH_TYPE_TIME64) return part == LATH_PART_HOUR;
+    if (id == LATH_TYPE_DATE) return part != LATH_PART_HOUR;
+    return id == LATH_TYPE_TIMESTAMP || id == LATH_TYPE_NULL;
+}
+
+lath_status lath_key_part_field(const lath_field *whole, lath_date_part part, lath_arena *arena,
+                                lath_field *out, lath_error *err) {
+    if (!has_part(whole->type.id, part)) return lath_fail_type(whole, part_names[part], err);
+    size_t room = strlen(part_names[part]) + strlen(whole->name) + sizeof "_";
+    char *name = lath_arena_alloc(arena, room, 1);
+    if (!name) return lath_fail_memory(err);
+    (void)snprintf(name, room, "%s_%s", part_names[part], whole->name);
+    *out = (lath_field){.name = name,
+                        .type.id = part == LATH_PART_DATE ? LATH_TYPE_DATE : LATH_TYPE_INT64,
+                        .nullable = whole->nullable};
+    return LATH_OK;
+}
+
+/* In place. Only a timestamp in seconds or milliseconds can be too far away. */
+static lath_status narrow_dates(const lath_field *whole, const lath_column *column, void *days,
+                                lath_error *err) {
+    for (size_t row = 0; row < column->length; row++) {
+        int64_t day = (int64_t)lath_load64((uint8_t *)days + row * sizeof(int64_t));
+        if (LATH_UNLIKELY(day != (int32_t)day) && lath_column_is_valid(column, row))
+            return lath_fail(err, LATH_UNSUPPORTED, "column \"%s\" has a time beyond the range of dates",
+                             lath_excerpt_of(whole->name).text);
+        lath_store32((uint8_t *)days + row * sizeof(int32_t), (uint32_t)day);
+    }
+    return LATH_OK;
+}
+
+lath_status lath_key_part_take(const lath_field *whole, lath_date_part part, const lath_column *column,
+                               lath_query_scratch *scratch, lath_buffer *values, lath_column *out,
+                               lath_error *err) {
+    int64_t *parts = lath_scratch_array(values, column->length, sizeof *parts, err);
+    if (!parts) return LATH_NO_MEMORY;
+    *out = (lath_column){.length = column->length,
+                         .null_count = column->null_count,
+                         .validity = column->validity,
+                         .values = parts};
+    if (column->null_count == column->length) return LATH_OK;
+    lath_ordered ticks;
+    LATH_TRY(lath_ordered_read(whole, column, (lath_rows){NULL, column->length}, scratch, &ticks, err));
+    int64_t per_day =
+        whole->type.id == LATH_TYPE_DATE ? 1 : SECONDS_PER_DAY * lath_ticks_per_second(whole->type.unit);
+    lath_date_parts()->take(part, ticks.words, column->length, per_day, parts);
+    return part == LATH_PART_DATE ? narrow_dates(whole, column, parts, err) : LATH_OK;
+}

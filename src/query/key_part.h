@@ -1,0 +1,21 @@
+/* Keys that are a part of a date or time, such as `month(pickup)`. */
+#ifndef LATH_QUERY_KEY_PART_H
+#define LATH_QUERY_KEY_PART_H
+
+#include "kernels/date_part.h"
+#include "query/ordered.h"
+
+/* Reads a key as users write it: a column as lath_schema_find() takes it, or else PART(column). */
+lath_status lath_key_find(const lath_field *schema, const char *text, lath_arena *arena, size_t *column,
+                          lath_date_part *part, lath_error *err);
+
+/* The field of that part of a column. A type that lacks the part is LATH_USAGE. */
+lath_status lath_key_part_field(const lath_field *whole, lath_date_part part, lath_arena *arena,
+                                lath_field *out, lath_error *err);
+
+/* `out` has the nulls of `column`, and values that lie in `values`. */
+lath_status lath_key_part_take(const lath_field *whole, lath_date_part part, const lath_column *column,
+                               lath_query_scratch *scratch, lath_buffer *values, lath_column *out,
+                               lath_error *err);
+
+#endif
