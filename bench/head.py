@@ -21,7 +21,7 @@ def timed(command: list[str | Path]) -> tuple[float, bytes]:
 
 @dataclass(frozen=True)
 class HeadJob:
-    """lath beside head(1). Past its start the file is a hole, which is no CSV and would take seconds to read."""
+    """lath beside head(1). Past its start the file is a hole, which would take seconds to read."""
 
     name: str
     size: int

@@ -11,7 +11,7 @@ enum { SECONDS_TO_NOTICE = 2, SECONDS_TO_CLEAN_UP = 10 };
 static atomic_int caught;
 
 static void end_by(int number) {
-    cli_bar_clear();
+    cli_bar_clear(); // NOLINT(bugprone-signal-handler): it only calls write()
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -34,8 +34,8 @@ lath_delivery lath_run_delivery(lath_run *run);
 /* A survey that is the only pass over the input. */
 lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err);
 
-/* A delivery's `check_sink`, if its sink is the destination's. */
-lath_status lath_run_check_destination(void *run, const lath_field *schema, lath_error *err);
+/* Carries out a run's delivery whose sink writes to the destination. */
+lath_status lath_run_deliver(lath_delivery delivery, lath_error *err);
 
 /* Sends a result to the destination, as far as --columns and --limit ask. */
 lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error *err);

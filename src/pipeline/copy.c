@@ -6,19 +6,23 @@ static lath_status open_sink(void *context, const lath_field *schema, lath_sink 
     return lath_destination_sink(&run->destination, schema, run->crew, out, err);
 }
 
-lath_status lath_run_check_destination(void *run, const lath_field *schema, lath_error *err) {
+static lath_status check_sink(void *run, const lath_field *schema, lath_error *err) {
     return lath_destination_check(&((lath_run *)run)->destination, schema, err);
+}
+
+lath_status lath_run_deliver(lath_delivery delivery, lath_error *err) {
+    delivery.check_sink = check_sink;
+    lath_sink *sink = NULL;
+    LATH_TRY(lath_deliver(&delivery, &sink, err));
+    sink->ops->close(sink);
+    return LATH_OK;
 }
 
 static lath_status copy_rows(lath_run *run, lath_delivery delivery, lath_error *err) {
     delivery.output = run->destination.output;
     delivery.limit = run->job->limit;
     delivery.open_sink = open_sink;
-    delivery.check_sink = lath_run_check_destination;
-    lath_sink *sink = NULL;
-    LATH_TRY(lath_deliver(&delivery, &sink, err));
-    sink->ops->close(sink);
-    return LATH_OK;
+    return lath_run_deliver(delivery, err);
 }
 
 /* Whether the first rows can be shown as they are spelled, without reading the rest. The other formats

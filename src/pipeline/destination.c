@@ -48,7 +48,8 @@ static lath_codec codec_by_extension(const char *path) {
 }
 
 static lath_format format_by_extension(const char *path) {
-    size_t size = path ? strlen(path) : 0;
+    if (!path) return LATH_FORMAT_UNSTATED;
+    size_t size = strlen(path);
     take_compression(path, &size);
     for (lath_format format = LATH_FORMAT_TABLE; format < LATH_COUNT_OF(formats); format++)
         for (size_t i = 0; i < LATH_COUNT_OF(formats[format].extensions); i++)

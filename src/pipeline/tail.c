@@ -131,9 +131,5 @@ lath_status lath_run_tail(lath_run *run, lath_error *err) {
     if (!run->job->limit) return lath_run_copy(run, err);
     lath_delivery delivery = lath_run_delivery(run);
     delivery.open_sink = open_sink;
-    delivery.check_sink = lath_run_check_destination;
-    lath_sink *sink = NULL;
-    LATH_TRY(lath_deliver(&delivery, &sink, err));
-    sink->ops->close(sink);
-    return LATH_OK;
+    return lath_run_deliver(delivery, err);
 }

@@ -3,6 +3,8 @@
 import datetime
 import json
 import math
+import random
+import subprocess
 from decimal import Decimal
 from pathlib import Path
 
@@ -133,3 +135,16 @@ def test_public_files(lath, shared_data):
         ], path
         compared += 1
     assert compared > 60
+
+
+def test_a_damaged_footer_is_shown_or_refused(lath, typed):
+    whole, rng = Path(typed).read_bytes(), random.Random(1)
+    footer_size = int.from_bytes(whole[-8:-4], "little")
+    statuses = set()
+    for _ in range(150):
+        damaged = bytearray(whole)
+        damaged[-9 - rng.randrange(footer_size)] = rng.randrange(256)
+        done = subprocess.run([lath.path, "meta", "--format", "table"], input=damaged, capture_output=True)
+        assert (done.stdout + done.stderr).decode().replace("\n", "").isprintable()
+        statuses.add(done.returncode)
+    assert statuses == {0, 1}
