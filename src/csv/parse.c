@@ -1,6 +1,7 @@
 #include "csv/parse.h"
 
 #include "kernels/number.h"
+#include "text/cursor.h"
 
 enum { SCALED_DIGITS = 15 };
 
@@ -66,10 +67,23 @@ static void add_summary(lath_csv_parse *p, lath_number_summary summary) {
     lath_csv_judge(e, p->rules);
 }
 
-/* Until the column settles its mark, each fraction is evidence; no UTF-8 text holds the byte 0xFF. */
+/* Whether each cell could be like 1.250, and so would settle nothing if it is a number. */
+static bool all_leave_mark_open(const lath_csv_parse *p, uint8_t mark) {
+    for (size_t row = 0; row < p->in.cells.count; row++) {
+        lath_bytes cell = cell_text(p, row);
+        if (!cell.size) continue;
+        size_t sign = cell.data[0] == '-', size = cell.size - sign;
+        if (size < 5 || size > 7 || cell.data[cell.size - 4] != mark || cell.data[sign] == '0') return false;
+    }
+    return true;
+}
+
+/* Until the column settles its mark, each fraction may be evidence; no UTF-8 text holds the byte 0xFF. */
 static uint8_t kernel_mark(const lath_csv_parse *p) {
-    char mark = p->evidence->reading.spelling.decimal_mark;
-    return mark && (p->is_final || lath_csv_settled_mark(p->evidence)) ? (uint8_t)mark : 0xFF;
+    const lath_csv_evidence *e = p->evidence;
+    uint8_t mark = (uint8_t)e->reading.spelling.decimal_mark;
+    if (mark && (p->is_final || lath_csv_settled_mark(e))) return mark;
+    return mark == '.' && e->seen & LATH_SEEN_OPEN_POINT && all_leave_mark_open(p, mark) ? mark : 0xFF;
 }
 
 static void parse_booleans(lath_csv_parse *p) {
@@ -210,6 +224,23 @@ static void parse_temporals(lath_csv_parse *p) {
     }
 }
 
+/* Exports of fixed width pad every cell, which would make each a misfit. Spaces alone stay one. */
+static void trim_if_padded(lath_csv_parse *p) {
+    lath_cells *cells = &p->in.cells;
+    if (lath_trim(cell_text(p, 0)).size == cell_text(p, 0).size &&
+        lath_trim(cell_text(p, cells->count - 1)).size == cell_text(p, cells->count - 1).size)
+        return;
+    for (size_t row = 0; row < cells->count; row++) {
+        lath_bytes text = lath_trim(cell_text(p, row));
+        uint32_t start = (uint32_t)(text.data - cells->text);
+        p->trimmed_spans[row] =
+            text.size ? (lath_span){start, start + (uint32_t)text.size} : cells->spans[row];
+    }
+    memset(p->trimmed_spans + cells->count, 0, LATH_SPARE_CELLS * sizeof(lath_span));
+    cells->spans = p->trimmed_spans;
+    cells->longest = lath_splitter()->measure(cells->spans, cells->count).longest;
+}
+
 void lath_csv_parse_cells(lath_csv_parse *p) {
     const lath_type *type = &p->evidence->reading.type;
     int scale = p->scale;
@@ -217,6 +248,7 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     p->has_nulls = p->is_incomplete = false;
     p->faulty_row = SIZE_MAX;
     if (p->in.has_empty) start_nulls(p);
+    if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 
     if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
     else if (type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64) parse_integers(p);

@@ -17,7 +17,7 @@ typedef struct lath_csv_parse {
     uint8_t *values; /* lath_csv_value_size() each; void if the reading changes */
     bool *valid;     /* filled only if `has_nulls` */
     uint32_t *misfits, *pending;
-    lath_span *pending_spans;
+    lath_span *trimmed_spans, *pending_spans;
     int64_t *pending_values;
 
     bool has_nulls;

@@ -1,12 +1,27 @@
 #include "text/parse_number.h"
 
 #include "text/cursor.h"
+#include "text/shortest.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_EXPONENT = 100000000 };
+enum { MAX_EXPONENT = 100000000, MAX_HELD_DIGITS = 38 };
+
+/* Returns how many there were. Up to 19 are gathered in a machine word first. */
+LATH_INLINE size_t take_digits(lath_cursor *c, lath_number *n) {
+    const uint8_t *first = c->at;
+    while (lath_is_digit(lath_peek(c))) {
+        uint64_t word = 0, power = 1;
+        for (; power < UINT64_C(10000000000000000000) && lath_is_digit(lath_peek(c)); power *= 10)
+            word = word * 10 + (uint64_t)(*c->at++ - '0');
+        n->digits = n->digits * power + word;
+    }
+    return (size_t)(c->at - first);
+}
+
+static bool holds_all_digits(const lath_number *n) { return n->whole_digits + n->places <= MAX_HELD_DIGITS; }
 
 static bool take_minus(lath_cursor *c) { return lath_take_byte(c, '-') || lath_take_word(c, "\u2212"); }
 
@@ -23,11 +38,11 @@ static bool take_group_mark(lath_cursor *c, uint8_t decimal_mark) {
 
 static bool read_whole_part(lath_cursor *c, uint8_t decimal_mark, lath_number *n) {
     bool starts_with_zero = lath_peek(c) == '0';
-    n->whole_digits = lath_take_digits(c);
+    n->whole_digits = take_digits(c, n);
     n->is_code = starts_with_zero && n->whole_digits > 1;
     if (starts_with_zero || !n->whole_digits || n->whole_digits > 3) return true;
     for (uint8_t mark = lath_peek(c); take_group_mark(c, decimal_mark); mark = lath_peek(c)) {
-        if (lath_take_digits(c) != 3 || (n->group_mark && mark != n->group_mark)) return false;
+        if (take_digits(c, n) != 3 || (n->group_mark && mark != n->group_mark)) return false;
         n->group_mark = mark;
         n->whole_digits += 3;
         n->groups++;
@@ -59,7 +74,7 @@ bool lath_number_read(lath_bytes text, uint8_t decimal_mark, lath_number *out) {
     if (!read_whole_part(&c, decimal_mark, out)) return false;
     out->is_code |= has_plus && out->whole_digits >= 7;
     out->has_mark = lath_take_byte(&c, decimal_mark);
-    if (out->has_mark) out->places = lath_take_digits(&c);
+    if (out->has_mark) out->places = take_digits(&c, out);
     /* "5." is a number as Fortran writes it, but "5," is not. */
     if (!out->places && (!out->whole_digits || (out->has_mark && decimal_mark == ','))) return false;
     out->mantissa = (lath_bytes){first, (size_t)(c.at - first)};
@@ -94,9 +109,24 @@ static void find_digits(const lath_number *n, digit_string *s) {
     s->exponent = count ? n->exponent - (int64_t)n->places + (int64_t)(seen - count) : 0;
 }
 
+/* The usual case, in which no digit is dropped and no limit is near. False says nothing. */
+static bool fixed_from_held_digits(const lath_number *n, int32_t scale, size_t precision, void *out,
+                                   size_t size) {
+    if (size > sizeof(lath_u128) || n->has_exponent || scale < 0 || n->places > (size_t)scale) return false;
+    if (n->whole_digits + (size_t)scale > LATH_MIN(precision, size == sizeof(int64_t) ? 18 : MAX_HELD_DIGITS))
+        return false;
+    lath_u128 value = n->digits;
+    for (size_t place = n->places; place < (size_t)scale; place++) value *= 10;
+    if (n->negative) value = -value;
+    if (size == sizeof value) memcpy(out, &value, sizeof value);
+    else lath_store64(out, (uint64_t)value);
+    return true;
+}
+
 bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t precision, void *out,
                           size_t size) {
     if (number->kind != LATH_FINITE) return false;
+    if (fixed_from_held_digits(number, scale, precision, out, size)) return true;
     digit_string s;
     find_digits(number, &s);
     int64_t zeros = s.count ? s.exponent + scale : 0;
@@ -118,21 +148,10 @@ bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t preci
     return limbs[limb_count - 1] >> 63 == negative;
 }
 
-/* With no decimal mark in it, strtod reads this the same in every locale. */
+/* With no decimal mark in it, strtod reads this the same in every locale. No digits read as zero. */
 static const char *as_c_literal(digit_string *s) {
     (void)snprintf(s->digits + s->count, EXPONENT_ROOM, "e%" PRId64, s->exponent);
     return s->digits;
-}
-
-static double nearest_double(digit_string *s) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (s->count > 15 || llabs(s->exponent) >= (int64_t)LATH_COUNT_OF(powers))
-        return strtod(as_c_literal(s), NULL);
-    /* Both operands are exact, so one operation rounds correctly. */
-    int64_t integer = 0;
-    for (size_t i = 0; i < s->count; i++) integer = integer * 10 + (s->digits[i] - '0');
-    return s->exponent < 0 ? (double)integer / powers[-s->exponent] : (double)integer * powers[s->exponent];
 }
 
 /* Half precision has 10 mantissa bits, and exponents from -14; rounding up carries into the exponent. */
@@ -144,12 +163,34 @@ static uint16_t nearest_half(double magnitude) {
     return (uint16_t)(((exponent + 14) << 10) + (int)rint(ldexp(magnitude, 10 - exponent)));
 }
 
+/* Multiplies by the leading 128 bits of the power of ten, as Eisel and Lemire do. Their excess changes only
+ * the last of the product's top 128 bits, so the rounding is sure unless that lies beside a tie.
+ * False says nothing. */
+static bool double_from_held_digits(const lath_number *n, void *out) {
+    int64_t exponent = n->exponent - (int64_t)n->places;
+    if (!holds_all_digits(n) || !n->digits || n->digits > UINT64_MAX || llabs(exponent) > 280) return false;
+    int spare = __builtin_clzll((uint64_t)n->digits);
+    uint64_t digits = (uint64_t)n->digits << spare;
+    lath_u128 power = lath_shortest_powers()[exponent];
+    lath_u128 product = (power >> 64) * digits + ((lath_u128)(uint64_t)power * digits >> 64);
+
+    int dropped = 74 + (int)(product >> 127); /* all but 53 bits */
+    lath_u128 half = (lath_u128)1 << (dropped - 1), rest = product & (2 * half - 1);
+    if (rest - half + 2 <= 4) return false;
+    /* 1741647 / 2^19 is log2(10). The leading bit, and any carry out of it, adds to the stored exponent. */
+    int64_t stored_exponent = (exponent * 1741647 >> 19) - 63 - spare + dropped + 1074;
+    lath_store64(out, (uint64_t)n->negative << 63 | (((uint64_t)stored_exponent << 52) +
+                                                     (uint64_t)(product >> dropped) + (rest > half)));
+    return true;
+}
+
 bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
+    if (size == sizeof(double) && double_from_held_digits(number, out)) return true;
     digit_string s;
     find_digits(number, &s);
     double magnitude = number->kind == LATH_NAN ? NAN : INFINITY;
     if (number->kind == LATH_FINITE)
-        magnitude = size == 4 && s.count ? strtof(as_c_literal(&s), NULL) : nearest_double(&s);
+        magnitude = size == 4 ? strtof(as_c_literal(&s), NULL) : strtod(as_c_literal(&s), NULL);
 
     uint64_t bits = lath_load64(&magnitude), infinity = UINT64_C(0x7FF) << 52;
     if (size == 4) {
@@ -179,7 +220,7 @@ bool lath_number_loses_digits(const lath_number *number, double nearest) {
     if (!memcmp(printed.digits, s.digits, s.count)) return false;
     /* At a power of two the closest digits may belong to the double below; then these are the shortest form.
      */
-    return nearest_double(&printed) == fabs(nearest);
+    return strtod(as_c_literal(&printed), NULL) == fabs(nearest);
 }
 
 size_t lath_number_normalise(uint8_t *text, size_t size, uint8_t decimal_mark) {

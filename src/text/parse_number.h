@@ -16,6 +16,7 @@ typedef struct lath_number {
     lath_bytes mantissa; /* its digits and marks */
     size_t whole_digits, places, groups;
     int32_t exponent;
+    lath_u128 digits; /* all of them as one integer, if there are at most 38 */
 } lath_number;
 
 /* `decimal_mark` is '.' or ','. The other one may group thousands, as may a space or an apostrophe. */

@@ -197,6 +197,12 @@ def test_one_cell_keeps_the_column_as_text(lath, tmp_path, separator, usual, odd
         assert f'column "x" stays text, since "{odd.strip(chr(34))}" on line {cells.index(odd) + 2} ' in notes
 
 
+@pytest.mark.parametrize("settling", ["0.125", "1000.125", "1.25"])
+def test_a_late_point_among_open_ones_is_evidence(lath, tmp_path, settling):
+    cells, text = beyond_the_sample("\t", "1.250", [settling, *["1.250"] * 200, "4,75"])
+    assert read(lath, tmp_path, text)[0]["x"].to_pylist() == cells
+
+
 def test_null_words_are_text_among_text_or_alone(lath, tmp_path):
     table, notes = read(lath, tmp_path, "n,a,b,c\n1,NA,NA,\n2,BW,null,\n")
     assert table.drop_columns("n").to_pydict() == {"a": ["NA", "BW"], "b": ["NA", "null"], "c": [None, None]}
