@@ -89,20 +89,20 @@ class Inputs:
         if form == "csv":
             rows = FULL_ROWS[table] // (QUICK_DIVISOR if self.quick else 1)
             return describe(
-                table, self._cached(f"{table}.csv", lambda path: datasets.write(table, rows, path))
+                table, self.cached(f"{table}.csv", lambda path: datasets.write(table, rows, path))
             )
         clean = self.get(table, "csv")
         if form == "parquet":
             name = f"{table}.pyarrow.parquet"
             return replace(
-                clean, path=self._cached(name, lambda p: pyarrow.parquet.write_table(read(clean), p))
+                clean, path=self.cached(name, lambda p: pyarrow.parquet.write_table(read(clean), p))
             )
         spelling = RESPELLINGS[form]
         cells = pl.scan_csv(clean.path, infer_schema=False).with_columns(spelling.edits)
-        path = self._cached(f"{table}.{form}.csv", lambda p: cells.sink_csv(p, **spelling.write_options))
+        path = self.cached(f"{table}.{form}.csv", lambda p: cells.sink_csv(p, **spelling.write_options))
         return Source(path, clean.types | spelling.types, spelling.dialect)
 
-    def _cached(self, name: str, write: Callable[[Path], object]) -> Path:
+    def cached(self, name: str, write: Callable[[Path], object]) -> Path:
         path = self.folder / (f"quick-{name}" if self.quick else name)
         if not path.exists():
             print(f"Writing {path}", file=sys.stderr)

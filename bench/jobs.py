@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import folders
 from head import HeadJob
 from task import Query
 
@@ -41,7 +42,7 @@ class KernelJob:
     target: float | None
 
 
-Job = TableJob | DialectJob | HeadJob | KernelJob
+Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob
 
 TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
 TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
@@ -77,6 +78,7 @@ JOBS: list[Job] = [
     TableJob("agg/trips-parquet-by-pickup", "trips", "parquet", ".parquet", 2, BY_PICKUP),
     *(DialectJob(f"dialect/{form}", form, 0.6) for form in ("crlf", "quoted", "semicolons", "day-first")),
     DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
+    *folders.JOBS,
     HeadJob("head/10GB", 10 * 10**9, 0.020),
     *(KernelJob(f"delta-decode/{k}", "delta-decode", k, VALUES, "Arrow", x) for k, x in DELTA_DECODE.items()),
     *(KernelJob(f"delta-encode/{k}", "delta-encode", k, VALUES, "Arrow", x) for k, x in DELTA_ENCODE.items()),

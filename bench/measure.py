@@ -13,6 +13,7 @@ import pyarrow as pa
 import peers
 from answers import is_right
 from contestants import Contestant, Lath, Peer, Run, peer_settings
+from folders import FolderJob
 from head import HeadJob
 from inputs import Inputs
 from jobs import DialectJob, Job, KernelJob, TableJob
@@ -74,6 +75,9 @@ class Bench:
                 return self._table(job)
             case DialectJob():
                 return self._dialect(job)
+            case FolderJob():
+                task = self._task(job.source(self.inputs), ".parquet")
+                return job.measure(self.build / "lath", task, self.rounds)
             case HeadJob():
                 return job.measure(self.build / "lath", self.inputs.get("trips", "csv").path, self.scratch)
             case KernelJob():

@@ -64,6 +64,15 @@ lath_status lath_file_write(int fd, const void *bytes, size_t size, lath_error *
     return LATH_OK;
 }
 
+lath_status lath_file_write_at(int fd, uint64_t offset, const void *bytes, size_t size, lath_error *err) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pwrite(fd, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count >= 0) done += (size_t)count;
+        else if (errno != EINTR) return lath_fail_system(err, "write");
+    }
+    return LATH_OK;
+}
+
 lath_status lath_file_open_temporary(int *fd, lath_error *err) {
     const char *folder = getenv("TMPDIR");
     if (!folder || !*folder) folder = P_tmpdir;

@@ -22,6 +22,7 @@ lath_status lath_file_read_at(int fd, uint64_t offset, void *out, size_t size, l
 uint64_t lath_file_take_bytes_read(void);
 
 lath_status lath_file_write(int fd, const void *bytes, size_t size, lath_error *err);
+lath_status lath_file_write_at(int fd, uint64_t offset, const void *bytes, size_t size, lath_error *err);
 
 /* A file in $TMPDIR with no name, which only this user could ever open. */
 lath_status lath_file_open_temporary(int *fd, lath_error *err);

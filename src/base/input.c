@@ -10,6 +10,7 @@ struct lath_input {
     lath_excerpt name;
     int fd;
     uint64_t start, size; /* of a regular file; standard input may have been read up to `start` */
+    int64_t stored_size;  /* -1 unless it is a regular file with a path */
     /* Of a stream; else NULL. */
     lath_window *window;
     lath_reader *chain;
@@ -20,6 +21,7 @@ static lath_status open_bytes(lath_input *input, lath_error *err) {
     struct stat file;
     if (fstat(input->fd, &file) != 0) return lath_fail_system(err, "open");
     if (S_ISDIR(file.st_mode)) return lath_fail(err, LATH_UNSUPPORTED, "is a folder, not a file");
+    if (!input->stored_size) input->stored_size = S_ISREG(file.st_mode) ? file.st_size : -1;
     off_t start = S_ISREG(file.st_mode) ? lseek(input->fd, 0, SEEK_CUR) : -1;
     /* Files under /proc claim to be empty, so an empty file is read as a pipe would be. */
     if (start < 0 || start >= file.st_size) {
@@ -56,6 +58,7 @@ static lath_status open_input(lath_input *input, const char *path, const char *e
     input->name = lath_excerpt_of(standard ? "standard input" : path);
     input->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
     if (input->fd < 0) return lath_fail_system(err, "open");
+    if (standard) input->stored_size = -1;
     LATH_TRY(open_bytes(input, err));
     const lath_reader *undecoded = input->chain;
     LATH_TRY(undo_compression(&input->chain, err));
@@ -87,6 +90,11 @@ const char *lath_input_name(const lath_input *input) { return input->name.text; 
 bool lath_input_size(const lath_input *input, uint64_t *size) {
     if (!input->window) *size = input->size;
     return !input->window;
+}
+
+bool lath_input_stored_size(const lath_input *input, uint64_t *size) {
+    *size = (uint64_t)input->stored_size;
+    return input->stored_size >= 0;
 }
 
 lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, void *out, size_t *got,

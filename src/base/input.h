@@ -18,6 +18,9 @@ const char *lath_input_name(const lath_input *input);
 /* False for a stream: a pipe, or compressed or transcoded bytes, which have no known size. */
 bool lath_input_size(const lath_input *input, uint64_t *size);
 
+/* Of the file as it is stored. False if opening its path again would not give the same bytes. */
+bool lath_input_stored_size(const lath_input *input, uint64_t *size);
+
 /* Reads `size` bytes, or fewer at the end of the input. Any number of threads may call it at once.
  * A stream keeps its bytes in memory from the released offset to the furthest one asked for, and is
  * decoded by whichever caller needs more. Errors name the input. */

@@ -202,7 +202,7 @@ void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t
     witness->size += (uint8_t)size;
 }
 
-void lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64_t first_line,
+bool lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64_t first_line,
                     const lath_csv_rules *rules) {
     e->seen |= later->seen;
     e->whole_digits = LATH_MAX(e->whole_digits, later->whole_digits);
@@ -210,10 +210,12 @@ void lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64
     /* Both began with the same sample, so a sum would count it twice. */
     e->typed_cells = LATH_MAX(e->typed_cells, later->typed_cells);
     e->text_cells = LATH_MAX(e->text_cells, later->text_cells);
-    if (!lath_csv_judge(e, rules) || !later->witness.exists) return;
+    bool changed = lath_csv_judge(e, rules);
+    if (!changed || !later->witness.exists) return changed;
     e->witness = later->witness;
     e->witness.line += first_line;
     if (later->reading.verdict != LATH_MISFIT) e->witness.problem = e->reading.problem;
+    return true;
 }
 
 bool lath_csv_is_settled_text(const lath_csv_evidence *e) {

@@ -46,8 +46,8 @@ bool lath_csv_add_value(lath_csv_evidence *evidence, const lath_csv_value *value
                         const lath_csv_rules *rules);
 void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t line);
 
-/* Adds the evidence of a later range, whose lines count from `first_line`. */
-void lath_csv_merge(lath_csv_evidence *evidence, const lath_csv_evidence *later, uint64_t first_line,
+/* Adds the evidence of a later range, whose lines count from `first_line`, and judges. */
+bool lath_csv_merge(lath_csv_evidence *evidence, const lath_csv_evidence *later, uint64_t first_line,
                     const lath_csv_rules *rules);
 
 /* Whether more cells can tell nothing: the column is text, and it is plain whether mostly so. */

@@ -43,6 +43,7 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
         LATH_TRY(lath_csv_cut_last_lines(&table->layout, heads.first.offset, options->skip_last, err));
         LATH_TRY(lath_csv_find_dialect(table, &reader->rows.slicer, &heads, err));
     }
+    table->is_sampled_whole = heads.is_empty;
     if (heads.is_empty) return LATH_OK;
     LATH_TRY(lath_csv_find_header(table, &heads, reader, piece, err));
     if (options->type_count) LATH_TRY(lath_csv_state_types(table, err));
@@ -52,7 +53,11 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
     if (!options->slice_bytes) table->layout.slice_bytes = slice_bytes_for(table->row_bytes);
     if (!piece->range.reached_input_end) return lath_csv_hint_date_orders(table, reader, piece, err);
     /* Rejected rows after the last good one must still be met by the pass. */
-    if (!piece->range.rejects.size) lath_csv_drop_empty_tail(table, &piece->range.tail);
+    const lath_csv_range *range = &piece->range;
+    if (range->rejects.size) return LATH_OK;
+    bool drops_rows = lath_csv_drop_empty_tail(table, &range->tail);
+    table->is_sampled_whole = !range->fault.status && !range->tail.is_total;
+    table->sampled_rows = range->row_count - (drops_rows ? range->tail.empty_rows : 0);
     return LATH_OK;
 }
 

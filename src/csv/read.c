@@ -3,6 +3,7 @@
 #include "csv/cuts.h"
 #include "csv/open.h"
 #include "csv/piece.h"
+#include "csv/resume.h"
 #include "csv/sample.h"
 #include "csv/schema.h"
 #include "csv/totals.h"
@@ -31,10 +32,8 @@ typedef struct csv_source {
     lath_csv_table table;
     const char *dialect;
     uint64_t piece_bytes;
-    lath_buffer starts;        /* the true start of each piece, as far as a pass has come */
-    bool is_surveyed;          /* a pass has come to the end */
-    uint64_t rejected_through; /* the last line that was handed over */
-    lath_csv_tail tail;        /* once surveyed */
+    lath_csv_progress progress;
+    lath_csv_bookmark *bookmark; /* that lent the table and the progress, or NULL */
     pass pass;
 } csv_source;
 
@@ -72,25 +71,25 @@ static lath_status plan_columns(const lath_csv_table *table, const lath_scan *sc
 }
 
 static bool may_end_in_totals(const csv_source *s) {
-    return s->tail.is_total && !s->table.options.skip_last_stated;
+    return s->progress.tail.is_total && !s->table.options.skip_last_stated;
 }
 
 static lath_status refuse_totals(const csv_source *s, lath_error *err) {
     if (!may_end_in_totals(s) || s->pass.purpose != LATH_SCAN_SUMMARY) return LATH_OK;
     bool holds_totals;
-    LATH_TRY(lath_csv_holds_totals(&s->table, &s->tail, &holds_totals, err));
+    LATH_TRY(lath_csv_holds_totals(&s->table, &s->progress.tail, &holds_totals, err));
     if (!holds_totals) return LATH_OK;
     return lath_fail(err, LATH_CORRUPT,
                      "%s, line %" PRIu64
                      ": the last row holds the totals of the rows above, which would count twice\n"
                      "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
-                     lath_input_name(s->table.layout.input), s->tail.total_line);
+                     lath_input_name(s->table.layout.input), s->progress.tail.total_line);
 }
 
 static size_t count_pieces(const csv_source *s) {
     uint64_t size, start = s->table.data.offset;
     if (!s->table.layout.columns) return 0;
-    if (s->is_surveyed) return s->starts.size / sizeof(uint64_t);
+    if (s->progress.is_surveyed) return s->progress.starts.size / sizeof(uint64_t);
     if (!lath_input_size(s->table.layout.input, &size)) return SIZE_MAX;
     size = LATH_MIN(size, s->table.layout.end);
     return size > start ? (size - start - 1) / s->piece_bytes + 1 : 1;
@@ -112,7 +111,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     if (!p->readers || !p->pieces || !p->columns || !p->evidence) return lath_fail_memory(err);
     LATH_TRY(plan_columns(&s->table, scan, p, err));
     LATH_TRY(refuse_totals(s, err));
-    if (!s->is_surveyed) s->starts.size = 0;
+    if (!s->progress.is_surveyed) s->progress.starts.size = 0;
     *pieces = count_pieces(s);
     return lath_input_rewind(s->table.layout.input, err);
 }
@@ -130,7 +129,7 @@ static lath_status start_at(csv_source *s, lath_turn turn, uint64_t start, lath_
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
     csv_source *s = (csv_source *)source;
     uint64_t start;
-    if (s->is_surveyed) start = ((const uint64_t *)s->starts.data)[turn.piece];
+    if (s->progress.is_surveyed) start = ((const uint64_t *)s->progress.starts.data)[turn.piece];
     else if (atomic_load(&s->pass.committed) == turn.piece) start = s->pass.next.offset;
     else
         LATH_TRY(lath_csv_guess_start(&s->pass.readers[turn.worker].rows, &s->table, cut_of(s, turn.piece),
@@ -152,8 +151,8 @@ static lath_status hand_over_rejects(csv_source *s, const lath_buffer *rejects, 
     for (size_t at = 0; at < rejects->size; at += sizeof reject + reject.size) {
         memcpy(&reject, rejects->data + at, sizeof reject);
         uint64_t line = s->pass.next.line + reject.line;
-        if (line <= s->rejected_through) continue;
-        s->rejected_through = line;
+        if (line <= s->progress.rejected_through) continue;
+        s->progress.rejected_through = line;
         lath_error reason;
         lath_error_set(&reason, "expected %zu fields, found %zu", s->table.layout.columns, reject.fields);
         LATH_TRY(taker->callback(taker->context, line, reason.message,
@@ -181,14 +180,14 @@ static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_
     const lath_csv_range *range = &piece->range;
     LATH_TRY(verify_start(s, turn, err));
     if (range->fault.status) return lath_csv_report(&range->fault, &s->table.layout, p->next.line, err);
-    if (piece->is_void && s->is_surveyed)
+    if (piece->is_void && s->progress.is_surveyed)
         return lath_fail(err, LATH_IO, "%s: the input changed while it was read",
                          lath_input_name(s->table.layout.input));
     if (piece->is_void) atomic_store(&p->is_void, true);
 
     LATH_TRY(hand_over_rejects(s, &range->rejects, err));
-    if (!s->is_surveyed)
-        LATH_TRY(lath_buffer_append(&s->starts, &p->next.offset, sizeof p->next.offset, err));
+    if (!s->progress.is_surveyed)
+        LATH_TRY(lath_buffer_append(&s->progress.starts, &p->next.offset, sizeof p->next.offset, err));
     for (size_t i = 0; i < p->plan.count; i++) {
         const lath_csv_column *column = &s->table.columns[p->columns[i]];
         if (!column->is_final)
@@ -204,16 +203,21 @@ static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_
     return LATH_OK;
 }
 
-/* Sets `*changed` if a delivered column was read in another way than it now is. */
-static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *err) {
+/* The table gets what the pass found, and the pass keeps what it was read with. */
+static void swap_evidence(csv_source *s) {
     pass *p = &s->pass;
-    size_t open_count = 0;
     for (size_t i = 0; i < p->plan.count; i++) {
         lath_csv_column *column = &s->table.columns[p->columns[i]];
         lath_csv_evidence used = column->evidence;
         column->evidence = p->evidence[i];
         p->evidence[i] = used;
     }
+}
+
+/* Sets `*changed` if a delivered column was read in another way than it now is. */
+static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *err) {
+    pass *p = &s->pass;
+    size_t open_count = 0;
     lath_csv_share_decimal_mark(&s->table);
     size_t asked_count = 0;
     for (size_t i = 0; i < p->plan.count; i++) {
@@ -234,18 +238,18 @@ static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *er
 }
 
 static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) {
-    s->tail = s->pass.tail;
-    bool drops_rows = lath_csv_drop_empty_tail(&s->table, &s->tail);
+    s->progress.tail = s->pass.tail;
+    bool drops_rows = lath_csv_drop_empty_tail(&s->table, &s->progress.tail);
     *changed |= drops_rows;
-    s->is_surveyed = true;
+    s->progress.is_surveyed = true;
     s->base.provisional = false;
-    s->base.row_count = (int64_t)(s->pass.row_count - (drops_rows ? s->tail.empty_rows : 0));
+    s->base.row_count = (int64_t)(s->pass.row_count - (drops_rows ? s->progress.tail.empty_rows : 0));
     LATH_TRY(refuse_totals(s, err));
     if (may_end_in_totals(s))
         lath_note(&s->table.options.notes,
                   "%s: line %" PRIu64
                   " looks like a row of totals, and is kept; to leave it out, pass --skip-last 1",
-                  lath_input_name(s->table.layout.input), s->tail.total_line);
+                  lath_input_name(s->table.layout.input), s->progress.tail.total_line);
     return LATH_OK;
 }
 
@@ -253,29 +257,47 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
     csv_source *s = (csv_source *)source;
     *again = atomic_load(&s->pass.is_void);
     if (s->pass.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
-    LATH_TRY(conclude_columns(s, again, err));
-    return s->is_surveyed ? LATH_OK : conclude_rows(s, again, err);
+    swap_evidence(s);
+    if (!s->bookmark) LATH_TRY(conclude_columns(s, again, err));
+    return s->progress.is_surveyed ? LATH_OK : conclude_rows(s, again, err);
 }
 
 static void close_source(lath_source *source) {
     csv_source *s = (csv_source *)source;
     free_pass(&s->pass);
-    lath_csv_table_free(&s->table);
-    lath_buffer_free(&s->starts);
+    if (s->bookmark) *s->bookmark = (lath_csv_bookmark){s->table, s->progress};
+    else {
+        lath_csv_table_free(&s->table);
+        lath_buffer_free(&s->progress.starts);
+    }
     lath_free(s);
 }
 
 /* A piece makes a row group of a good size, within the memory that the workers may hold. */
-static uint64_t piece_bytes_for(size_t row_bytes) {
+uint64_t lath_csv_piece_bytes(const lath_csv_table *table) {
     enum { ROWS = 128 << 10, LEAST = 4 << 20, MOST = 16 << 20 };
-    return LATH_MAX(LATH_MIN((uint64_t)ROWS * row_bytes, MOST), LEAST);
+    if (table->options.piece_bytes) return table->options.piece_bytes;
+    return LATH_MAX(LATH_MIN((uint64_t)ROWS * table->row_bytes, MOST), LEAST);
+}
+
+static const lath_source_ops ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
+
+lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath_error *err) {
+    csv_source *s = lath_alloc(1, sizeof *s);
+    if (!s) return lath_fail_memory(err);
+    s->base = (lath_source){.ops = &ops, .row_count = -1};
+    s->table = bookmark->table;
+    s->piece_bytes = lath_csv_piece_bytes(&s->table);
+    s->progress = bookmark->progress;
+    s->bookmark = bookmark;
+    *out = &s->base;
+    return LATH_OK;
 }
 
 static lath_status load(csv_source *s, lath_input *input, const lath_csv_options *options, lath_error *err) {
-    static const lath_source_ops ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
     s->base = (lath_source){.ops = &ops, .provisional = true, .row_count = -1};
     LATH_TRY(lath_csv_table_open(&s->table, input, options, err));
-    s->piece_bytes = options->piece_bytes ? options->piece_bytes : piece_bytes_for(s->table.row_bytes);
+    s->piece_bytes = lath_csv_piece_bytes(&s->table);
     LATH_TRY(lath_csv_describe_dialect(&s->table, &s->dialect, err));
     return lath_csv_make_schema(&s->table, &s->base.schema, err);
 }
@@ -294,10 +316,5 @@ lath_status lath_csv_open(lath_input *input, const lath_csv_options *options, la
 const char *lath_csv_dialect_text(const lath_source *source) { return ((const csv_source *)source)->dialect; }
 
 lath_csv_spelling lath_csv_column_spelling(const lath_source *source, size_t column) {
-    const lath_csv_column *read = &((const csv_source *)source)->table.columns[column];
-    lath_csv_spelling spelling = read->evidence.reading.spelling;
-    if (spelling.decimal_mark == '.' && read->rules.delimiter == ',' &&
-        !(read->evidence.seen & LATH_SEEN_GROUPS))
-        spelling.decimal_mark = 0;
-    return spelling;
+    return lath_csv_needed_spelling(&((const csv_source *)source)->table.columns[column]);
 }

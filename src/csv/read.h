@@ -40,6 +40,7 @@ typedef struct lath_csv_options {
     size_t null_count;
     const lath_csv_stated_type *types; /* a later entry for a column overrides an earlier one */
     size_t type_count;
+    bool is_one_of_several; /* so it may lack those columns, or spell their names another way */
     lath_csv_rejects rejects;
     lath_notes notes;
     size_t slice_bytes, piece_bytes; /* for tests, which make them tiny */

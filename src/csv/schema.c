@@ -1,17 +1,21 @@
 #include "csv/schema.h"
 
 #include "column/select.h"
+#include "column/widen.h"
 #include <inttypes.h>
 
 static lath_excerpt witness_text(const lath_csv_witness *witness) {
     return lath_excerpt_bytes(witness->text, witness->size);
 }
 
+bool lath_csv_has_text_cause(const lath_csv_evidence *e) {
+    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE;
+    return looks_typed && e->reading.type.id == LATH_TYPE_STRING && e->witness.exists && e->witness.problem;
+}
+
 static lath_status describe_cause(lath_csv_table *table, const lath_csv_evidence *e, const char **out,
                                   lath_error *err) {
-    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE;
-    if (!looks_typed || e->reading.type.id != LATH_TYPE_STRING || !e->witness.exists || !e->witness.problem)
-        return LATH_OK;
+    if (!lath_csv_has_text_cause(e)) return LATH_OK;
     lath_error cause;
     lath_error_set(&cause, "\"%s\" on line %" PRIu64 " %s", witness_text(&e->witness).text, e->witness.line,
                    e->witness.problem);
@@ -50,7 +54,11 @@ lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err) {
     for (size_t i = 0, index = SIZE_MAX; i < table->options.type_count; i++) {
         const lath_csv_stated_type *stated = &table->options.types[i];
         /* A schema file lists the columns in order, which spares a search for each. */
-        if (++index >= schema->child_count || strcmp(schema->children[index].name, stated->column) != 0) {
+        if (table->options.is_one_of_several) {
+            index = lath_field_find_alike(schema, stated->column, index + 1);
+            if (index == SIZE_MAX) continue;
+        } else if (++index >= schema->child_count ||
+                   strcmp(schema->children[index].name, stated->column) != 0) {
             lath_status status = lath_schema_find(schema, stated->column, &index, err);
             if (status != LATH_OK) lath_error_prefix(err, "%s: ", lath_input_name(table->layout.input));
             LATH_TRY(status);
@@ -65,20 +73,31 @@ lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err) {
     return LATH_OK;
 }
 
-lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err) {
-    lath_csv_column *column = &table->columns[index];
+void lath_csv_make_final(lath_csv_column *column) {
     lath_csv_reading *reading = &column->evidence.reading;
     column->is_final = true;
-    if (!reading->problem) return LATH_OK;
-    if (!column->rules.stated_type) {
+    if (reading->problem && !column->rules.stated_type)
         *reading =
             (lath_csv_reading){reading->verdict, .type.id = LATH_TYPE_STRING, .problem = reading->problem};
-        return LATH_OK;
-    }
+}
+
+lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err) {
+    lath_csv_column *column = &table->columns[index];
+    const lath_csv_reading *reading = &column->evidence.reading;
+    lath_csv_make_final(column);
+    if (!reading->problem || !column->rules.stated_type) return LATH_OK;
     const lath_csv_witness *witness = &column->evidence.witness;
     lath_csv_fault fault = {.status = LATH_CORRUPT, .line = witness->line, .column = index};
     lath_error_set(&fault.cause, "\"%s\" %s", witness_text(witness).text, reading->problem);
     return lath_csv_report(&fault, &table->layout, 0, err);
+}
+
+lath_csv_spelling lath_csv_needed_spelling(const lath_csv_column *column) {
+    lath_csv_spelling spelling = column->evidence.reading.spelling;
+    if (spelling.decimal_mark == '.' && column->rules.delimiter == ',' &&
+        !(column->evidence.seen & LATH_SEEN_GROUPS))
+        spelling.decimal_mark = 0;
+    return spelling;
 }
 
 void lath_csv_note_text_columns(const lath_csv_table *table, const lath_field *schema, const size_t *columns,

@@ -7,9 +7,18 @@
 /* Gives the columns that --type and --schema name their rules. */
 lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err);
 
+/* What is still in doubt becomes text, unless the column has a stated type. */
+void lath_csv_make_final(lath_csv_column *column);
+
+/* Whether the evidence has a witness that kept a column of typed cells as text. */
+bool lath_csv_has_text_cause(const lath_csv_evidence *evidence);
+
 /* Makes a column final, its evidence being that of all rows. What is still in doubt becomes text, or with
  * a stated type an error. */
 lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err);
+
+/* The spelling that a column is read with, where its values need one. */
+lath_csv_spelling lath_csv_needed_spelling(const lath_csv_column *column);
 
 /* From the present readings, in the table's arena. */
 lath_status lath_csv_make_schema(lath_csv_table *table, const lath_field **out, lath_error *err);

@@ -17,4 +17,7 @@ typedef struct lath_parquet_options {
 lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *options, lath_source **out,
                               lath_error *err);
 
+/* Whether the footer says that a top-level column has nothing but nulls. */
+bool lath_parquet_column_is_empty(const lath_source *source, size_t column);
+
 #endif

@@ -1,5 +1,6 @@
 /* convert, cat and head: rows from a source to the destination. */
 #include "pipeline/commands.h"
+#include "pipeline/dataset/dataset.h"
 
 static lath_status open_sink(void *context, const lath_field *schema, lath_sink **out, lath_error *err) {
     lath_run *run = context;
@@ -30,7 +31,8 @@ static lath_status copy_rows(lath_run *run, lath_delivery delivery, lath_error *
 static bool is_preview(const lath_run *run) {
     const lath_job *job = run->job;
     lath_format format = run->destination.format;
-    return run->origin.is_csv && job->limit != LATH_NO_LIMIT && job->command != LATH_COMMAND_CONVERT &&
+    bool is_csv = run->origin.is_dataset ? lath_dataset_can_preview(run->origin.source) : run->origin.is_csv;
+    return is_csv && job->limit != LATH_NO_LIMIT && job->command != LATH_COMMAND_CONVERT &&
            !job->rejects_file && !job->where &&
            (format == LATH_FORMAT_TABLE || format == LATH_FORMAT_CSV || format == LATH_FORMAT_TSV);
 }

@@ -86,7 +86,7 @@ static lath_status run_passes(const lath_delivery *delivery, lath_pass *pass, la
         bool done = false;
         LATH_TRY(run_first_pass(delivery, pass, &done, err));
         if (done) return LATH_OK;
-        LATH_TRY(lath_input_rewind(delivery->input, err));
+        if (delivery->input) LATH_TRY(lath_input_rewind(delivery->input, err));
     }
     if (delivery->input) lath_input_read_once(delivery->input);
     LATH_TRY(choose_columns(delivery, pass, err));
@@ -94,7 +94,8 @@ static lath_status run_passes(const lath_delivery *delivery, lath_pass *pass, la
     bool again = false;
     LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
     if (!again) return LATH_OK;
-    return lath_fail(err, LATH_IO, "%s: changed while it was being read", lath_input_name(delivery->input));
+    return lath_fail(err, LATH_IO, "%s: changed while it was being read",
+                     delivery->input ? lath_input_name(delivery->input) : "an input");
 }
 
 lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, lath_error *err) {

@@ -1,7 +1,9 @@
 #include "pipeline/destination.h"
 
 #include "base/ascii.h"
+#include "base/path.h"
 #include "csv/write.h"
+#include "pipeline/partition/partition.h"
 #include "text/jsonl.h"
 #include "text/table.h"
 #include <stdlib.h>
@@ -76,9 +78,31 @@ lath_status lath_destination_check(const lath_destination *destination, const la
     return lath_parquet_check_options(&options, schema, err);
 }
 
+static lath_status open_folder(lath_destination *destination, const lath_job *job, lath_error *err) {
+    if (lath_path_is_standard(job->output))
+        return lath_fail(err, LATH_USAGE, "--partition-by writes a folder\n  name it with -o");
+    if (destination->format && destination->format != LATH_FORMAT_PARQUET)
+        return lath_fail(err, LATH_USAGE, "--partition-by is for writing Parquet, but the output is %s",
+                         formats[destination->format].name);
+    destination->format = LATH_FORMAT_PARQUET;
+    LATH_TRY(lath_folder_open(job->output, &destination->folder, err));
+    return lath_destination_check(destination, NULL, err);
+}
+
+lath_status lath_destination_publish(const lath_destination *destination, lath_error *err) {
+    if (destination->folder) return lath_folder_publish(destination->folder, err);
+    return lath_output_publish(destination->output, err);
+}
+
+void lath_destination_close(lath_destination *destination) {
+    lath_folder_close(destination->folder);
+    lath_output_close(destination->output);
+}
+
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err) {
     lath_format format = job->format ? job->format : format_by_extension(job->output);
     *destination = (lath_destination){.job = job, .format = format, .format_is_default = !format};
+    if (job->partition_by) return open_folder(destination, job, err);
     LATH_TRY(lath_output_open(job->output, &destination->output, err));
     bool is_file = lath_output_can_restart(destination->output);
     bool is_terminal = lath_output_terminal_width(destination->output) > 0;
@@ -123,6 +147,9 @@ lath_status lath_destination_sink(const lath_destination *destination, const lat
     }
     case LATH_FORMAT_PARQUET: {
         lath_parquet_write_options parquet = parquet_options(destination->job);
+        if (destination->folder)
+            return lath_partition_sink_open(schema, destination->job->partition_by, &parquet,
+                                            destination->folder, crew, out, err);
         return lath_parquet_sink_open(schema, &parquet, output, crew, out, err);
     }
     case LATH_FORMAT_JSONL: return lath_jsonl_sink_open(schema, output, crew, out, err);

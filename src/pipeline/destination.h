@@ -3,11 +3,13 @@
 #define LATH_PIPELINE_DESTINATION_H
 
 #include "pipeline/job.h"
+#include "pipeline/partition/folder.h"
 #include "text/table.h"
 
 typedef struct lath_destination {
     const lath_job *job;
-    lath_output *output; /* the caller publishes and closes it, after a failure too */
+    lath_output *output;
+    lath_folder *folder; /* instead, for partitions */
     lath_format format;
     bool format_is_default; /* neither --format nor an extension chose it */
     bool types_are_provisional;
@@ -17,7 +19,10 @@ typedef struct lath_destination {
 
 lath_status lath_format_parse(const char *name, lath_format *out, lath_error *err);
 
+/* Close the destination after a failure too. */
 lath_status lath_destination_open(lath_destination *destination, const lath_job *job, lath_error *err);
+lath_status lath_destination_publish(const lath_destination *destination, lath_error *err);
+void lath_destination_close(lath_destination *destination);
 
 /* Finds mistyped options, and with a `schema` the mistyped columns in them. */
 lath_status lath_destination_check(const lath_destination *destination, const lath_field *schema,

@@ -66,17 +66,21 @@ void lath_job_on_progress(lath_job *job, bool (*callback)(void *context, const l
     job->progress_context = context;
 }
 
-static lath_status check_overwrite(const lath_job *job, const char *written, lath_error *err) {
-    bool is_read = job->schema_file && lath_output_is_input(written, job->schema_file);
-    for (size_t i = 0; i < lath_job_input_count(job) && !is_read; i++)
-        is_read = lath_output_is_input(written, lath_job_input(job, i));
-    if (!is_read) return LATH_OK;
-    return lath_fail(err, LATH_USAGE, "%s is also an input\n  write to another file",
-                     lath_excerpt_of(lath_path_is_standard(written) ? "standard output" : written).text);
+static lath_status check_overwrite(const lath_run *run, const char *written, lath_error *err) {
+    const char *schema_file = run->job->schema_file;
+    const lath_listing *inputs = &run->origin.listing;
+    if (!lath_listing_covers(inputs, written) && !(schema_file && lath_output_is_input(written, schema_file)))
+        return LATH_OK;
+    lath_excerpt name = lath_excerpt_of(lath_path_is_standard(written) ? "standard output" : written);
+    if (inputs->folders.size || run->job->partition_by)
+        return lath_fail(err, LATH_USAGE, "%s would change the inputs\n  write outside their folders",
+                         name.text);
+    return lath_fail(err, LATH_USAGE, "%s is also an input\n  write to another file", name.text);
 }
 
-static lath_status check_paths(const lath_job *job, lath_error *err) {
-    LATH_TRY(check_overwrite(job, job->output, err));
+static lath_status check_paths(const lath_run *run, lath_error *err) {
+    const lath_job *job = run->job;
+    LATH_TRY(check_overwrite(run, job->output, err));
     size_t standard = 0;
     for (size_t i = 0; i < lath_job_input_count(job); i++)
         standard += lath_path_is_standard(lath_job_input(job, i));
@@ -87,7 +91,7 @@ static lath_status check_paths(const lath_job *job, lath_error *err) {
     if (lath_outputs_collide(job->rejects_file, job->output))
         return lath_fail(err, LATH_USAGE, "--rejects %s is also the output\n  write to another file",
                          lath_excerpt_of(job->rejects_file).text);
-    return check_overwrite(job, job->rejects_file, err);
+    return check_overwrite(run, job->rejects_file, err);
 }
 
 static lath_status check_command(const lath_job *job, lath_error *err) {
@@ -104,32 +108,23 @@ static lath_status check_command(const lath_job *job, lath_error *err) {
     return LATH_OK;
 }
 
-static const char *unavailable_feature(const lath_job *job) {
-    if (lath_job_input_count(job) > 1) return "a second input";
-
-    if (job->partition_by) return "--partition-by";
-
-    return NULL;
-}
-
 static lath_status carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     LATH_TRY(check_command(job, err));
-    LATH_TRY(check_paths(job, err));
-    if (unavailable_feature(job))
-        return lath_fail(err, LATH_USAGE, "%s is not available", unavailable_feature(job));
+    LATH_TRY(lath_origin_list(&run->origin, job, err));
+    LATH_TRY(check_paths(run, err));
     LATH_TRY(lath_destination_open(&run->destination, job, err));
-    if (job->command != LATH_COMMAND_META)
-        LATH_TRY(lath_origin_open(&run->origin, job, lath_job_input(job, 0), err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
-    LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));
+    if (run->destination.output)
+        LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));
+    if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
     LATH_TRY(commands[job->command](run, err));
     /* The signal that cancels a job may also have ended its input early. */
     LATH_TRY(lath_crew_report(run->crew, 0, 0, err));
     /* Rows that were set aside are safe before the table that lacks them appears. */
     LATH_TRY(lath_origin_finish(&run->origin, err));
-    return lath_output_publish(run->destination.output, err);
+    return lath_destination_publish(&run->destination, err);
 }
 
 lath_status lath_job_run(const lath_job *job, lath_error *err) {
@@ -137,7 +132,7 @@ lath_status lath_job_run(const lath_job *job, lath_error *err) {
     lath_status status = carry_out(&run, LATH_ERROR_OR_SPARE(err));
     lath_origin_close(&run.origin);
     lath_crew_close(run.crew);
-    lath_output_close(run.destination.output);
+    lath_destination_close(&run.destination);
     lath_arena_free(&run.arena);
     return status;
 }

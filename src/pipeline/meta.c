@@ -2,6 +2,7 @@
 #include "parquet/arrow_schema.h"
 #include "pipeline/commands.h"
 #include "pipeline/meta_cells.h"
+#include "pipeline/sniff.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -170,8 +171,7 @@ static lath_status write_for_people(meta *m, lath_error *err) {
 
 static lath_status read_footer(meta *m, const char *path, lath_error *err) {
     bool is_parquet = false;
-    LATH_TRY(lath_input_open(path, NULL, &m->input, err));
-    LATH_TRY(lath_starts_as_parquet(m->input, &is_parquet, err));
+    LATH_TRY(lath_sniff_open(path, NULL, &m->input, &is_parquet, err));
     if (!is_parquet)
         return lath_fail(err, LATH_CORRUPT, "%s is not Parquet\n  lath schema and lath stats describe CSV",
                          lath_input_name(m->input));

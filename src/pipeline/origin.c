@@ -1,19 +1,9 @@
 #include "pipeline/origin.h"
 
 #include "base/ascii.h"
+#include "pipeline/dataset/dataset.h"
+#include "pipeline/sniff.h"
 #include <stdlib.h>
-
-/* The magic alone would also match a header such as PARENT_ID, but text has no control bytes, while
- * Parquet's first page header, footer or length has one at once. */
-lath_status lath_starts_as_parquet(lath_input *input, bool *is_parquet, lath_error *err) {
-    uint8_t start[64];
-    size_t size = 0;
-    *is_parquet = false;
-    LATH_TRY(lath_input_read(input, 0, sizeof start, start, &size, err));
-    if (size < 4 || (memcmp(start, "PAR1", 4) != 0 && memcmp(start, "PARE", 4) != 0)) return LATH_OK;
-    for (size_t i = 4; i < size; i++) *is_parquet |= start[i] == 0x00 || start[i] == 0x15;
-    return LATH_OK;
-}
 
 /* Tests set these variables to put the edges of slices and pieces everywhere. */
 static size_t test_size(const char *variable) {
@@ -22,13 +12,18 @@ static size_t test_size(const char *variable) {
     return text && lath_ascii_take_count(&text, &size) ? (size_t)size : 0;
 }
 
+static lath_parquet_options parquet_options(const lath_job *job) {
+    lath_parquet_options options = job->parquet_reading;
+    options.no_pruning = job->no_pruning;
+    options.piece_bytes = test_size("LATH_TEST_PIECE_BYTES");
+    return options;
+}
+
 static lath_status open_parquet(lath_origin *origin, const lath_job *job, lath_error *err) {
     if (job->csv_option)
         return lath_fail(err, LATH_USAGE, "--%s is for reading CSV, but %s is Parquet", job->csv_option,
                          lath_input_name(origin->input));
-    lath_parquet_options options = job->parquet_reading;
-    options.no_pruning = job->no_pruning;
-    options.piece_bytes = test_size("LATH_TEST_PIECE_BYTES");
+    lath_parquet_options options = parquet_options(job);
     return lath_parquet_open(origin->input, &options, &origin->source, err);
 }
 
@@ -48,7 +43,7 @@ static lath_status gather_csv_options(lath_origin *origin, const lath_job *job, 
     options->type_count = LATH_ITEM_COUNT(*types, lath_csv_stated_type);
 
     if (!job->rejects_file) return LATH_OK;
-    LATH_TRY(lath_rejects_open(job->rejects_file, &origin->rejects, err));
+    LATH_TRY(lath_rejects_open(job->rejects_file, origin->is_dataset, &origin->rejects, err));
     options->rejects = (lath_csv_rejects){lath_rejects_add, origin->rejects};
     return LATH_OK;
 }
@@ -61,7 +56,7 @@ static lath_status explain_unknown_column(lath_origin *origin, lath_error *err) 
     untyped.notes = (lath_notes){0};
     lath_error ignored;
     if (lath_csv_open(origin->input, &untyped, &origin->source, &ignored) != LATH_OK) return LATH_USAGE;
-    LATH_TRY(lath_schema_file_match(&origin->stated, origin->source->schema, origin->input, err));
+    LATH_TRY(lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err));
     return LATH_USAGE;
 }
 
@@ -72,25 +67,46 @@ static lath_status open_csv(lath_origin *origin, const lath_job *job, lath_error
     if (!job->schema_file) return status;
     if (status == LATH_USAGE) return explain_unknown_column(origin, err);
     LATH_TRY(status);
-    return lath_schema_file_match(&origin->stated, origin->source->schema, origin->input, err);
+    return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);
 }
 
-lath_status lath_origin_open(lath_origin *origin, const lath_job *job, const char *path, lath_error *err) {
-    LATH_TRY(lath_input_open(path, job->encoding, &origin->input, err));
+static lath_status open_dataset(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
+    LATH_TRY(gather_csv_options(origin, job, err));
+    lath_dataset_options options = {job, &origin->listing, origin->options, parquet_options(job),
+                                    origin->rejects};
+    LATH_TRY(lath_dataset_open(&options, crew, &origin->source, err));
+    if (!job->schema_file) return LATH_OK;
+    return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);
+}
+
+lath_status lath_origin_list(lath_origin *origin, const lath_job *job, lath_error *err) {
+    for (size_t i = 0; i < lath_job_input_count(job); i++)
+        LATH_TRY(lath_listing_add(&origin->listing, lath_job_input(job, i), err));
+    origin->is_dataset = lath_job_input_count(job) > 1 || origin->listing.folders.size;
+    return LATH_OK;
+}
+
+const char *lath_origin_name(const lath_origin *origin) {
+    return origin->is_dataset ? "the inputs" : lath_input_name(origin->input);
+}
+
+lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
+    if (origin->is_dataset) return open_dataset(origin, job, crew, err);
     bool is_parquet = false;
-    LATH_TRY(lath_starts_as_parquet(origin->input, &is_parquet, err));
+    LATH_TRY(lath_sniff_open(lath_job_input(job, 0), job->encoding, &origin->input, &is_parquet, err));
     return is_parquet ? open_parquet(origin, job, err) : open_csv(origin, job, err);
 }
 
 lath_status lath_origin_finish(lath_origin *origin, lath_error *err) {
     if (!origin->rejects) return LATH_OK;
-    return lath_rejects_publish(origin->rejects, lath_input_name(origin->input), &origin->options.notes, err);
+    return lath_rejects_publish(origin->rejects, lath_origin_name(origin), &origin->options.notes, err);
 }
 
 void lath_origin_close(lath_origin *origin) {
     if (origin->source) origin->source->ops->close(origin->source);
     lath_input_close(origin->input);
     lath_rejects_close(origin->rejects);
+    lath_listing_free(&origin->listing);
     lath_buffer_free(&origin->stated.types);
     lath_arena_free(&origin->stated.arena);
 }

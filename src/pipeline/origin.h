@@ -1,27 +1,30 @@
-/* One input, opened as the source that its first bytes call for. Commands see only `source`, so several
- * inputs need no more than a source that joins their origins. */
+/* A job's inputs as one source: the one that a file's first bytes call for, or a dataset of several. */
 #ifndef LATH_PIPELINE_ORIGIN_H
 #define LATH_PIPELINE_ORIGIN_H
 
+#include "base/listing.h"
 #include "pipeline/job.h"
 #include "pipeline/rejects.h"
 #include "pipeline/schema_file.h"
 
 /* All zero can be closed. */
 typedef struct lath_origin {
-    lath_input *input;
+    lath_listing listing;
+    lath_input *input; /* NULL for a dataset */
     lath_source *source;
-    bool is_csv;
+    bool is_csv, is_dataset;
     /* What a CSV source borrows. */
     lath_csv_options options;
     lath_stated_types stated;
     lath_rejects *rejects;
 } lath_origin;
 
-lath_status lath_starts_as_parquet(lath_input *input, bool *is_parquet, lath_error *err);
+/* Finds the files, and then opens them. Close the origin after a failure too. */
+lath_status lath_origin_list(lath_origin *origin, const lath_job *job, lath_error *err);
+lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err);
 
-/* Close the origin after a failure too. */
-lath_status lath_origin_open(lath_origin *origin, const lath_job *job, const char *path, lath_error *err);
+/* For messages. */
+const char *lath_origin_name(const lath_origin *origin);
 
 /* Publishes the rows that were set aside. */
 lath_status lath_origin_finish(lath_origin *origin, lath_error *err);

@@ -4,14 +4,15 @@
 #include <inttypes.h>
 
 struct lath_rejects {
-    const char *path;
+    const char *path, *input_path;
     lath_destination destination;
     lath_report report;
     uint64_t count;
 };
 
-lath_status lath_rejects_open(const char *path, lath_rejects **out, lath_error *err) {
+lath_status lath_rejects_open(const char *path, bool names_files, lath_rejects **out, lath_error *err) {
     static const lath_field columns[] = {
+        {.name = "file", .type = {.id = LATH_TYPE_STRING}},
         {.name = "line", .type = {.id = LATH_TYPE_INT64}},
         {.name = "reason", .type = {.id = LATH_TYPE_STRING}},
         {.name = "row", .type = {.id = LATH_TYPE_STRING}},
@@ -21,9 +22,12 @@ lath_status lath_rejects_open(const char *path, lath_rejects **out, lath_error *
     rejects->path = path;
     rejects->destination.format = LATH_FORMAT_CSV;
     LATH_TRY(lath_output_open(path, &rejects->destination.output, err));
-    LATH_TRY(lath_report_open(&rejects->report, &rejects->destination, columns, LATH_COUNT_OF(columns), err));
+    LATH_TRY(lath_report_open(&rejects->report, &rejects->destination, columns + !names_files,
+                              LATH_COUNT_OF(columns) - !names_files, err));
     return lath_output_compress_by_name(rejects->destination.output, path, rejects->report.crew, err);
 }
+
+void lath_rejects_name_file(lath_rejects *rejects, const char *path) { rejects->input_path = path; }
 
 /* A closed pipe ends a command quietly only when it is the output's; here it would lose rows. */
 static lath_status never_quiet(lath_status status) { return status == LATH_CLOSED_PIPE ? LATH_IO : status; }
@@ -32,6 +36,7 @@ lath_status lath_rejects_add(void *context, uint64_t line, const char *reason, l
                              lath_error *err) {
     lath_rejects *rejects = context;
     rejects->count++;
+    if (rejects->input_path) LATH_TRY(lath_report_text(&rejects->report, rejects->input_path, err));
     LATH_TRY(lath_report_number(&rejects->report, (int64_t)line, err));
     LATH_TRY(lath_report_text(&rejects->report, reason, err));
     return never_quiet(lath_report_bytes(&rejects->report, row.data, row.size, err));

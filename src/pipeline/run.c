@@ -22,7 +22,7 @@ lath_delivery lath_run_delivery(lath_run *run) {
 }
 
 lath_status lath_run_survey(lath_run *run, lath_columns columns, lath_error *err) {
-    lath_input_read_once(run->origin.input);
+    if (run->origin.input) lath_input_read_once(run->origin.input);
     return lath_pass_survey(run->origin.source, columns, run->crew, &run->arena, err);
 }
 

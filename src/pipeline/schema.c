@@ -1,11 +1,14 @@
 /* schema: a row for each column. As CSV, that is the file which schema_file.c reads. */
 #include "column/type_name.h"
 #include "pipeline/commands.h"
+#include "pipeline/dataset/dataset.h"
 #include "pipeline/report.h"
+
+enum { COMMON_COLUMNS = 4 };
 
 static const lath_field report_columns[] = {
     {.name = "name", .type = {.id = LATH_TYPE_STRING}},
-    {.name = "type", .type = {.id = LATH_TYPE_STRING}},
+    {.name = "type", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
     {.name = "spelling", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
     {.name = "note", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
     {.name = "dialect", .type = {.id = LATH_TYPE_STRING}, .nullable = true},
@@ -14,20 +17,28 @@ static const lath_field report_columns[] = {
 typedef struct description {
     const lath_origin *origin;
     lath_report report;
-    lath_buffer type_name;
+    lath_field columns[LATH_COUNT_OF(report_columns)];
+    lath_buffer type_name, differences;
 } description;
 
 static lath_status describe_column(description *d, size_t position, lath_error *err) {
     const lath_source *source = d->origin->source;
     const lath_field *field = &source->schema->children[position];
-    d->type_name.size = 0;
+    lath_dataset_column joined = {0};
+    d->type_name.size = d->differences.size = 0;
+    if (d->origin->is_dataset)
+        LATH_TRY(lath_dataset_describe(source, position, &joined, &d->differences, err));
     LATH_TRY(lath_type_name_append(field, &d->type_name, err));
     LATH_TRY(lath_report_text(&d->report, field->name, err));
-    LATH_TRY(lath_report_bytes(&d->report, d->type_name.data, d->type_name.size, err));
-    lath_csv_spelling spelling = {0};
+    LATH_TRY(lath_report_bytes(&d->report, joined.has_conflict ? NULL : d->type_name.data, d->type_name.size,
+                               err));
+    lath_csv_spelling spelling = joined.spelling;
     if (d->origin->is_csv) spelling = lath_csv_column_spelling(source, position);
     LATH_TRY(lath_report_text(&d->report, lath_spelling_name(spelling), err));
-    return lath_report_text(&d->report, field->text_cause, err);
+    LATH_TRY(lath_report_text(&d->report, field->text_cause, err));
+    if (!d->origin->is_dataset) return LATH_OK;
+    return lath_report_bytes(&d->report, d->differences.size ? d->differences.data : NULL,
+                             d->differences.size, err);
 }
 
 static lath_status write_line(lath_output *output, const char *text, lath_error *err) {
@@ -46,8 +57,10 @@ static lath_status describe(description *d, lath_run *run, lath_error *err) {
     run->destination.is_description = true;
     if (dialect && for_people) LATH_TRY(write_line(run->destination.output, dialect, err));
 
-    size_t width = LATH_COUNT_OF(report_columns) - !dialect_column;
-    LATH_TRY(lath_report_open(&d->report, &run->destination, report_columns, width, err));
+    memcpy(d->columns, report_columns, sizeof report_columns);
+    if (run->origin.is_dataset) d->columns[COMMON_COLUMNS].name = "differences";
+    size_t width = COMMON_COLUMNS + (dialect_column || run->origin.is_dataset);
+    LATH_TRY(lath_report_open(&d->report, &run->destination, d->columns, width, err));
     for (size_t i = 0; i < columns.count; i++) {
         LATH_TRY(describe_column(d, columns.positions[i], err));
         if (dialect_column) LATH_TRY(lath_report_text(&d->report, i == 0 ? dialect : NULL, err));
@@ -62,5 +75,6 @@ lath_status lath_run_schema(lath_run *run, lath_error *err) {
     lath_status status = describe(&d, run, err);
     lath_report_close(&d.report);
     lath_buffer_free(&d.type_name);
+    lath_buffer_free(&d.differences);
     return status;
 }

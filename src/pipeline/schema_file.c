@@ -165,10 +165,10 @@ static lath_status match_names(const lath_stated_types *stated, const lath_field
 }
 
 lath_status lath_schema_file_match(const lath_stated_types *stated, const lath_field *schema,
-                                   const lath_input *input, lath_error *err) {
+                                   const char *input_name, lath_error *err) {
     bool *listed = lath_alloc(schema->child_count, sizeof *listed);
     if (!listed) return lath_fail_memory(err);
     lath_status status = match_names(stated, schema, listed, err);
     lath_free(listed);
-    return lath_blame(lath_input_name(input), status, err);
+    return lath_blame(input_name, status, err);
 }

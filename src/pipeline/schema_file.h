@@ -17,8 +17,8 @@ const char *lath_spelling_name(lath_csv_spelling spelling);
 
 lath_status lath_schema_file_read(const char *path, lath_stated_types *stated, lath_error *err);
 
-/* Fails unless the file and `schema`, which is that of `input`, have exactly the same names. */
+/* Fails unless the file and `schema`, which is that of the input, have exactly the same names. */
 lath_status lath_schema_file_match(const lath_stated_types *stated, const lath_field *schema,
-                                   const lath_input *input, lath_error *err);
+                                   const char *input_name, lath_error *err);
 
 #endif

@@ -64,4 +64,4 @@ def test_a_header_that_starts_like_parquet_is_csv(lath):
 def test_an_input_that_cannot_be_read(lath):
     Path("folder").mkdir()
     assert lath("cat", "absent.csv", status=1).err.startswith("lath: absent.csv: cannot open")
-    assert lath("cat", "folder", status=1).err.startswith("lath: folder: is a folder")
+    assert lath("cat", "folder", status=1).err.startswith("lath: folder: the folder has no files")

@@ -310,3 +310,15 @@ lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *opt
     else close_source(&s->base);
     return status;
 }
+
+bool lath_parquet_column_is_empty(const lath_source *source, size_t column) {
+    const lath_pq_footer *footer = &((const parquet_source *)source)->file.footer;
+    const lath_pq_node *node = &footer->schema.root->children[column];
+    for (size_t i = 0; i < footer->metadata.row_groups_count; i++) {
+        const lath_pq_row_group *group = &footer->metadata.row_groups[i];
+        if (!group->num_rows || node->field->type.id == LATH_TYPE_NULL) continue;
+        if (lath_type_is_nested(&node->field->type)) return false;
+        if (group->columns[node->first_leaf].meta_data.statistics.null_count != group->num_rows) return false;
+    }
+    return true;
+}

@@ -1,0 +1,182 @@
+#include "column/widen.h"
+
+#include "base/ascii.h"
+#include "column/scalar.h"
+
+static bool same_zone(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+
+static bool has_unit(const lath_type *type) {
+    return type->id >= LATH_TYPE_TIME32 && type->id <= LATH_TYPE_DURATION;
+}
+
+bool lath_types_equal(const lath_type *a, const lath_type *b) {
+    if (a->id != b->id) return false;
+    if (has_unit(a)) return a->unit == b->unit && same_zone(a->time_zone, b->time_zone);
+    if (lath_scalar_is_decimal(a)) return a->precision == b->precision && a->scale == b->scale;
+    return lath_type_width(a) == lath_type_width(b);
+}
+
+static bool is_integer(const lath_type *type) {
+    return type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64;
+}
+
+static int32_t whole_digits(const lath_type *type) {
+    static const int8_t of_integers[] = {3, 5, 10, 19, 3, 5, 10, 20};
+    return is_integer(type) ? of_integers[type->id - LATH_TYPE_INT8] : type->precision - type->scale;
+}
+
+static bool widen_to_decimal(const lath_type *a, const lath_type *b, lath_type *out) {
+    int32_t scale = LATH_MAX(a->scale, b->scale);
+    int32_t precision = LATH_MAX(whole_digits(a), whole_digits(b)) + scale;
+    *out = (lath_type){.id = precision <= 38 ? LATH_TYPE_DECIMAL128 : LATH_TYPE_DECIMAL256,
+                       .precision = precision,
+                       .scale = scale};
+    return precision <= 76;
+}
+
+static bool widen_integers(const lath_type *a, const lath_type *b, lath_type *out) {
+    *out = *b;
+    if (lath_scalar_is_unsigned(a) || !lath_scalar_is_unsigned(b)) return true;
+    if (b->id == LATH_TYPE_UINT64) return widen_to_decimal(a, b, out);
+    lath_type_id holds_unsigned = b->id - LATH_TYPE_UINT8 + LATH_TYPE_INT16;
+    out->id = LATH_MAX(a->id, holds_unsigned);
+    return true;
+}
+
+static bool widen_times(const lath_type *a, const lath_type *b, lath_type *out) {
+    *out = *b;
+    if (a->id == LATH_TYPE_DATE) return b->id == LATH_TYPE_TIMESTAMP && !b->time_zone;
+    out->unit = LATH_MAX(a->unit, b->unit);
+    if (!same_zone(a->time_zone, b->time_zone)) out->time_zone = "UTC";
+    return (a->id == b->id || b->id == LATH_TYPE_TIME64) && !a->time_zone == !b->time_zone;
+}
+
+bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out) {
+    if (a->id > b->id) return lath_type_widen(b, a, out);
+    *out = *b;
+    if (a->id == LATH_TYPE_NULL || lath_types_equal(a, b)) return true;
+    if (a->id == LATH_TYPE_BOOL) return false;
+    if (is_integer(b)) return widen_integers(a, b, out);
+    if (lath_scalar_is_float(b)) {
+        out->id = LATH_TYPE_FLOAT64;
+        return true;
+    }
+    if (lath_scalar_is_decimal(b)) return !lath_scalar_is_float(a) && widen_to_decimal(a, b, out);
+    if (has_unit(b)) return a->id >= LATH_TYPE_DATE && widen_times(a, b, out);
+    return lath_type_is_text(a) && lath_type_is_text(b);
+}
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+char lath_name_next_letter(const char **name, char previous) {
+    const char *start = *name;
+    while (**name == ' ' || **name == '\t' || **name == '_') ++*name;
+    if (*name != start && is_digit(previous) && is_digit(**name)) return '_';
+    return (char)(**name ? lath_ascii_lower(*(*name)++) : 0);
+}
+
+bool lath_names_alike(const char *a, const char *b) {
+    for (char previous = 0;;) {
+        char letter = lath_name_next_letter(&a, previous);
+        if (letter != lath_name_next_letter(&b, previous)) return false;
+        if (!letter) return true;
+        previous = letter;
+    }
+}
+
+size_t lath_field_find_alike(const lath_field *parent, const char *name, size_t guess) {
+    if (guess < parent->child_count && strcmp(parent->children[guess].name, name) == 0) return guess;
+    size_t found = SIZE_MAX, count = 0;
+    for (size_t i = 0; i < parent->child_count; i++) {
+        if (strcmp(parent->children[i].name, name) == 0) return i;
+        if (!lath_names_alike(parent->children[i].name, name)) continue;
+        found = i;
+        count++;
+    }
+    return count == 1 ? found : SIZE_MAX;
+}
+
+size_t lath_field_counterpart(const lath_field *field, size_t index, const lath_field *other) {
+    size_t found = lath_field_find_alike(other, field->children[index].name, index);
+    bool is_mutual =
+        found != SIZE_MAX && lath_field_find_alike(field, other->children[found].name, index) == index;
+    return is_mutual ? found : SIZE_MAX;
+}
+
+typedef struct widening {
+    lath_arena *arena;
+    bool fits;
+} widening;
+
+static lath_status widen_field(widening *w, const lath_field *a, const lath_field *b, bool by_name,
+                               lath_field *out, lath_error *err);
+
+static lath_field nullable(lath_field field) {
+    field.nullable = true;
+    return field;
+}
+
+/* The parts of a list or a map are known by their place, since writers name them as they like. */
+static lath_status widen_children(widening *w, const lath_field *a, const lath_field *b, bool by_name,
+                                  lath_field *out, lath_error *err) {
+    lath_field *children = lath_arena_alloc(w->arena, a->child_count + b->child_count, sizeof *children);
+    if (!children) return lath_fail_memory(err);
+    out->children = children;
+    for (size_t i = 0; i < a->child_count; i++) {
+        size_t other = by_name ? lath_field_counterpart(a, i, b) : i;
+        children[i] = nullable(a->children[i]);
+        if (other < b->child_count)
+            LATH_TRY(widen_field(w, &a->children[i], &b->children[other], a->type.id != LATH_TYPE_MAP,
+                                 &children[i], err));
+    }
+    for (size_t i = 0; by_name && i < b->child_count; i++)
+        if (lath_field_counterpart(b, i, a) == SIZE_MAX)
+            children[out->child_count++] = nullable(b->children[i]);
+    return LATH_OK;
+}
+
+static lath_status widen_field(widening *w, const lath_field *a, const lath_field *b, bool by_name,
+                               lath_field *out, lath_error *err) {
+    *out = a->type.id == LATH_TYPE_NULL ? *b : *a;
+    out->name = a->name;
+    out->nullable = a->nullable || b->nullable;
+    if (a->type.id == LATH_TYPE_NULL || b->type.id == LATH_TYPE_NULL) return LATH_OK;
+    w->fits &= lath_type_widen(&a->type, &b->type, &out->type);
+    if (!lath_types_equal(&a->type, &b->type)) out->metadata_count = 0;
+    if (!w->fits || !lath_type_is_nested(&a->type)) return LATH_OK;
+    return widen_children(w, a, b, by_name && a->type.id == LATH_TYPE_STRUCT, out, err);
+}
+
+lath_status lath_field_widen(const lath_field *a, const lath_field *b, lath_arena *arena, lath_field *out,
+                             bool *fits, lath_error *err) {
+    widening w = {arena, true};
+    lath_status status = widen_field(&w, a, b, true, out, err);
+    *fits = w.fits;
+    return status;
+}
+
+static bool copy_text(const char **text, lath_arena *arena) {
+    return !*text || (*text = lath_arena_text(arena, *text, strlen(*text)));
+}
+
+static bool copy_bytes(lath_bytes *bytes, lath_arena *arena) {
+    return !bytes->data || (bytes->data = (const uint8_t *)lath_arena_text(arena, bytes->data, bytes->size));
+}
+
+lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err) {
+    lath_field *children = lath_arena_alloc(arena, field->child_count, sizeof *children);
+    lath_key_value *metadata = lath_arena_alloc(arena, field->metadata_count, sizeof *metadata);
+    *out = *field;
+    out->children = children;
+    out->metadata = metadata;
+    bool copied = children && metadata && copy_text(&out->name, arena) &&
+                  copy_text(&out->type.time_zone, arena) && copy_text(&out->text_cause, arena);
+    for (size_t i = 0; copied && i < field->metadata_count; i++) {
+        metadata[i] = field->metadata[i];
+        copied = copy_bytes(&metadata[i].key, arena) && copy_bytes(&metadata[i].value, arena);
+    }
+    if (!copied) return lath_fail_memory(err);
+    for (size_t i = 0; i < field->child_count; i++)
+        LATH_TRY(lath_field_copy(&field->children[i], arena, &children[i], err));
+    return LATH_OK;
+}

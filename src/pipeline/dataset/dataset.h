@@ -1,0 +1,34 @@
+/* Several files as one source, joined by column name. docs/datasets.md has the rules. */
+#ifndef LATH_PIPELINE_DATASET_DATASET_H
+#define LATH_PIPELINE_DATASET_DATASET_H
+
+#include "base/listing.h"
+#include "pipeline/job.h"
+#include "pipeline/rejects.h"
+
+/* What it points to is borrowed until the source is closed. */
+typedef struct lath_dataset_options {
+    const lath_job *job;
+    const lath_listing *listing;
+    lath_csv_options csv;
+    lath_parquet_options parquet;
+    lath_rejects *rejects; /* that `csv` writes to, or NULL */
+} lath_dataset_options;
+
+/* Looks at every file, on the whole crew, and leaves none open but pipes. */
+lath_status lath_dataset_open(const lath_dataset_options *options, lath_crew *crew, lath_source **out,
+                              lath_error *err);
+
+/* Whether LATH_SCAN_PREVIEW will do: the files are CSV, and their first rows agree. */
+bool lath_dataset_can_preview(const lath_source *source);
+
+typedef struct lath_dataset_column {
+    lath_csv_spelling spelling;
+    bool has_conflict; /* so it has no type, and the field's `text_cause` says why */
+} lath_dataset_column;
+
+/* Appends to `differences` how the files differ in a column, if they do. Only for the schema command. */
+lath_status lath_dataset_describe(const lath_source *source, size_t position, lath_dataset_column *out,
+                                  lath_buffer *differences, lath_error *err);
+
+#endif

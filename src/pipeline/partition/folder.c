@@ -1,0 +1,161 @@
+/* The draft lies in a private hidden folder beside its target. Publishing exchanges the two in one step,
+ * and what is then in the private folder is removed. */
+#include "pipeline/partition/folder.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* No other tool uses this name, so it tells which files lath may replace. */
+static const char file_name[] = "data.lath.parquet";
+
+struct lath_folder {
+    lath_excerpt name;
+    char target[PATH_MAX];
+    char private_folder[PATH_MAX]; /* empty until it exists */
+    char draft[PATH_MAX];
+};
+
+static bool concatenate(char *out, const char *head, size_t head_size, const char *tail) {
+    if (snprintf(out, PATH_MAX, "%.*s%s", (int)head_size, head, tail) < PATH_MAX) return true;
+    errno = ENAMETOOLONG;
+    return false;
+}
+
+/* A pattern for a name beside the target. */
+static bool name_sibling(const lath_folder *folder, char *out) {
+    const char *slash = strrchr(folder->target, '/');
+    return concatenate(out, folder->target, slash ? (size_t)(slash + 1 - folder->target) : 0, ".lath-XXXXXX");
+}
+
+static lath_status fail_system(const lath_folder *folder, const char *action, lath_error *err) {
+    return lath_blame(folder->name.text, lath_fail_system(err, action), err);
+}
+
+/* Looks through a tree of partitions, and with `removes` takes it away. Stops at anything else, which is
+ * then named in `other`. Links are never followed. */
+static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other) {
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *entries = fd < 0 ? NULL : fdopendir(fd);
+    if (!entries) {
+        if (fd >= 0) close(fd);
+        *other = lath_excerpt_of(name);
+        return false;
+    }
+    bool is_own = true;
+    for (const struct dirent *entry; is_own && (entry = readdir(entries));) {
+        const char *own = entry->d_name;
+        struct stat file;
+        if (strcmp(own, ".") == 0 || strcmp(own, "..") == 0) continue;
+        if (strchr(own, '=')) is_own = sweep(fd, own, removes, other);
+        else if (strcmp(own, file_name) != 0 || fstatat(fd, own, &file, AT_SYMLINK_NOFOLLOW) != 0 ||
+                 !S_ISREG(file.st_mode) || (removes && unlinkat(fd, own, 0) != 0)) {
+            *other = lath_excerpt_of(own);
+            is_own = false;
+        }
+    }
+    closedir(entries);
+    if (is_own && removes) unlinkat(parent, name, AT_REMOVEDIR);
+    return is_own;
+}
+
+static lath_status check_target(const lath_folder *folder, struct stat *old, lath_error *err) {
+    *old = (struct stat){0};
+    if (lstat(folder->target, old) != 0) return errno == ENOENT ? LATH_OK : fail_system(folder, "open", err);
+    if (!S_ISDIR(old->st_mode))
+        return lath_fail(err, LATH_USAGE, "%s: is a file, and --partition-by writes a folder",
+                         folder->name.text);
+    lath_excerpt other;
+    if (sweep(AT_FDCWD, folder->target, false, &other)) return LATH_OK;
+    return lath_fail(err, LATH_USAGE,
+                     "%s: holds \"%s\", which lath did not write there\n  name a new or empty folder",
+                     folder->name.text, other.text);
+}
+
+lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err) {
+    lath_folder *folder = *out = lath_alloc(1, sizeof *folder);
+    if (!folder) return lath_fail_memory(err);
+    folder->name = lath_excerpt_of(path);
+    size_t size = strlen(path);
+    while (size > 1 && path[size - 1] == '/') size--;
+    if (!realpath(path, folder->target) && !concatenate(folder->target, path, size, ""))
+        return fail_system(folder, "open", err);
+    struct stat old;
+    return check_target(folder, &old, err);
+}
+
+lath_status lath_folder_open_scratch(const lath_folder *folder, int *fd, lath_error *err) {
+    char path[PATH_MAX];
+    *fd = name_sibling(folder, path) ? mkostemp(path, O_CLOEXEC) : -1;
+    return *fd >= 0 && unlink(path) == 0 ? LATH_OK : fail_system(folder, "create", err);
+}
+
+lath_status lath_folder_start(lath_folder *folder, lath_error *err) {
+    char path[PATH_MAX];
+    if (!name_sibling(folder, path) || !mkdtemp(path)) return fail_system(folder, "create", err);
+    memcpy(folder->private_folder, path, sizeof path);
+    if (concatenate(folder->draft, path, strlen(path), "/draft/") && mkdir(folder->draft, ACCESSPERMS) == 0)
+        return LATH_OK;
+    return fail_system(folder, "create", err);
+}
+
+/* The last folder must be new: a file system that ignores case could take two values for one. */
+static bool make_folders(char *path, size_t first) {
+    if (!path[first] || mkdir(path, ACCESSPERMS) == 0) return true;
+    if (errno != ENOENT) return false;
+    for (char *slash = path + first; (slash = strchr(slash, '/'))[1]; *slash++ = '/') {
+        *slash = '\0';
+        if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST) return false;
+    }
+    return mkdir(path, ACCESSPERMS) == 0;
+}
+
+lath_status lath_folder_add(const lath_folder *folder, const char *partition, lath_output **out,
+                            lath_error *err) {
+    char path[PATH_MAX], file[PATH_MAX];
+    size_t draft_size = strlen(folder->draft);
+    if (concatenate(path, folder->draft, draft_size, partition) && make_folders(path, draft_size) &&
+        concatenate(file, path, strlen(path), file_name))
+        return lath_output_open(file, out, err);
+    lath_status status = lath_fail_system(err, "create");
+    lath_error_prefix(err, "%s/%s: ", folder->name.text, lath_excerpt_of(partition).text);
+    return status;
+}
+
+/* Without the sync, a power cut could leave neither the old files nor the new. */
+static bool exchange(const lath_folder *folder) {
+    int fd = open(folder->draft, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0) return false;
+    bool is_synced = syncfs(fd) == 0;
+    close(fd);
+    return is_synced && renameat2(AT_FDCWD, folder->draft, AT_FDCWD, folder->target, RENAME_EXCHANGE) == 0;
+}
+
+lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
+    struct stat old;
+    LATH_TRY(check_target(folder, &old, err));
+    if (old.st_mode) {
+        /* If the group cannot be kept, the new one must not gain the old one's rights. */
+        bool keeps_group = chown(folder->draft, (uid_t)-1, old.st_gid) == 0;
+        chmod(folder->draft, old.st_mode & (keeps_group ? ALLPERMS : S_IRWXU));
+    }
+    if (rename(folder->draft, folder->target) == 0) return LATH_OK;
+    if ((errno == ENOTEMPTY || errno == EEXIST) && exchange(folder)) return LATH_OK;
+    return fail_system(folder, "replace", err);
+}
+
+void lath_folder_close(lath_folder *folder) {
+    if (folder && folder->private_folder[0]) {
+        lath_excerpt other;
+        sweep(AT_FDCWD, folder->draft, true, &other);
+        rmdir(folder->private_folder);
+    }
+    lath_free(folder);
+}

@@ -1,0 +1,11 @@
+/* Tells an input's format by its first bytes. */
+#ifndef LATH_PIPELINE_SNIFF_H
+#define LATH_PIPELINE_SNIFF_H
+
+#include "base/input.h"
+
+/* As lath_input_open(), but `encoding` is not applied to a Parquet file. */
+lath_status lath_sniff_open(const char *path, const char *encoding, lath_input **out, bool *is_parquet,
+                            lath_error *err);
+
+#endif
