@@ -151,7 +151,7 @@ def test_types_are_widened(read, tmp_path, first, second, expected):
 def test_a_conflict_names_both_files(lath, tmp_path, first, second):
     write(tmp_path, {"first": first, "second": second})
     message = lath("convert", "first", "second", "-o", "out.parquet", cwd=tmp_path, status=1).err
-    assert "first" in message and "second" in message and '"v"' in message
+    assert all(word in message for word in ("first", "second", '"v"'))
     assert not (tmp_path / "out.parquet").exists()
 
 
@@ -216,7 +216,8 @@ def test_thousands_of_files_need_few_descriptors_and_notes(lath, tmp_path):
     limited = ["prlimit", "--nofile=16", lath.path, "cat", tmp_path, "-c", "a", "-j", "3"]
     done = subprocess.run(limited, capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["a", *map(str, range(1500))]
-    assert len(done.stderr.splitlines()) == 4 and "1497 more" in done.stderr
+    assert len(done.stderr.splitlines()) == 4
+    assert "1497 more" in done.stderr
 
 
 def test_pipes_are_inputs_too(lath, read, tmp_path):
