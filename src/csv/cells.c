@@ -87,17 +87,14 @@ static void find_stated_nulls(const uint8_t *text, lath_span *spans, size_t coun
     }
 }
 
-static void find_first_spans(const lath_csv_rows *rows, lath_span *spans) {
-    const lath_csv_slicer *s = &rows->slicer;
-    const uint32_t *ends = s->split.ends;
-    size_t columns = s->layout->columns, count = rows->count;
-    if (rows->is_sifted) {
-        for (size_t row = 0; row < count; row++)
-            spans[row] = (lath_span){lath_csv_row_start(rows, row), ends[row * columns]};
-        return;
-    }
-    spans[0] = (lath_span){0, ends[0]};
-    lath_splitter()->cells_after(ends + columns - 1, columns, count - 1, spans + 1);
+static lath_span field_span(lath_csv_line line, size_t field) {
+    return (lath_span){field ? line.ends[field - 1] + 1 : line.start, line.ends[field]};
+}
+
+static void find_first_spans(const lath_csv_slicer *s, size_t count, lath_span *spans) {
+    spans[0] = (lath_span){0, s->split.ends[0]};
+    lath_splitter()->cells_after(s->split.ends + s->layout.columns - 1, s->layout.columns, count - 1,
+                                 spans + 1);
     if (s->split.has_cr)
         for (size_t row = 1; row < count; row++)
             spans[row].start = lath_after_line_end(s->text, spans[row].start - 1);
@@ -105,13 +102,16 @@ static void find_first_spans(const lath_csv_rows *rows, lath_span *spans) {
 
 static void find_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
     const lath_csv_slicer *s = &rows->slicer;
+    const lath_csv_line *lines = (const lath_csv_line *)rows->sifted.data;
     memset(spans + rows->count, 0, LATH_SPARE_CELLS * sizeof *spans);
-    if (rows->is_null_row) spans[0] = (lath_span){0, 0};
-    else if (!column) find_first_spans(rows, spans);
-    else {
-        lath_splitter()->cells_after(s->split.ends + column - 1, s->layout->columns, rows->count, spans);
-        if (s->layout->rules.spaced) drop_leading_spaces(s->text, spans, rows->count);
-    }
+    if (rows->sifted.size)
+        for (size_t row = 0; row < rows->count; row++)
+            spans[row] = lines[row].fields == s->layout.columns ? field_span(lines[row], column)
+                                                                : (lath_span){lines[row].end, lines[row].end};
+    else if (column)
+        lath_splitter()->cells_after(s->split.ends + column - 1, s->layout.columns, rows->count, spans);
+    else find_first_spans(s, rows->count, spans);
+    if (column && s->layout.rules.spaced) drop_leading_spaces(s->text, spans, rows->count);
 }
 
 lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, const lath_csv_options *options,
@@ -121,28 +121,29 @@ lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, con
     find_spans(rows, column, spans);
     lath_cell_sizes sizes = lath_splitter()->measure(spans, count);
 
-    bool spaces_are_null = options->trim || s->layout->columns == 1;
+    bool has_bytes = sizes.longest > 0;
+
+    bool spaces_are_null = options->trim || s->layout.columns == 1;
     bool seeks_nulls = spaces_are_null || s->split.has_backslash,
          changed = seeks_nulls || options->null_count;
     if (is_text && (sizes.has_empty || changed || s->split.has_quotes))
         lath_splitter()->flag_filled(spans, count, is_text);
     if (seeks_nulls) find_bare_nulls(s->text, spans, count, spaces_are_null, is_text);
-    if (s->split.has_quotes && !rows->is_null_row)
-        changed |= unquote(s->text, s->layout->rules.quote, spans, count);
+    if (s->split.has_quotes) changed |= unquote(s->text, s->layout.rules.quote, spans, count);
     changed |= unescape(s, spans, count);
     if (options->trim) trim_cells(s->text, spans, count);
     for (size_t i = 0; i < options->null_count; i++)
         find_stated_nulls(s->text, spans, count, options->nulls[i], is_text);
 
     if (changed) sizes = lath_splitter()->measure(spans, count);
-    return (lath_csv_cells){{s->text, spans, count, sizes.longest}, sizes.has_empty};
+    return (lath_csv_cells){{s->text, spans, count, sizes.longest}, sizes.has_empty, has_bytes};
 }
 
 lath_bytes lath_csv_take_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field,
                                bool *was_quoted) {
-    lath_span span = {field ? line.ends[field - 1] + 1 : line.start, line.ends[field]};
-    if (field && slicer->layout->rules.spaced) drop_leading_spaces(slicer->text, &span, 1);
-    *was_quoted = span.end > span.start && unquote(slicer->text, slicer->layout->rules.quote, &span, 1);
+    lath_span span = field_span(line, field);
+    if (field && slicer->layout.rules.spaced) drop_leading_spaces(slicer->text, &span, 1);
+    *was_quoted = span.end > span.start && unquote(slicer->text, slicer->layout.rules.quote, &span, 1);
     unescape(slicer, &span, 1);
     return text_of(slicer->text, span);
 }

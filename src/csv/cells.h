@@ -8,6 +8,7 @@
 typedef struct lath_csv_cells {
     lath_cells cells;
     bool has_empty;
+    bool has_bytes; /* some field had any, if only those of a null */
 } lath_csv_cells;
 
 /* Rewrites the slice's text, so call it once for a column. `spans` has room for the spare ones.

@@ -6,7 +6,7 @@ enum { SHORT_PROBE = 16 << 10, LONG_PROBE = 1 << 20, TRIAL_BYTES = 4 << 10 };
 
 /* Supposing that the slicer stands inside quotes, the offset after the row's end, or 0 if not in sight. */
 static uint64_t end_of_quoted_row(const lath_csv_slicer *s, size_t probe) {
-    const lath_split_rules *rules = &s->layout->rules;
+    const lath_split_rules *rules = &s->layout.rules;
     size_t size = s->at_end ? s->loaded : LATH_MIN(probe, s->loaded - 1);
     if (!memchr(s->text, rules->quote, size)) return 0;
     bool is_quoted = true;
@@ -56,6 +56,7 @@ lath_status lath_csv_cut_last_lines(lath_csv_layout *layout, uint64_t start, uin
     uint8_t bytes[4096];
     uint64_t end = 0;
     bool holds_something = false;
+    uint8_t first_byte = 0; /* of the line, once its start is reached */
     lath_input_size(layout->input, &end);
     while (end > start) {
         size_t size = LATH_MIN(end - start, sizeof bytes), got;
@@ -65,8 +66,10 @@ lath_status lath_csv_cut_last_lines(lath_csv_layout *layout, uint64_t start, uin
                              lath_input_name(layout->input));
         for (; size; size--, end--) {
             uint8_t byte = bytes[size - 1];
-            if (!lath_is_line_end(byte))
+            if (!lath_is_line_end(byte)) {
                 holds_something |= !lath_is_space(byte) && byte != layout->rules.delimiter;
+                first_byte = byte;
+            } else if (first_byte == layout->rules.comment) holds_something = false;
             else if (holds_something) {
                 layout->end = end;
                 if (!--count) return LATH_OK;

@@ -7,7 +7,7 @@
 
 typedef struct first_cell {
     lath_bytes text;
-    bool is_quoted;
+    bool is_quoted_by_choice;
     /* Of the first cell below it that is not empty. */
     bool has_cell_below, is_above_unquoted, is_above_year;
 } first_cell;
@@ -48,7 +48,10 @@ static lath_status copy_cells(const lath_csv_slicer *s, lath_csv_line line, cand
     if (!row->cells) return lath_fail_memory(err);
     for (size_t i = 0; i < line.fields; i++) {
         first_cell *cell = &row->cells[i];
-        lath_bytes text = lath_trim(lath_csv_take_field(s, line, i, &cell->is_quoted));
+        bool is_quoted;
+        lath_bytes text = lath_trim(lath_csv_take_field(s, line, i, &is_quoted));
+        /* Excel quotes 1,200 too, because it must. */
+        cell->is_quoted_by_choice = is_quoted && !memchr(text.data, s->layout.rules.delimiter, text.size);
         cell->text =
             (lath_bytes){(const uint8_t *)lath_arena_text(&row->arena, text.data, text.size), text.size};
         if (!cell->text.data) return lath_fail_memory(err);
@@ -70,10 +73,6 @@ static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lat
     else if (line.fields > LATH_CSV_MAX_COLUMNS)
         fault.status = lath_fail(&fault.cause, LATH_UNSUPPORTED, "%zu columns are more than the limit of %d",
                                  line.fields, LATH_CSV_MAX_COLUMNS);
-    else if (memchr(s->text, 0, line.end) && table->options.header != LATH_HEADER_ABSENT)
-        fault.status = lath_fail(&fault.cause, LATH_CORRUPT,
-                                 "expected UTF-8 text, found a zero byte\n  if it is text, name its "
-                                 "encoding, as in --encoding utf-16le");
     if (fault.status) return lath_csv_report(&fault, &layout, head.line, err);
 
     table->head = head;
@@ -104,6 +103,7 @@ static uint32_t kind_of_cell(const lath_csv_table *table, size_t column, lath_by
 
 /* One dirty cell far below must not turn a row of data into names. */
 static uint32_t kinds_of_column(const lath_csv_evidence *e) {
+    if (e->seen & LATH_SEEN_CODE && !(e->seen & LATH_SEEN_TEXT)) return LATH_SEEN_NUMBER;
     return e->reading.verdict != LATH_MISFIT || lath_csv_is_mostly_typed(e) ? e->seen & LATH_SEEN_KINDS : 0;
 }
 
@@ -143,7 +143,7 @@ static role role_above_rows(const lath_csv_table *table, const candidate *row) {
                  kind = kind_of_cell(table, i, row->cells[i].text);
         /* A quoted number above bare ones is how lath and R write such a name. */
         if (kinds && kind &&
-            (!(kind & kinds) || (row->cells[i].is_quoted && row->cells[i].is_above_unquoted)))
+            (!(kind & kinds) || (row->cells[i].is_quoted_by_choice && row->cells[i].is_above_unquoted)))
             return ROLE_NAMES;
         has_typed_column |= kinds != 0;
     }
@@ -193,6 +193,10 @@ static lath_status take_names(lath_csv_table *table, candidate *row, lath_error 
     if (!names) return lath_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
         names[i] = table->has_header ? (const char *)row->cells[i].text.data : "";
+        if (table->has_header && strlen(names[i]) < row->cells[i].text.size)
+            return lath_fail(err, LATH_CORRUPT, "%s: the name \"%s\" holds a zero byte",
+                             lath_input_name(table->layout.input),
+                             lath_excerpt_bytes(names[i], row->cells[i].text.size).text);
         if (*names[i]) table->named_columns = i + 1;
     }
     LATH_TRY(lath_csv_make_names_distinct(names, count, &table->arena, err));

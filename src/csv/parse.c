@@ -248,6 +248,7 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     p->has_nulls = p->is_incomplete = false;
     p->faulty_row = SIZE_MAX;
     if (p->in.has_empty) start_nulls(p);
+    if (p->in.has_bytes && !p->in.cells.longest) p->evidence->seen |= LATH_SEEN_NULL_WORD;
     if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 
     if (type->id == LATH_TYPE_BOOL) parse_booleans(p);

@@ -40,11 +40,11 @@ void lath_csv_range_reset(lath_csv_range *range, uint64_t start, uint64_t limit,
 typedef struct lath_csv_rows {
     lath_csv_slicer slicer;
     lath_csv_range *range;
-    size_t count;   /* rows of this slice; their field ends lead slicer.split.ends */
-    bool is_sifted; /* lines lie between the rows, so `starts` has where each begins */
-    lath_buffer starts;
-    bool is_null_row; /* the slice is one row of bare separators, too few or too many */
-    uint64_t line;    /* of the slice's start */
+    size_t count; /* rows of this slice */
+    /* Where not every line of the split is a row, this has a lath_csv_line for each that is; else it is
+     * empty. One with the wrong number of fields is bare separators, and so a row of nulls. */
+    lath_buffer sifted;
+    uint64_t line; /* of the slice's start */
 } lath_csv_rows;
 
 void lath_csv_rows_start(lath_csv_rows *rows, const lath_csv_layout *layout, lath_csv_range *range);
@@ -52,8 +52,6 @@ void lath_csv_rows_free(lath_csv_rows *rows);
 
 /* A count of 0 ends the range, perhaps with a fault in it. */
 lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err);
-
-uint32_t lath_csv_row_start(const lath_csv_rows *rows, size_t row);
 
 /* The line of a place in the slice. */
 uint64_t lath_csv_rows_line_at(const lath_csv_rows *rows, uint32_t at);

@@ -9,6 +9,8 @@
 /* Few system calls, and the window still stays in the second-level cache. */
 enum { READ_BYTES = 256 << 10 };
 
+enum { EXCERPT_BYTES = 40 };
+
 lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *layout, uint64_t first_line,
                             lath_error *err) {
     char column[sizeof(lath_excerpt) + 16] = "";
@@ -23,7 +25,7 @@ lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *
 
 void lath_csv_slicer_seek(lath_csv_slicer *slicer, const lath_csv_layout *layout, uint64_t offset,
                           uint64_t limit) {
-    slicer->layout = layout;
+    slicer->layout = *layout;
     slicer->offset = offset;
     slicer->loaded = 0;
     slicer->at_end = false;
@@ -48,12 +50,12 @@ static lath_status make_room(lath_csv_slicer *s, size_t extra, lath_error *err) 
 
 lath_status lath_csv_slicer_load(lath_csv_slicer *s, size_t size, lath_error *err) {
     if (s->loaded > size || s->at_end) return LATH_OK;
-    uint64_t from = s->offset + s->loaded, end = s->layout->end;
+    uint64_t from = s->offset + s->loaded, end = s->layout.end;
     uint64_t ahead = s->read_ahead_limit > from ? LATH_MIN(s->read_ahead_limit - from, READ_BYTES) : 0;
     size_t wanted = LATH_MAX(size + 1 - s->loaded, ahead), got = 0;
     LATH_TRY(make_room(s, wanted, err));
     if (from < end)
-        LATH_TRY(lath_input_read(s->layout->input, from, LATH_MIN(wanted, end - from), s->text + s->loaded,
+        LATH_TRY(lath_input_read(s->layout.input, from, LATH_MIN(wanted, end - from), s->text + s->loaded,
                                  &got, err));
     s->loaded += got;
     s->at_end = got < wanted;
@@ -77,15 +79,15 @@ static void split_slice(lath_csv_slicer *s, size_t size) {
     size_t valid = valid_utf8_bytes(s->text, size);
     s->split.ends = (uint32_t *)s->ends.data;
     s->split.drops = (uint32_t *)s->drops.data;
-    lath_splitter()->split(s->text, valid, &s->layout->rules, &s->split);
+    lath_splitter()->split(s->text, valid, &s->layout.rules, &s->split);
     if (s->split.fault || valid == size) return;
     s->split.fault = LATH_SPLIT_BAD_UTF8;
     s->split.fault_at = valid;
 }
 
 lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error *err) {
-    for (size_t size = s->layout->slice_bytes;; size = LATH_MIN(2 * size, max_row)) {
-        LATH_TRY(lath_csv_slicer_load(s, size, err));
+    for (size_t size = s->layout.slice_bytes;; size = LATH_MIN(2 * size, max_row)) {
+        LATH_TRY(lath_csv_slicer_load(s, size + EXCERPT_BYTES, err));
         size_t slice = LATH_MIN(size, s->loaded), room = (slice + 64) * sizeof(uint32_t);
         LATH_TRY(lath_buffer_reserve(&s->ends, room, err));
         LATH_TRY(lath_buffer_reserve(&s->drops, room, err));
@@ -94,24 +96,29 @@ lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error
     }
 }
 
-/* From `start` to the first line end at or after `through`, as far as it is loaded. */
-static lath_excerpt excerpt_to_line_end(const lath_csv_slicer *s, size_t start, size_t through) {
-    size_t end = through, limit = LATH_MIN(s->loaded, through + 40);
-    while (end < limit && !lath_is_line_end(s->text[end]) && s->text[end] != s->layout->rules.delimiter)
-        end++;
+/* From `start` to a little past `through`, but not beyond the field. */
+static lath_excerpt excerpt_of_field(const lath_csv_slicer *s, size_t start, size_t through) {
+    size_t end = through, limit = LATH_MIN(s->loaded, through + EXCERPT_BYTES);
+    while (end < limit && !lath_is_line_end(s->text[end]) && s->text[end] != s->layout.rules.delimiter) end++;
+    while (end > through + 1 && (s->text[end] & 0xC0) == 0x80) end--;
     return lath_excerpt_bytes(s->text + start, end - start);
 }
 
+static const char *quote_remedy(const lath_csv_slicer *s) {
+    if (s->split.fault && s->text[s->split.fault_at] == ' ' && s->layout.rules.delimiter == LATH_NO_BYTE)
+        return "if spaces separate the fields, pass --delimiter ' '";
+    if (s->layout.rules.escape != LATH_NO_BYTE) return "if quotes are plain text, pass --quote none";
+    return "if quotes are escaped, pass --escape '\\'; if they are plain text, pass --quote none";
+}
+
 void lath_csv_slicer_explain(const lath_csv_slicer *s, lath_csv_fault *fault) {
-    static const char quote_remedy[] =
-        "\n  if quotes are escaped, pass --escape '\\'; if they are plain text, pass --quote none";
     const lath_split *split = &s->split;
     size_t field = split->end_count ? split->ends[split->end_count - 1] + 1 : 0;
     size_t at = split->fault == LATH_SPLIT_BAD_UTF8 ? split->fault_at : field;
     fault->status = LATH_CORRUPT;
     fault->line = lath_splitter()->count_lines(s->text, at);
     fault->column = split->end_count;
-    lath_excerpt text = excerpt_to_line_end(s, field, split->fault ? split->fault_at : field);
+    lath_excerpt text = excerpt_of_field(s, field, split->fault ? split->fault_at : field);
 
     if (split->fault == LATH_SPLIT_BAD_UTF8)
         lath_error_set(&fault->cause,
@@ -119,17 +126,17 @@ void lath_csv_slicer_explain(const lath_csv_slicer *s, lath_csv_fault *fault) {
                        "windows-1252 or --encoding utf-16",
                        text.text);
     else if (split->fault == LATH_SPLIT_AFTER_QUOTE)
-        lath_error_set(&fault->cause, "text follows the closing quote of the field %s%s", text.text,
-                       quote_remedy);
+        lath_error_set(&fault->cause, "text follows the closing quote of the field %s\n  %s", text.text,
+                       quote_remedy(s));
     else if (s->loaded > LATH_CSV_MAX_ROW || !s->at_end) {
         fault->status = LATH_UNSUPPORTED;
         if (split->ends_quoted)
             lath_error_set(&fault->cause,
-                           "the quote of %s is not closed within 256 MiB, the limit for a row%s", text.text,
-                           quote_remedy);
+                           "the quote of %s is not closed within 256 MiB, the limit for a row\n  %s",
+                           text.text, quote_remedy(s));
         else lath_error_set(&fault->cause, "the row is longer than the limit of 256 MiB");
     } else if (split->ends_quoted)
-        lath_error_set(&fault->cause, "the quote of %s is never closed%s", text.text, quote_remedy);
+        lath_error_set(&fault->cause, "the quote of %s is never closed\n  %s", text.text, quote_remedy(s));
     else
         lath_error_set(&fault->cause,
                        "the last line end is escaped\n  if the file has no escapes, leave out --escape");

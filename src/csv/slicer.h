@@ -32,7 +32,7 @@ lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *
 
 /* All zero before the first seek. */
 typedef struct lath_csv_slicer {
-    const lath_csv_layout *layout;
+    lath_csv_layout layout;
     uint64_t offset; /* of `text` in the input */
     uint8_t *text;   /* the caller may change what it is going to consume */
     size_t loaded;   /* bytes at `text` */

@@ -5,7 +5,7 @@
 /* What one block tells the next; each is the bit that shifts in at the bottom, unless it says otherwise. */
 typedef struct carries {
     uint64_t quoted; /* all ones or zero */
-    uint64_t after_cr, after_delimiter, after_closing, field_start, line_start, escaped;
+    uint64_t after_cr, after_delimiter, after_closing, field_start, line_start, escaped, escaped_cr;
     bool in_comment;
 } carries;
 
@@ -32,8 +32,8 @@ LATH_INLINE void apply_escapes(masks *m, uint64_t escapes, carries *carry) {
     escaped = shift_in(active, &carry->escaped);
     m->drops = escaped & (m->delimiters | m->cr | m->lf | m->quotes | escapes);
     m->delimiters &= ~escaped;
+    m->lf &= ~(escaped | shift_in(m->cr & escaped, &carry->escaped_cr));
     m->cr &= ~escaped;
-    m->lf &= ~escaped;
     m->quotes &= ~escaped;
 }
 
@@ -41,7 +41,8 @@ LATH_INLINE void apply_escapes(masks *m, uint64_t escapes, carries *carry) {
 LATH_INLINE void blank_comment(masks *m, uint64_t first, carries *carry) {
     uint64_t line_end = lowest_bit(m->any_line_end & -first), comment = line_end - first;
     m->cr |= line_end & m->any_cr;
-    m->lf |= line_end & ~m->any_cr;
+    m->lf |= (line_end | (line_end & m->any_cr) << 1) & m->any_line_end & ~m->any_cr;
+    carry->escaped_cr &= ~line_end >> 63;
     m->drops &= ~(comment | line_end);
     m->delimiters &= ~comment;
     m->quotes &= ~comment;
@@ -115,7 +116,7 @@ LATH_INLINE block_ends find_ends(lath_block block, uint64_t in_text, uint32_t at
     }
     out->has_quotes |= m.quotes != 0;
     out->has_cr |= (m.cr & in_text) != 0;
-    out->has_inner_lines |= (m.any_line_end & (m.quoted | m.drops)) != 0;
+    out->has_inner_lines |= (m.any_line_end & (m.quoted | ~(m.cr | m.lf))) != 0;
     uint64_t lines = (m.cr | (m.lf & ~shift_in(m.cr, &carry->after_cr))) & ~m.quoted;
     return (block_ends){lines | (m.delimiters & ~m.quoted), lines,
                         m.after_closing & ~(m.delimiters | m.cr | m.lf | m.quotes)};

@@ -5,7 +5,7 @@
 #include "kernels/cells.h"
 #include "kernels/isa/dispatch.h"
 
-/* A byte that the dialect lacks is '\n'. */
+/* A byte that the dialect lacks is '\n', which is safe to compare with any byte inside a line. */
 enum { LATH_NO_BYTE = '\n' };
 
 typedef struct lath_split_rules {

@@ -91,6 +91,22 @@ def test_skips_lines_above_the_header_with_a_note(lath, tmp_path, above):
         ("a,b\nx\\,y\\\\,C:\\dir\n", ["--escape", "\\"], {"a": ["x,y\\"], "b": ["C:\\dir"]}),
         ('a,b\n#x,y\n"#z","\n#"\n', ["--comment", "#"], {"a": ["#z"], "b": ["\n#"]}),
         ("a b\n1 2\n", ["-d", " "], {"a": [1], "b": [2]}),
+        ('Rent,"1,200.00"\nFood,350.10\n', [], {"column1": ["Rent", "Food"], "column2": [1200, 350.1]}),
+        ("01234,Boston\n02345,Salem\n", [], {"column1": ["01234", "02345"], "column2": ["Boston", "Salem"]}),
+        ('1\t\\N\t""\n2\t\\N\t""\n', [], {"column1": [1, 2], "column2": [None, None], "column3": ["", ""]}),
+        ("Mai, 2024\nort;wert\nA;1,5\nB;3,5\n", [], {"ort": ["A", "B"], "wert": [1.5, 3.5]}),
+        (
+            "n;EUR, netto\nA;1,5\nB;3,5\nAmt, 2024\n",
+            ["--skip-last", "1"],
+            {"n": ["A", "B"], "EUR, netto": [1.5, 3.5]},
+        ),
+        ('n\tt\n1\tx\n2\tso, "a"\n3\tso, "b"\n', [], {"n": [1, 2, 3], "t": ["x", 'so, "a"', 'so, "b"']}),
+        ("name\nAnn\nBob\nKing, Jr\nDavis, Sr\n", [], {"name": ["Ann", "Bob", "King, Jr", "Davis, Sr"]}),
+        ("# by the yard\nvalue\nx\n", [], {"value": ["x"]}),
+        ("a,b\r\n1,x\\\r\ny\r\n", ["--escape", "\\"], {"a": [1], "b": ["x\r\ny"]}),
+        ("a,b\n1,2\nTotal,2\n# end\n", ["--comment", "#", "--skip-last", "1"], {"a": [1], "b": [2]}),
+        ("a,b,c\n1,2,3\n" + ",\n4,5,6\n" * 3, ["-c", "c"], {"c": [3, *[None, 6] * 3]}),
+        ("a,b,,,\nA,1,,,\nB,2,,,\nC,tbd,see,it,\n" + "D,3,,,\n" * 9, ["-c", "a"], {"a": [*"ABC", *"D" * 9]}),
     ],
 )
 def test_shape(lath, tmp_path, text, args, want):
@@ -116,6 +132,11 @@ def test_drops_empty_rows_and_columns_only_at_the_very_end(lath, tmp_path, piped
     [
         (b'a,b\n1,"x\r\ny\rz"\n\n2\n', ['line 6: expected 2 fields, found 1 in "2"', "--rejects"]),
         (b"Title\n1,2\n3,4\n", ["line 2: expected 1 field, found 2", "--skip"]),
+        (b"id,v\n1,10\n2,20\n3,30\n\nstat,min,max\nv,10,30\n", ["line 6: expected 2 fields"]),
+        (b"name,city\nAl,Rome,x,y\nBo,Oslo,p,q\nCy,Bern,r,s\n", ["line 2: expected 2 fields"]),
+        (b"Messung, Mai\nA;1,5\nB;3,5\n", ["line 2", "--skip 1"]),
+        (b'"a" "b"\n"1" 2\n', ["line 1", "--delimiter ' '"]),
+        (b"Title\n\na\0b,c\n1,2\n", ["a\\x00b", "zero byte"]),
         (b"a,b\n1,2\nMade today\n", ["line 3", "--skip-last 1"]),
         (b'a,b\n1,"x"y\n', ['line 2, column "b"', '"x"y', "--escape", "--quote none"]),
         (b'a,b\n1,2\n3,"x\n4,y\n', ['line 3, column "b"', "never closed", "--quote none"]),
@@ -166,7 +187,7 @@ def test_rejects_come_once_each_though_the_file_is_read_twice(lath, tmp_path):
     assert "1201" in notes
 
 
-@pytest.mark.parametrize("label", ["Total", '"Grand total:"', "SUM"])
+@pytest.mark.parametrize("label", ["Total", '"Grand total:"', "SUM", "Summe"])
 def test_a_row_of_totals_stops_a_summary(lath, label):
     text = f"item,qty,cost\nrope,4,1.10\ntar,5,2.25\n{label},9,3.35\n,,\n"
     failed = lath("agg", "--sum", "qty", stdin=text, status=1)

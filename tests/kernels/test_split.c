@@ -37,6 +37,7 @@ static void split_naively(const uint8_t *text, size_t size, const lath_split_rul
             out->fault_at = at;
         else if (now != COMMENT && is(byte, r->escape) && at + 1 < size && is_special(text[at + 1], r)) {
             out->drops[out->drop_count++] = at++;
+            at += text[at] == '\r' && at + 1 < size && text[at + 1] == '\n';
             now = now == QUOTED ? QUOTED : UNQUOTED;
         } else if (now == QUOTED) now = is(byte, r->quote) ? AFTER_QUOTE : QUOTED;
         else if (lath_is_line_end(byte)) {
