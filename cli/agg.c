@@ -9,5 +9,6 @@ const cli_command cli_agg = {
                "result. --format 1brc prints {key=min/mean/max, ...} as the One Billion Row Challenge does.",
     .examples = "  lath agg trips.parquet --by from_zone --count --mean total,tip\n"
                 "  lath agg trips.csv --min pickup --max pickup\n"
+                "  lath agg trips/ --by 'month(pickup)' --sum tip --sort sum_tip:desc -n 3\n"
                 "  lath agg measurements.txt --by 1 --min 2 --mean 2 --max 2 --format 1brc\n",
 };

@@ -9,5 +9,6 @@ const cli_command cli_convert = {
                "rows. OUTPUT is replaced only on success.",
     .examples = "  lath convert trips.csv.gz -o trips.parquet\n"
                 "  lath convert trips.parquet -c pickup,total -o totals.csv.gz\n"
-                "  lath convert export.csv --encoding latin1 --type zip=string -o out.parquet\n",
+                "  lath convert export.csv --encoding latin1 --type zip=string -o out.parquet\n"
+                "  lath convert exports/ --partition-by payment -o trips/\n",
 };

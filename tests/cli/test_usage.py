@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["convert", "cat", "head", "tail", "count", "schema", "meta", "agg", "check"]
+COMMANDS = ["convert", "cat", "head", "tail", "count", "schema", "meta", "stats", "agg", "check"]
 REFERENCE = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
 
 

@@ -1,5 +1,6 @@
 /* The public API, where a C caller can do what the command does not. */
 #include "support/test.h"
+#include <glob.h>
 #include <lath/lath.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -76,10 +77,11 @@ static bool watch(void *context, const lath_progress *progress) {
     return ++w->calls != w->last_call;
 }
 
-static lath_status convert_watched(watcher *w) {
+static lath_status convert_watched(watcher *w, const char *output, const char *partition_by) {
     lath_job *job = NULL;
     assert_false(lath_job_new(LATH_COMMAND_CONVERT, &job, NULL) || lath_job_add_input(job, "in.csv", NULL) ||
-                 lath_job_set(job, "threads", "1", NULL) || lath_job_set(job, "output", "out.csv.gz", NULL));
+                 lath_job_set(job, "threads", "1", NULL) || lath_job_set(job, "output", output, NULL));
+    if (partition_by) assert_false(lath_job_set(job, "partition-by", partition_by, NULL));
     lath_job_on_progress(job, watch, w);
     lath_status status = lath_job_run(job, NULL);
     lath_job_free(job);
@@ -89,17 +91,37 @@ static lath_status convert_watched(watcher *w) {
 TEST(progress_comes_to_the_end_and_can_cancel_at_any_call) {
     write_input();
     watcher whole = {0};
-    assert_int_equal(convert_watched(&whole), LATH_OK);
+    assert_int_equal(convert_watched(&whole, "out.csv.gz", NULL), LATH_OK);
     assert_int_equal(unlink("out.csv.gz"), 0);
     assert_true(whole.calls > 30 && !whole.went_back && whole.seen.fraction == 1);
     assert_true(whole.seen.bytes_read > ROWS * sizeof "1,2" && !whole.seen.is_printing);
     for (size_t call = 1; call <= whole.calls; call++) {
         watcher cancelling = {.last_call = call};
-        assert_int_equal(convert_watched(&cancelling), LATH_CANCELLED);
+        assert_int_equal(convert_watched(&cancelling, "out.csv.gz", NULL), LATH_CANCELLED);
         assert_int_equal(cancelling.calls, call);
         assert_int_equal(access("out.csv.gz", F_OK), -1);
     }
     assert_int_equal(unlink("in.csv"), 0);
+}
+
+static int entries_here(void) {
+    glob_t found;
+    assert_int_equal(glob("*", GLOB_PERIOD, NULL, &found), 0);
+    int count = (int)found.gl_pathc - 2; /* . and .. */
+    globfree(&found);
+    return count;
+}
+
+TEST(a_cancelled_folder_leaves_no_draft) {
+    write_input();
+    watcher w = {.last_call = 1};
+    for (; convert_watched(&w, "out", "2") == LATH_CANCELLED; w = (watcher){.last_call = w.last_call + 1})
+        assert_int_equal(entries_here(), 1);
+    assert_true(w.calls > 30 && w.calls < w.last_call);
+    glob_t written;
+    assert_int_equal(glob("out/column2=2/*", 0, NULL, &written), 0);
+    assert_false(unlink(written.gl_pathv[0]) || rmdir("out/column2=2") || rmdir("out") || unlink("in.csv"));
+    globfree(&written);
 }
 
 TEST(refuses_unknown_commands_and_options) {
@@ -120,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_run_at_once_and_again),
         cmocka_unit_test(progress_comes_to_the_end_and_can_cancel_at_any_call),
+        cmocka_unit_test(a_cancelled_folder_leaves_no_draft),
         cmocka_unit_test(refuses_unknown_commands_and_options),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,8 @@ import re
 import subprocess
 from pathlib import Path
 
+from picture import picture
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -35,3 +37,10 @@ def test_commands_print_what_is_shown(lath, tmp_path):
     assert steps
     for command, shown in steps:
         assert run_on_terminal(command, tmp_path) == shown
+
+
+def test_the_picture_is_what_stats_shows(lath, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    drawn = picture([str(lath.path), "stats", "examples/exports"])
+    remedy = "python3 scripts/picture.py build/lath stats examples/exports > docs/stats.svg"
+    assert drawn == Path("docs/stats.svg").read_text(encoding="utf-8"), remedy
