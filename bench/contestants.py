@@ -50,6 +50,8 @@ class Lath:
             words = ["agg", "--by", ",".join(task.query.keys), "--count"]
             for function, column in task.query.aggregates:
                 words += [f"--{function}", column]
+        if task.where:
+            words += ["--where", task.where.sql]
         words += [str(task.source.path), "-o", str(task.output), "-j", str(task.threads), *self.options]
         seconds, peak_bytes, _ = run_process([str(self.command), *words], task)
         return Run(seconds, peak_bytes, task.output.stat().st_size)

@@ -1,10 +1,11 @@
 """What `make bench` measures. A target is how many times faster than the peer lath should be."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 import folders
 from head import HeadJob
-from task import Query
+from task import Filter, Query
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class TableJob:
     target: float | None
     query: Query | None = None
     options: tuple[str, ...] = ()
+    where: Filter | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ BY_STATION = Query(("column1",), (("min", "column2"), ("mean", "column2"), ("max
 BY_PAYMENT_AND_ZONE = Query(("payment", "from_zone"), (("sum", "total"), ("mean", "tip")))
 BY_PICKUP = Query(("pickup",), (("sum", "total"),))
 
+# About one row in 5,000 each: some in nearly every page, or all close together.
+SCATTERED = Filter((("miles", ">", 20), ("payment", "=", "card")))
+CLUSTERED = Filter((("pickup", ">=", datetime(2024, 1, 3, 12)), ("pickup", "<", datetime(2024, 1, 3, 12, 30))))
+
 VALUES = 65_536
 DELTA_DECODE = {
     "int32-narrow": 6,
@@ -76,6 +82,9 @@ JOBS: list[Job] = [
     TableJob("agg/trips-csv", "trips", "csv", ".parquet", 6, BY_PAYMENT_AND_ZONE),
     TableJob("agg/trips-parquet", "trips", "parquet", ".parquet", 2, BY_PAYMENT_AND_ZONE),
     TableJob("agg/trips-parquet-by-pickup", "trips", "parquet", ".parquet", 2, BY_PICKUP),
+    TableJob("filter/trips-csv", "trips", "csv", ".parquet", 5, where=SCATTERED),
+    TableJob("filter/trips-parquet", "trips", "parquet", ".parquet", 1.5, where=SCATTERED),
+    TableJob("filter/trips-parquet-clustered", "trips", "parquet", ".parquet", 1.5, where=CLUSTERED),
     *(DialectJob(f"dialect/{form}", form, 0.6) for form in ("crlf", "quoted", "semicolons", "day-first")),
     DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
     *folders.JOBS,

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -93,11 +93,11 @@ class Bench:
         return min(float(self._native("bench_floors", part, path, self.threads)) for _ in range(2))
 
     def _floors(self, task: Task) -> str:
-        """Call while the task's output is lath's. An aggregation of Parquet reads only some pages."""
+        """Call while the task's output is lath's. An aggregation or filter of Parquet reads only some pages."""
         parts = {}
         if task.source.is_csv:
             parts["read"] = self._floor("read", task.source.path)
-        elif not task.query:
+        elif not task.query and not task.where:
             parts["codec"] = self._floor("decompress", task.source.path)
         if task.writes_csv:
             parts["write"] = time_writing(task.output, task.output.stat().st_size)
@@ -107,6 +107,7 @@ class Bench:
 
     def _table(self, job: TableJob) -> Row:
         task = self._task(self.inputs.get(job.table, job.form), job.output_suffix, job.query)
+        task = replace(task, where=job.where)
         lath, expected = Lath(task, self.build / "lath", job.options), answer(task)
         check_lath(lath, expected)
         floors = self._floors(task)

@@ -1,6 +1,7 @@
 """One piece of work, described so that lath and every peer can do it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 ZSTD_LEVEL = 1
@@ -42,6 +43,20 @@ class Query:
 
 
 @dataclass(frozen=True)
+class Filter:
+    """Rows for which every (column, operator, value) holds."""
+
+    conditions: tuple[tuple[str, str, float | str | datetime], ...]
+
+    @property
+    def sql(self) -> str:
+        return " and ".join(
+            f"{column} {operator} {value if isinstance(value, int | float) else repr(str(value))}"
+            for column, operator, value in self.conditions
+        )
+
+
+@dataclass(frozen=True)
 class Task:
     """Writes the source, or its groups, as CSV or as Parquet with zstd."""
 
@@ -49,6 +64,7 @@ class Task:
     query: Query | None
     output: Path
     threads: int
+    where: Filter | None = None
 
     @property
     def writes_csv(self) -> bool:

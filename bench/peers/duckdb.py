@@ -38,7 +38,7 @@ def group(rows: str, query: Query) -> str:
 
 
 def run(task: Task, setting: str) -> None:
-    rows = scan(task.source)
+    rows = scan(task.source) + (f" WHERE {task.where.sql}" if task.where else "")
     select = group(rows, task.query) if task.query else f"FROM {rows}"
     parquet = f"format parquet, compression zstd, compression_level {ZSTD_LEVEL}{PARQUET_OPTIONS[setting]}"
     connection.execute(f"SET threads = {task.threads}; SET enable_progress_bar = false")

@@ -14,6 +14,7 @@ TYPES: dict[str, Any] = {
     "timestamp": pl.Datetime("us"),
     "string": pl.String(),
 }
+OPERATORS = {"=": pl.Expr.eq, "<": pl.Expr.lt, "<=": pl.Expr.le, ">": pl.Expr.gt, ">=": pl.Expr.ge}
 FORMATS = {"date": "%Y-%m-%d", "timestamp": ISO_FORMAT}
 
 
@@ -53,6 +54,8 @@ def group(rows: pl.LazyFrame, query: Query) -> pl.LazyFrame:
 
 def run(task: Task, setting: str) -> None:
     rows = scan(task.source, setting)
+    if task.where:
+        rows = rows.filter(OPERATORS[op](pl.col(column), value) for column, op, value in task.where.conditions)
     if task.query:
         rows = group(rows, task.query)
     if setting == "in-memory":

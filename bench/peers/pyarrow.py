@@ -51,6 +51,11 @@ def group(rows: pa.Table, query: Query) -> pa.Table:
 
 
 def answer(task: Task, block_bytes: int | None = None) -> pa.Table:
+    if task.where:
+        wanted = pa.parquet.filters_to_expression(list(task.where.conditions))
+        if task.source.is_csv:
+            return read(task.source, None, block_bytes).filter(wanted)
+        return pa.parquet.read_table(task.source.path, filters=wanted)
     if task.query:
         return group(read(task.source, task.query.columns, block_bytes), task.query)
     return read(task.source, None, block_bytes)
