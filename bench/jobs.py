@@ -54,9 +54,11 @@ BY_STATION = Query(("column1",), (("min", "column2"), ("mean", "column2"), ("max
 BY_PAYMENT_AND_ZONE = Query(("payment", "from_zone"), (("sum", "total"), ("mean", "tip")))
 BY_PICKUP = Query(("pickup",), (("sum", "total"),))
 
-# About one row in 5,000 each: some in nearly every page, or all close together.
+# Under one row in 1,000 each: some in nearly every page, or all close together.
 SCATTERED = Filter((("miles", ">", 20), ("payment", "=", "card")))
-CLUSTERED = Filter((("pickup", ">=", datetime(2024, 1, 3, 12)), ("pickup", "<", datetime(2024, 1, 3, 12, 30))))
+CLUSTERED = Filter(
+    (("pickup", ">=", datetime(2024, 1, 3, 12)), ("pickup", "<", datetime(2024, 1, 3, 12, 30)))
+)
 
 VALUES = 65_536
 DELTA_DECODE = {

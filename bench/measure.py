@@ -93,7 +93,7 @@ class Bench:
         return min(float(self._native("bench_floors", part, path, self.threads)) for _ in range(2))
 
     def _floors(self, task: Task) -> str:
-        """Call while the task's output is lath's. An aggregation or filter of Parquet reads only some pages."""
+        """Call while the task's output is lath's. A query of Parquet reads only some pages."""
         parts = {}
         if task.source.is_csv:
             parts["read"] = self._floor("read", task.source.path)

@@ -55,7 +55,9 @@ def group(rows: pl.LazyFrame, query: Query) -> pl.LazyFrame:
 def run(task: Task, setting: str) -> None:
     rows = scan(task.source, setting)
     if task.where:
-        rows = rows.filter(OPERATORS[op](pl.col(column), value) for column, op, value in task.where.conditions)
+        rows = rows.filter(
+            OPERATORS[op](pl.col(column), value) for column, op, value in task.where.conditions
+        )
     if task.query:
         rows = group(rows, task.query)
     if setting == "in-memory":

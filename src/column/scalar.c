@@ -1,6 +1,7 @@
 #include "column/scalar.h"
 
 #include "kernels/compare.h"
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -108,7 +109,7 @@ static double nearest_float(lath_wide number, int32_t places, bool single) {
         text[digit] = (char)('0' + (int)rest);
     }
     (void)snprintf(text + 1 + DIGITS, EXPONENT_ROOM, "e%d", -places);
-    return single ? strtof(text, NULL) : strtod(text, NULL);
+    return single && isfinite(strtof(text, NULL)) ? strtof(text, NULL) : strtod(text, NULL);
 }
 
 static int compare_with_float(const lath_type *type, lath_wide number, const lath_type *float_type,

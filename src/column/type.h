@@ -68,6 +68,8 @@ typedef struct lath_field {
     size_t metadata_count;
     /* Why a CSV column that looks like another type is text, naming the cell; else NULL. */
     const char *text_cause;
+    /* A CSV column that is text only because no cell of the whole input has a value. */
+    bool is_untyped;
 } lath_field;
 
 /* Bytes per value; 0 for null, bool, string, binary and nested types. */

@@ -33,6 +33,9 @@ static lath_status make_fields(lath_csv_table *table, size_t count, const lath_f
         const lath_field *stated = table->columns[i].rules.stated_field;
         fields[i] = stated ? *stated : (lath_field){.type = evidence->reading.type, .nullable = true};
         fields[i].name = table->layout.names[i];
+        fields[i].is_untyped = table->columns[i].is_final && !stated &&
+                               !table->columns[i].rules.stated_type &&
+                               evidence->reading.verdict == LATH_NO_VALUES;
         LATH_TRY(describe_cause(table, evidence, &fields[i].text_cause, err));
     }
     *out = schema;

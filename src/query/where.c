@@ -212,7 +212,8 @@ static lath_status parse_like(parser *p, const lath_term *left, bool negated, la
 static lath_status test_truth(parser *p, const lath_term *term, bool negated, lath_predicate *out) {
     const lath_term truth = {LATH_TERM_LITERAL, term->start, "true", .family = LATH_FAMILY_BOOL};
     if (!binds(p, term)) return LATH_OK;
-    if (term->family != LATH_FAMILY_BOOL && term->family != LATH_FAMILY_NULL)
+    if (term->family != LATH_FAMILY_BOOL && term->family != LATH_FAMILY_NULL &&
+        !(term->field && term->field->is_untyped))
         return fail_expected(p, "a comparison");
     if (term->kind != LATH_TERM_LITERAL) return compare(p, term, LATH_IF_EQUAL, &truth, negated, out);
     *out = lath_predicate_constant(((*term->text | 0x20) == 't') != negated);

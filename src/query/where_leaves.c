@@ -18,6 +18,12 @@ static bool is_always_null(const lath_term *term) {
     return term->kind == LATH_TERM_NULL || (term->field && term->family == LATH_FAMILY_NULL);
 }
 
+/* A column with no values would be all nulls if it had the other side's type. */
+static bool is_null_beside(const lath_term *term, const lath_term *other) {
+    return is_always_null(term) ||
+           (term->field && term->field->is_untyped && other->family != LATH_FAMILY_BYTES);
+}
+
 lath_predicate lath_leaf_is_null(const lath_term *term, bool negated) {
     return term->field ? leaf_on(term, LATH_PREDICATE_NULL, negated)
                        : lath_predicate_constant(is_always_null(term) != negated);
@@ -74,7 +80,8 @@ lath_status lath_leaf_in_list(const lath_term *column, const lath_term *literals
                               lath_arena *arena, lath_predicate *out, const lath_term **faulty,
                               lath_error *err) {
     *out = lath_predicate_constant(false);
-    if (is_always_null(column)) return LATH_OK;
+    for (size_t i = 0; i < count; i++)
+        if (is_null_beside(column, &literals[i])) return LATH_OK;
     lath_gap *gaps = lath_arena_alloc(arena, count, sizeof *gaps);
     lath_scalar *cuts = lath_arena_alloc(arena, 2 * count, sizeof *cuts);
     if (!gaps || !cuts) return lath_fail_memory(err);
@@ -114,7 +121,7 @@ static lath_predicate compare_columns(const lath_term *left, unsigned outcomes, 
 lath_status lath_leaf_compare(const lath_term *left, unsigned outcomes, const lath_term *right,
                               lath_arena *arena, lath_predicate *out, lath_error *err) {
     *out = lath_predicate_constant(false);
-    if (is_always_null(left) || is_always_null(right)) return LATH_OK;
+    if (is_null_beside(left, right) || is_null_beside(right, left)) return LATH_OK;
     if (!left->field && !right->field)
         return lath_fail(err, LATH_USAGE, "one side must be a column\n  an odd name goes in double quotes");
     if (!left->field) return lath_leaf_compare(right, mirrored(outcomes), left, arena, out, err);

@@ -32,7 +32,11 @@ COLUMNS = {
     "f32": (pa.float32(), FLOAT, [*SPECIAL_FLOATS, -2.5, 0.1, 1.0, 2.0, 16777216.0]),
     "f64": (pa.float64(), FLOAT, [*SPECIAL_FLOATS, -2.5, 0.1, 0.30000000000000004, 1.0, 1e300, 5e-324]),
     "rate": (pa.float64(), FLOAT, [number / 10 for number in range(-30, 30)]),
-    "day": (pa.date32(), INSTANT, [date(1969, 12, 31), date(1970, 1, 1), date(2024, 2, 29), date(2100, 1, 1)]),
+    "day": (
+        pa.date32(),
+        INSTANT,
+        [date(1969, 12, 31), date(1970, 1, 1), date(2024, 2, 29), date(2100, 1, 1)],
+    ),
     "ms": (pa.timestamp("ms"), INSTANT, MOMENTS),
     "us": (pa.timestamp("us"), INSTANT, [*MOMENTS, datetime(2024, 2, 29, 0, 0, 0, 1)]),
     "clock": (pa.time64("us"), TIME, [time(0), time(0, 0, 0, 1), time(12, 30), time(23, 59, 59, 999999)]),
@@ -121,4 +125,7 @@ def random_filter(rng, depth=2):
 
 
 def passing_ids(lath, path, where, *options, **keywords):
-    return [int(id_) for id_ in lath("cat", path, "-c", "id", "--where", where, *options, **keywords).out.split()[1:]]
+    return [
+        int(id_)
+        for id_ in lath("cat", path, "-c", "id", "--where", where, *options, **keywords).out.split()[1:]
+    ]

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from random_filters import passing_ids
 
 BIG = 10**70
@@ -21,7 +20,9 @@ TABLE = pa.table(
         "wide": pa.array([Decimal(-BIG), Decimal("0.1"), Decimal(BIG)], pa.decimal256(76, 2)),
         "date": pa.array([-1, 0, 19782], pa.date32()),
         "ns": pa.array([-1, 0, 1], pa.timestamp("ns")),
-        "utc": pa.array([datetime(2024, 1, 1, hour, tzinfo=UTC) for hour in range(3)], pa.timestamp("us", "UTC")),
+        "utc": pa.array(
+            [datetime(2024, 1, 1, hour, tzinfo=UTC) for hour in range(3)], pa.timestamp("us", "UTC")
+        ),
         "took": pa.array([timedelta(hours=hours) for hours in (-1, 1, 36)], pa.duration("ms")),
         "raw": [b"\x00\xff", b"a", b"a\x00"],
         "uuid": pa.array([bytes(16), bytes(range(16)), b"\xff" * 16], pa.binary(16)),
@@ -89,7 +90,7 @@ def test_meaning(lath, table, where, ids):
 @pytest.mark.parametrize(
     ("marked", "message"),
     [
-        ("^", "expected a column or a value, found the end"),
+        ("id = 1 or^", "expected a column or a value, found the end"),
         ("id = 1 ^id", "expected `and` or `or`, found id"),
         ("(id = 1^", "expected `and`, `or` or `)`"),
         ("id = 1 ^&& n = 2", "found &&"),
@@ -140,9 +141,11 @@ def test_caret_follows_escapes_and_wide_characters(lath, table):
 LATE_TEXT = "id,v\n" + "".join(f"{n},{n}\n" for n in range(200_000)) + "200000,unknown\n"
 
 
-@pytest.mark.parametrize("command", ["cat", "head", "count", "schema", "check"])
+@pytest.mark.parametrize("command", ["cat", "head", "tail", "count", "schema", "check"])
 def test_text_beside_a_number_names_the_cell(lath, command):
-    error = lath(command, "-c", "id", "--where", "v > 5", stdin=LATE_TEXT, status=2).err
+    error = lath(
+        command, *(["-c", "id"] if command != "count" else []), "--where", "v > 5", stdin=LATE_TEXT, status=2
+    ).err
     assert 'cannot compare the string column "v" with a number' in error
     assert "unknown" in error.splitlines()[-1]
 
@@ -151,12 +154,29 @@ def test_types_come_from_the_whole_file(lath, tmp_path):
     (tmp_path / "t.csv").write_text(LATE_TEXT)
     assert lath("head", "-n", 2, tmp_path / "t.csv", "-c", "id", "--where", "v > '8'").out == "id\n9\n80\n"
     assert lath("count", tmp_path / "t.csv", "--where", "v like 'u%'").out == "1\n"
-    lath("convert", tmp_path / "t.csv", "-o", tmp_path / "t.parquet", "--where", "v in ('07', '8')", "-c", "id")
+    lath(
+        "convert", tmp_path / "t.csv", "-o", tmp_path / "t.parquet", "--where", "v in ('07', '8')", "-c", "id"
+    )
     assert pq.read_table(tmp_path / "t.parquet").to_pydict() == {"id": [8]}
 
 
 def test_a_column_that_starts_empty(lath):
     assert lath("count", "--where", "v > 1", stdin="id,v\n" + "1,\n" * 300_000 + "2,5\n").out == "1\n"
+
+
+def test_a_column_with_no_values_passes_no_comparison(lath):
+    for text in ("id,v\n", "id,v\n1,\n2,NA\n"):
+        assert lath("count", "--where", "v > 1 or not v > 1 or v or v in (1, 2)", stdin=text).out == "0\n"
+    assert lath("count", "--where", "v = 'NA'", stdin=text).out == "1\n"
+    assert (
+        "cannot compare"
+        in lath("count", "--where", "v > 1", stdin="id,v\n" + "1,\n" * 300_000 + "2,a\n", status=2).err
+    )
+
+
+def test_tail_shows_the_last_rows_that_pass(lath, tmp_path):
+    pq.write_table(pa.table({"id": range(5000)}), tmp_path / "t.parquet", row_group_size=1000)
+    assert lath("tail", "-n", 2, tmp_path / "t.parquet", "--where", "id < 1001").out == "id\n999\n1000\n"
 
 
 def test_cells_are_compared_by_value_and_printed_as_spelled(lath):

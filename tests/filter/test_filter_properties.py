@@ -7,7 +7,6 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
 from random_filters import COLUMNS, passing_ids, random_filter, random_table
 
 SMALL_PIECES = {"LATH_TEST_PIECE_BYTES": "3000"}
@@ -22,7 +21,10 @@ class Oracle:
         self.connection.execute("create table t as from given; pragma disable_optimizer")
 
     def ids(self, where):
-        return [row[0] for row in self.connection.execute(f"select id from t where {where} order by id").fetchall()]
+        return [
+            row[0]
+            for row in self.connection.execute(f"select id from t where {where} order by id").fetchall()
+        ]
 
 
 def write_with_pyarrow(lath, table, path, **options):
@@ -32,7 +34,9 @@ def write_with_pyarrow(lath, table, path, **options):
 
 
 def write_plainly_with_pyarrow(lath, table, path):
-    write_with_pyarrow(lath, table, path, use_dictionary=False, store_decimal_as_integer=True, data_page_version="2.0")
+    write_with_pyarrow(
+        lath, table, path, use_dictionary=False, store_decimal_as_integer=True, data_page_version="2.0"
+    )
 
 
 def write_with_duckdb(lath, table, path):
@@ -50,7 +54,8 @@ def write_with_lath(lath, table, path):
 
 
 @pytest.mark.parametrize(
-    "write", [write_with_pyarrow, write_plainly_with_pyarrow, write_with_duckdb, write_with_polars, write_with_lath]
+    "write",
+    [write_with_pyarrow, write_plainly_with_pyarrow, write_with_duckdb, write_with_polars, write_with_lath],
 )
 def test_pruning_never_changes_the_rows(lath, tmp_path, isas, write):
     rng = random.Random(write.__name__)
@@ -98,7 +103,9 @@ def test_tables_without_rows_or_values(lath, tmp_path):
             where = random_filter(rng)
             assert passing_ids(lath, path, where, *types) == oracle.ids(where), where
             for options in ([], ["--no-pruning"]):
-                assert passing_ids(lath, path.with_suffix(".parquet"), where, *options) == oracle.ids(where), where
+                assert passing_ids(lath, path.with_suffix(".parquet"), where, *options) == oracle.ids(
+                    where
+                ), where
 
 
 @pytest.mark.parametrize("dictionary", [True, False])
@@ -115,8 +122,16 @@ def test_every_kind_of_column_keeps_its_rows(lath, tmp_path, dictionary):
     table = random_table(rng, rows).drop_columns(["f32", "f64"])
     for name, kind, make in [
         ("lists", pa.list_(pa.list_(pa.string())), lambda: [maybe(words) for _ in range(rng.randrange(3))]),
-        ("pair", pa.struct({"a": pa.bool_(), "b": pa.list_(pa.string())}), lambda: {"a": True, "b": maybe(words)}),
-        ("map", pa.map_(pa.int32(), pa.int8()), lambda: [(key, maybe(int)) for key in range(rng.randrange(3))]),
+        (
+            "pair",
+            pa.struct({"a": pa.bool_(), "b": pa.list_(pa.string())}),
+            lambda: {"a": True, "b": maybe(words)},
+        ),
+        (
+            "map",
+            pa.map_(pa.int32(), pa.int8()),
+            lambda: [(key, maybe(int)) for key in range(rng.randrange(3))],
+        ),
         ("fixed", pa.binary(3), lambda: rng.randbytes(3)),
         ("nothing", pa.null(), lambda: None),
         ("draw", pa.int64(), lambda: rng.randrange(1000)),
@@ -126,8 +141,25 @@ def test_every_kind_of_column_keeps_its_rows(lath, tmp_path, dictionary):
     pq.write_table(table, path, row_group_size=1100, data_page_size=200, use_dictionary=dictionary)
     table = pq.read_table(path)
     oracle = Oracle(table.select(["id", "draw", "pair", "lists"]))
-    for where in ("draw < 3", "draw < 100", "draw > 200", "id >= 0", "id < 0", "pair is null or lists is null"):
+    for where in (
+        "draw < 3",
+        "draw < 100",
+        "draw > 200",
+        "id >= 0",
+        "id < 0",
+        "pair is null or lists is null",
+    ):
         ids = oracle.ids(where)
         for limit in (rows, 0, 5, 1200):
-            lath("convert", path, "-o", out, "--where", where, "-n", limit, env={"LATH_TEST_PIECE_BYTES": "90000"})
+            lath(
+                "convert",
+                path,
+                "-o",
+                out,
+                "--where",
+                where,
+                "-n",
+                limit,
+                env={"LATH_TEST_PIECE_BYTES": "90000"},
+            )
             assert pq.read_table(out).equals(table.take(pa.array(ids[:limit], pa.int64()))), (where, limit)

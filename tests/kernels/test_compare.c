@@ -25,14 +25,17 @@ static bool bit_at(const uint64_t *words, size_t row) { return words[row / 64] >
 TEST(integers_keep_their_order) {
     for (size_t size = 1; size <= 16; size *= 2)
         for (int is_signed = size == 16; is_signed < 2; is_signed++) {
-            uint8_t *values = size == 16 ? (uint8_t *)random_ranks(2 * (size_t)MAX_ROWS) : random_padded(MAX_ROWS * size);
+            uint8_t *values =
+                size == 16 ? (uint8_t *)random_ranks(2 * (size_t)MAX_ROWS) : random_padded(MAX_ROWS * size);
             int64_t ranks[MAX_ROWS];
-            lath_compare()->rank(values, is_signed ? LATH_RANK_SIGNED : LATH_RANK_UNSIGNED, size, MAX_ROWS, ranks);
+            lath_compare()->rank(values, is_signed ? LATH_RANK_SIGNED : LATH_RANK_UNSIGNED, size, MAX_ROWS,
+                                 ranks);
             for (size_t i = 0; i < MAX_ROWS; i++) {
                 lath_i128 value = is_signed && values[i * size + size - 1] >= 0x80 ? -1 : 0;
                 memcpy(&value, values + i * size, size);
                 if (size == 8 && !is_signed) value += INT64_MIN;
-                CHECK(ranks[i] == LATH_MAX(LATH_MIN(value, INT64_MAX), INT64_MIN), "size %zu, row %zu", size, i);
+                CHECK(ranks[i] == LATH_MAX(LATH_MIN(value, INT64_MAX), INT64_MIN), "size %zu, row %zu", size,
+                      i);
             }
             guarded_free(values);
         }
@@ -82,7 +85,8 @@ TEST(cuts_and_pairs) {
         for (size_t i = 0; i < rows; i++) {
             size_t above = 0;
             for (size_t c = 0; c < cut_count; c++) above += cuts[c] > a[i];
-            CHECK(bit_at(odd, i) == above % 2 && bit_at(equal, i) == (a[i] == b[i]) && bit_at(less, i) == (a[i] < b[i]),
+            CHECK(bit_at(odd, i) == above % 2 && bit_at(equal, i) == (a[i] == b[i]) &&
+                      bit_at(less, i) == (a[i] < b[i]),
                   "row %zu of %zu", i, rows);
         }
         guarded_free(a);
@@ -98,7 +102,8 @@ TEST(look_up) {
         uint32_t *indices = random_padded(rows * sizeof *indices);
         for (size_t i = 0; i < rows; i++) indices[i] %= table_bits;
         lath_compare()->look_up(table, table_bits, indices, rows, out);
-        for (size_t i = 0; i < rows; i++) CHECK(bit_at(out, i) == bit_at(table, indices[i]), "row %zu of %zu", i, rows);
+        for (size_t i = 0; i < rows; i++)
+            CHECK(bit_at(out, i) == bit_at(table, indices[i]), "row %zu of %zu", i, rows);
         guarded_free(table);
         guarded_free(indices);
     }
@@ -122,16 +127,21 @@ TEST(find) {
             const uint8_t *expected = NULL;
             for (size_t at = 0; !expected && at + part_size <= size; at++)
                 if (!memcmp(text + at, part, part_size)) expected = text + at;
-            CHECK(lath_compare()->find(text, size, part, part_size) == expected, "%zu in %zu", part_size, size);
+            CHECK(lath_compare()->find(text, size, part, part_size) == expected, "%zu in %zu", part_size,
+                  size);
             guarded_free(text);
         }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(integers_keep_their_order), cmocka_unit_test(floats_of_each_size_have_one_order),
-        cmocka_unit_test(quotients_are_ranked_in_place), cmocka_unit_test(cuts_and_pairs),
-        cmocka_unit_test(look_up), cmocka_unit_test(list_rows), cmocka_unit_test(find),
+        cmocka_unit_test(integers_keep_their_order),
+        cmocka_unit_test(floats_of_each_size_have_one_order),
+        cmocka_unit_test(quotients_are_ranked_in_place),
+        cmocka_unit_test(cuts_and_pairs),
+        cmocka_unit_test(look_up),
+        cmocka_unit_test(list_rows),
+        cmocka_unit_test(find),
     };
     return RUN_ON_EACH_ISA(lath_compare, tests);
 }

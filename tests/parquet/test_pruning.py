@@ -5,11 +5,10 @@ import struct
 from decimal import Decimal
 
 import duckdb
+import handmade as hand
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-import handmade as hand
 from handmade import I64
 
 ROWS = 40_000
@@ -28,7 +27,9 @@ def damage_last_page(path, group, column):
 
 
 def write(path, table, **options):
-    pq.write_table(table, path, write_page_checksum=True, data_page_size=4000, use_dictionary=False, **options)
+    pq.write_table(
+        table, path, write_page_checksum=True, data_page_size=4000, use_dictionary=False, **options
+    )
     return path
 
 
@@ -98,7 +99,11 @@ UNSIGNED = hand.leaf(converted=13), hand.ints(5), "x = 5"
 NARROW = hand.leaf(converted=15), hand.ints(5), "x = 5"
 UNKNOWN = hand.leaf(logical={99: {}}), hand.ints(5), "x = 5"
 TEXT = hand.leaf(physical=hand.BYTE_ARRAY, converted=hand.UTF8), hand.texts(b"abc"), "x = 'abc'"
-MONEY = hand.leaf(physical=hand.BYTE_ARRAY, converted=hand.DECIMAL, more={7: 0, 8: 9}), hand.texts(b"\5"), "x = 5"
+MONEY = (
+    hand.leaf(physical=hand.BYTE_ARRAY, converted=hand.DECIMAL, more={7: 0, 8: 9}),
+    hand.texts(b"\5"),
+    "x = 5",
+)
 INTERVAL = hand.leaf(physical=hand.FIXED, length=12, converted=21), b"a" * 12, f"x = '{'a' * 12}'"
 ZERO = hand.leaf(physical=hand.DOUBLE), doubles(-0.0), "x = 0"
 NAN = hand.leaf(physical=hand.DOUBLE), doubles(math.nan), "x != 1"
@@ -175,7 +180,11 @@ def test_which_statistics_are_believed(lath, column, statistics, footer, prunes)
 )
 def test_which_page_indexes_are_believed(lath, index, first_rows, count):
     index = {1: [False, False], 2: [hand.ints(5), SEVEN], 3: [NINE, NINE], 4: 0} | index
-    index[1] = hand.Raw(9, b"\x21" + bytes(2 - null for null in index[1])) if isinstance(index[1], list) else index[1]
+    index[1] = (
+        hand.Raw(9, b"\x21" + bytes(2 - null for null in index[1]))
+        if isinstance(index[1], list)
+        else index[1]
+    )
     column_index = hand.thrift(index).data
     offset_index = hand.thrift({1: [{1: I64(4), 2: 1, 3: I64(row)} for row in first_rows]}).data
     pages = [hand.page(1, OPTIONAL[1])] * 2
@@ -196,13 +205,24 @@ def test_misplaced_indexes_and_bloom_filters_are_ignored(lath, offset):
 def test_public_files(lath, shared_data):
     """Each end and the middle of each flat column's values, as lath prints them."""
     paths = sorted((shared_data / "parquet-testing").rglob("*.parquet"))
-    chosen = [p for p in paths if any(word in p.name for word in ("bloom", "tiny_pages.", "nan", "null_pages", "truncated", "decimal", "order"))]
+    chosen = [
+        p
+        for p in paths
+        if any(
+            word in p.name
+            for word in ("bloom", "tiny_pages.", "nan", "null_pages", "truncated", "decimal", "order")
+        )
+    ]
     assert len(chosen) > 10
     for path in chosen:
         for name, kind, *_ in duckdb.sql(f"describe from '{path}'").fetchall()[:13]:
             if "[" in kind or "STRUCT" in kind:
                 continue
-            cells = sorted(set(lath("cat", path, "-c", name, "--format", "tsv").out.splitlines()[1:]) - {"", '""'})
+            cells = sorted(
+                set(lath("cat", path, "-c", name, "--format", "tsv").out.splitlines()[1:]) - {"", '""'}
+            )
             for cell, operator in zip(cells[:: max(len(cells) // 2, 1)], ["=", ">=", "<"], strict=False):
-                where = ["--where", f'"{name}" {operator} \'{cell}\'']
-                assert lath("count", path, *where).out == lath("count", path, *where, "--no-pruning").out, where
+                where = ["--where", f"\"{name}\" {operator} '{cell}'"]
+                assert lath("count", path, *where).out == lath("count", path, *where, "--no-pruning").out, (
+                    where
+                )
