@@ -163,3 +163,19 @@ def test_every_kind_of_column_keeps_its_rows(lath, tmp_path, dictionary):
                 env={"LATH_TEST_PIECE_BYTES": "90000"},
             )
             assert pq.read_table(out).equals(table.take(pa.array(ids[:limit], pa.int64()))), (where, limit)
+
+
+def test_a_folder_gives_the_same_rows(lath, tmp_path):
+    """One file lacks a column, one has its columns in another order, and one has a wider type."""
+    rng = random.Random(4)
+    table = random_table(rng, 900)
+    parts = [table.slice(start, 300) for start in (0, 300, 600)]
+    parts[0] = parts[0].drop_columns(["rate"])
+    parts[1] = parts[1].select(parts[1].column_names[::-1])
+    parts[2] = parts[2].set_column(1, "i8", parts[2]["i8"].cast(pa.int64()))
+    for number, part in enumerate(parts):
+        pq.write_table(part, tmp_path / f"{number}.parquet", row_group_size=100)
+    oracle = Oracle(pa.concat_tables(parts, promote_options="permissive"))
+    for _ in range(80):
+        where, limit = random_filter(rng), rng.choice([900, 7])
+        assert passing_ids(lath, tmp_path, where, "-n", limit) == oracle.ids(where)[:limit], where
