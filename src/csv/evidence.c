@@ -42,8 +42,14 @@ static lath_csv_reading judge_decimal_mark(uint32_t seen, const lath_csv_rules *
     else if (seen & LATH_SEEN_DECIMAL_COMMA) *mark = ',';
     else if (seen & LATH_SEEN_OPEN_COMMA) doubt(&reading, two_ways);
     else if (seen & LATH_SEEN_OPEN_POINT) {
-        *mark = (char)(rules->delimiter == ';' ? rules->file_decimal_mark : '.');
-        if (!*mark) doubt(&reading, two_ways);
+        if (rules->file_marks == LATH_SEEN_DECIMAL_COMMA) *mark = ',';
+        else if (rules->file_marks ? rules->file_marks == LATH_SEEN_DECIMAL_POINT : rules->delimiter != ';')
+            *mark = '.';
+        else doubt(&reading, two_ways);
+    }
+    if (seen & LATH_SEEN_ADDRESS && *mark != ',') {
+        *mark = 0;
+        doubt(&reading, "may be an address; to read it as a number, pass --decimal ,");
     }
     return reading;
 }
@@ -169,9 +175,16 @@ bool lath_csv_judge(lath_csv_evidence *evidence, const lath_csv_rules *rules) {
     return before.problem != evidence->reading.problem || !lath_csv_same_reading(&before, &evidence->reading);
 }
 
+void lath_csv_tally(lath_csv_evidence *e, const lath_csv_value *value, uint64_t weight) {
+    enum { MARGIN = 32, ENOUGH = 1000 };
+    if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) e->text_cells += weight;
+    else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells += weight;
+    e->is_settled_text |= e->reading.verdict == LATH_MISFIT && (e->text_cells > e->typed_cells + MARGIN ||
+                                                                e->text_cells + e->typed_cells > ENOUGH);
+}
+
 bool lath_csv_add_value(lath_csv_evidence *e, const lath_csv_value *value, const lath_csv_rules *rules) {
-    if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) e->text_cells++;
-    else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells++;
+    lath_csv_tally(e, value, 1);
 
     size_t whole_digits = e->whole_digits, places = e->places;
     if (value->seen & LATH_SEEN_NUMBER && !value->number.has_exponent) {
@@ -207,19 +220,13 @@ bool lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64
     e->seen |= later->seen;
     e->whole_digits = LATH_MAX(e->whole_digits, later->whole_digits);
     e->places = LATH_MAX(e->places, later->places);
-    /* Both began with the same sample, so a sum would count it twice. */
-    e->typed_cells = LATH_MAX(e->typed_cells, later->typed_cells);
-    e->text_cells = LATH_MAX(e->text_cells, later->text_cells);
+    e->typed_cells += later->typed_cells;
+    e->text_cells += later->text_cells;
+    e->is_settled_text |= later->is_settled_text;
     bool changed = lath_csv_judge(e, rules);
-    if (!changed || !later->witness.exists) return changed;
+    if (!changed || !later->witness.exists || lath_csv_has_witness(e)) return changed;
     e->witness = later->witness;
     e->witness.line += first_line;
     if (later->reading.verdict != LATH_MISFIT) e->witness.problem = e->reading.problem;
     return true;
-}
-
-bool lath_csv_is_settled_text(const lath_csv_evidence *e) {
-    enum { MARGIN = 32, ENOUGH = 1000 };
-    return e->reading.verdict == LATH_MISFIT &&
-           (e->text_cells > e->typed_cells + MARGIN || e->text_cells + e->typed_cells > ENOUGH);
 }

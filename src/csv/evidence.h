@@ -33,7 +33,8 @@ typedef struct lath_csv_witness {
 typedef struct lath_csv_evidence {
     uint32_t seen;
     uint32_t whole_digits, places;    /* the most in any number without an exponent */
-    uint64_t typed_cells, text_cells; /* as far as they were examined */
+    uint64_t typed_cells, text_cells; /* estimates */
+    bool is_settled_text;             /* it is text, and so plainly that not every cell need be examined */
     lath_csv_reading reading;
     lath_csv_witness witness;
 } lath_csv_evidence;
@@ -50,8 +51,13 @@ void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t
 bool lath_csv_merge(lath_csv_evidence *evidence, const lath_csv_evidence *later, uint64_t first_line,
                     const lath_csv_rules *rules);
 
-/* Whether more cells can tell nothing: the column is text, and it is plain whether mostly so. */
-bool lath_csv_is_settled_text(const lath_csv_evidence *evidence);
+/* Counts a cell that stands for `weight` of them. */
+void lath_csv_tally(lath_csv_evidence *evidence, const lath_csv_value *value, uint64_t weight);
+
+/* Whether the witness is already that of the present problem. */
+static inline bool lath_csv_has_witness(const lath_csv_evidence *e) {
+    return e->witness.exists && e->witness.problem && e->witness.problem == e->reading.problem;
+}
 
 static inline bool lath_csv_is_mostly_typed(const lath_csv_evidence *evidence) {
     return evidence->typed_cells > evidence->text_cells;

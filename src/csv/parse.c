@@ -11,7 +11,7 @@ static lath_bytes cell_text(const lath_csv_parse *p, size_t row) {
 }
 
 static bool is_over(const lath_csv_parse *p) {
-    return p->faulty_row != SIZE_MAX || lath_csv_is_settled_text(p->evidence);
+    return p->faulty_row != SIZE_MAX || p->evidence->is_settled_text;
 }
 
 static void start_nulls(lath_csv_parse *p) {
@@ -23,8 +23,9 @@ static void start_nulls(lath_csv_parse *p) {
 static bool parse_cell(lath_csv_parse *p, size_t row, size_t size, lath_csv_value *value) {
     lath_csv_evidence *e = p->evidence;
     lath_csv_examine(cell_text(p, row), p->rules, value);
-    if (!p->is_final && lath_csv_add_value(e, value, p->rules) &&
-        !(e->witness.exists && e->witness.problem && e->witness.problem == e->reading.problem))
+    /* The first 1.250 is kept in any case, since other columns may yet put it in doubt. */
+    bool is_first_open = value->seen & ~e->seen & LATH_SEEN_OPEN_POINT;
+    if (!p->is_final && (lath_csv_add_value(e, value, p->rules) || is_first_open) && !lath_csv_has_witness(e))
         lath_csv_set_witness(e, value->text, lath_csv_rows_line_at(p->rows, p->in.cells.spans[row].start));
     if (e->reading.type.id == LATH_TYPE_STRING) return false;
 
@@ -241,6 +242,17 @@ static void trim_if_padded(lath_csv_parse *p) {
     cells->longest = lath_splitter()->measure(cells->spans, cells->count).longest;
 }
 
+/* A few cells of a text column show whether it is mostly numbers or dates after all. */
+static void spot_check(lath_csv_parse *p) {
+    enum { SPOTS = 16 };
+    size_t step = p->in.cells.count / SPOTS + 1;
+    for (size_t row = step / 2; row < p->in.cells.count; row += step) {
+        lath_csv_value value;
+        lath_csv_examine(cell_text(p, row), p->rules, &value);
+        lath_csv_tally(p->evidence, &value, step);
+    }
+}
+
 void lath_csv_parse_cells(lath_csv_parse *p) {
     const lath_type *type = &p->evidence->reading.type;
     int scale = p->scale;
@@ -251,7 +263,8 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     if (p->in.has_bytes && !p->in.cells.longest) p->evidence->seen |= LATH_SEEN_NULL_WORD;
     if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 
-    if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
+    if (p->evidence->is_settled_text) spot_check(p);
+    else if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
     else if (type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64) parse_integers(p);
     else if (type->id == LATH_TYPE_FLOAT64) parse_floats(p, scale);
     else if (type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256) parse_decimals(p);

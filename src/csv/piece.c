@@ -23,6 +23,7 @@ lath_status lath_csv_reader_start(lath_csv_reader *reader, const lath_csv_table 
     for (size_t i = 0; i < plan->count; i++) {
         evidence[i] = table->columns[plan->columns[i]].evidence;
         evidence[i].witness.exists = false;
+        evidence[i].typed_cells = evidence[i].text_cells = 0;
     }
     LATH_TRY(lath_buffer_reserve(&reader->columns, plan->count * sizeof(lath_column), err));
     while (reader->builders.size < plan->count * sizeof(lath_builder))
@@ -83,7 +84,8 @@ static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *colum
     const lath_type *stated = column->rules.stated_type;
     if (keeps_values) return true;
     if (stated) return stated->id != LATH_TYPE_STRING;
-    return !column->is_final && !r->plan->is_preview && !lath_csv_is_settled_text(evidence);
+    bool is_first_slice = r->piece->range.row_count == r->rows.count;
+    return !column->is_final && !r->plan->is_preview && (!evidence->is_settled_text || is_first_slice);
 }
 
 static lath_status read_column(lath_csv_reader *r, size_t position, bool delivers, lath_csv_workspace *w,

@@ -3,15 +3,14 @@
 #include "csv/sample.h"
 #include "csv/schema.h"
 
-enum {
-    MARKS = LATH_SEEN_DECIMAL_POINT | LATH_SEEN_DECIMAL_COMMA | LATH_SEEN_OPEN_POINT | LATH_SEEN_OPEN_COMMA |
-            LATH_SEEN_GROUPS | LATH_SEEN_CODE_GROUPS
-};
+static const uint32_t marks = LATH_SEEN_DECIMAL_POINT | LATH_SEEN_DECIMAL_COMMA | LATH_SEEN_OPEN_POINT |
+                              LATH_SEEN_OPEN_COMMA | LATH_SEEN_GROUPS | LATH_SEEN_CODE_GROUPS |
+                              LATH_SEEN_ADDRESS;
 
 void lath_csv_gather(lath_csv_column *column, size_t *decider, const lath_csv_column *found, size_t file) {
     if (!column->rules.delimiter) {
         *column = (lath_csv_column){.rules = found->rules};
-        column->rules.file_decimal_mark = 0;
+        column->rules.file_marks = 0;
     }
     if (column->is_final) return;
     if (!column->rules.order_hint) column->rules.order_hint = found->rules.order_hint;
@@ -49,7 +48,7 @@ lath_status lath_csv_pool_add(lath_csv_pool *pool, size_t column, const lath_csv
 static void learn(const lath_csv_family *family, const lath_csv_family *other, size_t column) {
     lath_csv_column found = other->columns[column];
     if (!family->columns[column].rules.delimiter || !found.rules.delimiter) return;
-    found.evidence.seen &= ~(uint32_t)MARKS;
+    found.evidence.seen &= ~marks;
     lath_csv_gather(&family->columns[column], &family->files[column], &found, other->files[column]);
 }
 

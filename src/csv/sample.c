@@ -78,23 +78,27 @@ lath_status lath_csv_hint_date_orders(lath_csv_table *table, lath_csv_reader *re
 bool lath_csv_awaits_file_mark(const lath_csv_column *column) {
     const lath_csv_rules *rules = &column->rules;
     const lath_csv_evidence *e = &column->evidence;
-    if (column->is_final || rules->delimiter != ';' || rules->file_decimal_mark || rules->stated.decimal_mark)
+    if (column->is_final || rules->stated.decimal_mark || e->reading.verdict == LATH_MISFIT ||
+        lath_csv_settled_mark(e))
         return false;
-    return e->reading.verdict != LATH_MISFIT &&
-           !(e->seen & (LATH_SEEN_BOOL | LATH_SEEN_TIME | LATH_SEEN_DATE)) && !lath_csv_settled_mark(e);
+    if (e->seen & LATH_SEEN_OPEN_POINT) return true;
+    /* A first such value may still come, and in a semicolon file nothing else would settle it. */
+    return rules->delimiter == ';' && !rules->file_marks &&
+           !(e->seen & (LATH_SEEN_BOOL | LATH_SEEN_TIME | LATH_SEEN_DATE));
 }
 
 void lath_csv_share_decimal_mark(lath_csv_table *table) {
-    char mark = 0;
+    uint32_t marks = 0;
     for (size_t i = 0; i < table->layout.columns; i++) {
         char own = lath_csv_settled_mark(&table->columns[i].evidence);
-        if (own && mark && own != mark) return;
-        if (own) mark = own;
+        if (own) marks |= own == '.' ? LATH_SEEN_DECIMAL_POINT : LATH_SEEN_DECIMAL_COMMA;
     }
     for (size_t i = 0; i < table->layout.columns; i++) {
         lath_csv_column *column = &table->columns[i];
-        if (!lath_csv_awaits_file_mark(column)) continue;
-        column->rules.file_decimal_mark = mark;
-        lath_csv_judge(&column->evidence, &column->rules);
+        if (column->is_final) continue;
+        column->rules.file_marks = marks;
+        lath_csv_evidence *e = &column->evidence;
+        if (e->seen & LATH_SEEN_OPEN_POINT && lath_csv_judge(e, &column->rules))
+            e->witness.problem = e->reading.problem;
     }
 }

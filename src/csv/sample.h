@@ -16,7 +16,7 @@ lath_status lath_csv_hint_date_orders(lath_csv_table *table, lath_csv_reader *re
 /* Whether a column's reading may still depend on the decimal mark of the others. */
 bool lath_csv_awaits_file_mark(const lath_csv_column *column);
 
-/* Tells all columns the decimal mark, if those that settle one agree. */
+/* Tells each column that is not final which decimal marks the others settle. */
 void lath_csv_share_decimal_mark(lath_csv_table *table);
 
 #endif

@@ -40,8 +40,9 @@ static uint32_t read_either_way(lath_csv_value *value, const lath_csv_rules *rul
     bool is_certain = rules->stated.decimal_mark || (mark == '.' && rules->delimiter == ',');
     if (!is_certain && could_be_thousands(n))
         return seen | LATH_SEEN_GROUPS | (mark == '.' ? LATH_SEEN_OPEN_POINT : LATH_SEEN_OPEN_COMMA);
-    if (!n->has_mark && !rules->stated.decimal_mark && (n->group_mark == ' ' || is_like_ip_address(n)))
+    if (!n->has_mark && !rules->stated.decimal_mark && n->group_mark == ' ')
         return seen | LATH_SEEN_CODE_GROUPS;
+    if (!n->has_mark && !rules->stated.decimal_mark && is_like_ip_address(n)) return seen | LATH_SEEN_ADDRESS;
     if (n->has_mark) seen |= LATH_SEEN_FRACTION;
     if (n->has_mark || n->group_mark == '.' || n->group_mark == ',')
         seen |= mark == '.' ? LATH_SEEN_DECIMAL_POINT : LATH_SEEN_DECIMAL_COMMA;

@@ -26,7 +26,7 @@ enum {
     LATH_SEEN_OPEN_POINT = 1 << 14,    /* 1.250 */
     LATH_SEEN_OPEN_COMMA = 1 << 15,    /* 1,250 */
     LATH_SEEN_GROUPS = 1 << 16,
-    LATH_SEEN_CODE_GROUPS = 1 << 17, /* 123 456 789 and 192.168.100.200, which need not be amounts */
+    LATH_SEEN_CODE_GROUPS = 1 << 17, /* 123 456 789, which need not be an amount */
 
     LATH_SEEN_TIME = 1 << 18,
     LATH_SEEN_DATE = 1 << 19,
@@ -47,13 +47,16 @@ enum {
     LATH_SEEN_KINDS = LATH_SEEN_BOOL | LATH_SEEN_NUMBER | LATH_SEEN_TIME | LATH_SEEN_DATE,
 };
 
+/* 192.168.100.200. An enumerator cannot have this bit. */
+#define LATH_SEEN_ADDRESS (UINT32_C(1) << 31)
+
 /* What is given about a column before any of its cells. */
 typedef struct lath_csv_rules {
     const lath_type *stated_type;   /* NULL to infer one */
     const lath_field *stated_field; /* that has it */
     lath_csv_spelling stated;
     uint8_t delimiter;
-    char file_decimal_mark;     /* as other columns settle it, or 0 */
+    uint32_t file_marks;        /* the LATH_SEEN_DECIMAL_ bits that the file's columns settle */
     lath_date_order order_hint; /* what to try while the order is open */
 } lath_csv_rules;
 

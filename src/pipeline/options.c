@@ -230,7 +230,7 @@ static const struct option_entry {
     {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data", NULL},
      set_no_header, AT(csv.header)},
     {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines", NULL}, set_skip, AT(csv.skip)},
-    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N rows", NULL}, set_skip_last, AT(csv.skip_last)},
+    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N lines", NULL}, set_skip_last, AT(csv.skip_last)},
     {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ...",
       "latin1 windows-1252 utf-16"}, set_text, AT(encoding)},
     {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat", NULL}, add_text, AT(nulls)},

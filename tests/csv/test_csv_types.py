@@ -152,6 +152,7 @@ TEXT = [
     (";", "12", "1,250"),
     (";", "12", "1.250"),
     ("\t", "12", "192.168.100.200"),
+    (",", "2.5", "192.168.100.200"),
 ]
 
 
@@ -210,11 +211,34 @@ def test_null_words_are_text_among_text_or_alone(lath, tmp_path):
     assert notes == ""
 
 
-@pytest.mark.parametrize(("other", "want"), [("4,75", 1250), ("4.75", 1.25), ("4", "1.250")])
-def test_another_column_settles_a_point_in_a_semicolon_file(lath, tmp_path, other, want):
-    text = "x;other;pad\n" + f"1.250;4;{'p' * 1000}\n" * 1200 + f"1.250;{other};p\n"
-    table, _ = read(lath, tmp_path, text, "-c", "x")
+@pytest.mark.parametrize(
+    ("separator", "early", "late", "want"),
+    [
+        (";", "4", "4,75", 1250),
+        (";", "4", "4.75", 1.25),
+        (";", "4", "4", "1.250"),
+        (";", "3.1", "4,75", "1.250"),
+        (";", "3.1", "3.1.2", "1.250"),
+        ("\t", "4", "4", 1.25),
+        ("\t", "4", "4,75", 1250),
+        ("|", "3.1", "4,75", "1.250"),
+    ],
+)
+def test_other_columns_settle_a_point(lath, tmp_path, separator, early, late, want):
+    second, third = (late, "7") if late == "3.1.2" else (early, late)
+    text = "x;a;b;pad\n" + f"1.250;{early};7;{'p' * 1000}\n" * 1200 + f"1.250;{second};{third};p\n"
+    table, notes = read(lath, tmp_path, text.replace(";", separator), "-c", "x")
     assert same_values(table["x"].unique().to_pylist(), [want])
+    assert ('"1.250" on line 2 may be a fraction' in notes) == isinstance(want, str)
+
+
+def test_a_note_comes_though_the_column_starts_with_text(lath):
+    assert '"?" on line 2' in lath("check", stdin="n,x\n" + "0,?\n" * 40 + "1,5\n" * 20_000).err
+
+
+def test_the_first_doubtful_cell_is_named(lath):
+    _, text = beyond_the_sample(",", "05/06/2019", ["2020-01-02 10:00"])
+    assert '"05/06/2019" on line 2 may have the day' in lath("check", stdin=text).err
 
 
 @pytest.mark.parametrize(
