@@ -131,3 +131,11 @@ def test_it_does_not_wait_for_rows_from_the_keyboard(lath, open_terminal):
     os.close(terminal.device)
     assert done.returncode == 2
     assert b"no input" in done.stderr
+
+
+def test_schema_lists_differences_below_its_table(on_terminal):
+    Path("a\x1b.csv").write_text("id,price\n1,2\n")
+    Path("b.csv").write_text("id,price\n1,2.5\n")
+    table, differences = on_terminal("schema", "a\x1b.csv", "b.csv").split("\n\n")
+    assert "differences" not in table
+    assert differences == 'Column "price" differs:\nint64 in a\\x1b.csv; float64 in b.csv\n'
