@@ -28,8 +28,10 @@ void lath_sorter_free(lath_sorter *s) {
 
 static size_t bytes_held(const lath_builder *builders, size_t count) {
     size_t bytes = 0;
-    for (const lath_builder *b = builders; b < builders + count; b++)
+    for (size_t i = 0; i < count; i++) {
+        const lath_builder *b = &builders[i];
         bytes += b->values.size + b->bytes.size + bytes_held(b->children, b->field->child_count);
+    }
     return bytes;
 }
 
