@@ -32,11 +32,11 @@ lath_predicate lath_leaf_is_null(const lath_term *term, bool negated) {
 /* Types that do not go together. */
 
 static lath_error describe(const lath_term *term) {
-    static const char *const literals[LATH_FAMILY_NESTED] = {[LATH_FAMILY_BOOL] = "true or false",
-                                                             [LATH_FAMILY_NUMBER] = "a number",
-                                                             [LATH_FAMILY_INSTANT] = "a date",
-                                                             [LATH_FAMILY_TIME] = "a time",
-                                                             [LATH_FAMILY_BYTES] = "text"};
+    static const char *const literals[LATH_FAMILY_NESTED + 1] = {[LATH_FAMILY_BOOL] = "true or false",
+                                                                 [LATH_FAMILY_NUMBER] = "a number",
+                                                                 [LATH_FAMILY_INSTANT] = "a date",
+                                                                 [LATH_FAMILY_TIME] = "a time",
+                                                                 [LATH_FAMILY_BYTES] = "text"};
     lath_error text;
     if (!term->field) lath_error_set(&text, "%s", literals[term->family]);
     else
