@@ -13,7 +13,7 @@ CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
 C_FILES = $$(find bench cli include src tests -name '*.[ch]' -o -name '*.cc')
 
-.PHONY: all install demo interop test test-clang test-sanitizers test-aarch64 lint format bench clean
+.PHONY: all install demo interop test test-large test-clang test-sanitizers test-aarch64 lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -34,6 +34,11 @@ test:
 	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
 	cd $(BUILD) && $(CTEST)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto $(TESTS)
+
+test-large:
+	@scripts/setup build test
+	@$(MAKE)
+	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest -m large
 
 test-clang:
 	@scripts/setup clang

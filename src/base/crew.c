@@ -235,6 +235,16 @@ lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work
     return run.status;
 }
 
+lath_status lath_crew_await_turn(lath_crew *crew, lath_turn turn, lath_error *err) {
+    pthread_mutex_lock(&crew->lock);
+    const ordered_run *run = crew->run;
+    while (run && run->next_commit < turn.piece && turn.piece < run->end)
+        pthread_cond_wait(&crew->changed, &crew->lock);
+    bool is_dropped = run && turn.piece >= run->end;
+    pthread_mutex_unlock(&crew->lock);
+    return is_dropped ? lath_fail(err, LATH_CANCELLED, "an earlier piece ended the run") : LATH_OK;
+}
+
 lath_status lath_crew_share(lath_crew *crew, size_t worker, size_t count, lath_task *task, void *context,
                             lath_error *err) {
     shared_tasks shared = {

@@ -44,6 +44,10 @@ typedef struct lath_ordered_work {
 /* Returns the error of the earliest piece that has one. */
 lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work, lath_error *err);
 
+/* Waits, within a piece's `work`, until all earlier pieces are committed. Fails if the run ends before that.
+ * Outside a run it returns at once. */
+lath_status lath_crew_await_turn(lath_crew *crew, lath_turn turn, lath_error *err);
+
 typedef lath_status lath_task(void *context, size_t index, size_t worker, lath_error *err);
 
 /* Runs tasks 0 to count - 1 on the calling `worker` and on all that are between pieces, and returns the

@@ -60,6 +60,8 @@ lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err)
     size_t spare = budget && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
     size_t size =
         round_up(LATH_MAX(buffer->size + extra, buffer->capacity + spare) + LATH_PADDING, CACHE_LINE);
+    /* A huge page is resident as a whole, so doubling alone must not lead to one. */
+    if (!is_mapped(buffer->size + extra + LATH_PADDING) && is_mapped(size)) size = HUGE_PAGE / 2;
     if (is_mapped(size)) size = round_up(size, HUGE_PAGE);
 
     size_t old_size = buffer->capacity + LATH_PADDING, charge = size - (buffer->budget ? old_size : 0);

@@ -26,6 +26,7 @@ typedef struct lath_scan {
     /* NULL, or a test of the batches' columns. A source may leave out rows that fail it, but need not. */
     const struct lath_predicate *predicate;
     uint64_t last_rows; /* if not 0, rows before so many at the end may be left out */
+    bool is_printed;    /* text takes several times the room of values, so pieces had better be small */
 } lath_scan;
 
 typedef struct lath_piece_verdict {
@@ -53,8 +54,9 @@ typedef struct lath_source_ops {
 struct lath_source {
     const lath_source_ops *ops;
     const lath_field *schema;
-    bool provisional;  /* the first pass may change the schema, or turn out void */
-    int64_t row_count; /* -1 unless known without a pass */
+    bool provisional;         /* the first pass may change the schema, or turn out void */
+    bool accepts_every_piece; /* `commit_piece` neither fails nor discards */
+    int64_t row_count;        /* -1 unless known without a pass */
 };
 
 #endif

@@ -11,7 +11,8 @@ enum { MAX_SEARCH_STEPS = 1 << 24 };
 
 typedef struct context {
     size_t search_steps;
-    const uint64_t *distinct;
+    const lath_pq_leaf *leaves; /* when reading */
+    const uint64_t *distinct;   /* when writing */
     lath_arena *arena;
     lath_error *err;
 } context;
@@ -95,23 +96,25 @@ static bool is_zone_name(lath_bytes zone) {
     return !memchr(zone.data, 0, zone.size) && lath_utf8()->is_valid(zone.data, zone.size);
 }
 
-static bool fits(const lath_arrow_field *hint, const lath_field *field) {
+/* INT96 cannot say that it is adjusted to UTC, so there any zone fits. */
+static bool fits(const lath_arrow_field *hint, const lath_field *field, bool is_int96) {
     lath_arrow_type own = arrow_type_of(&field->type), read = as_read(hint->type, &own);
-    bool zones_fit =
-        read.time_zone.size ? own.time_zone.size && is_zone_name(read.time_zone) : !own.time_zone.size;
+    bool zones_fit = read.time_zone.size ? (own.time_zone.size || is_int96) && is_zone_name(read.time_zone)
+                                         : !own.time_zone.size;
     return read.kind == own.kind && !memcmp(read.numbers, own.numbers, sizeof own.numbers) && zones_fit;
 }
 
 /* Only a struct's children have names that mean something, and a map's entries are no such struct. */
 static const lath_arrow_field *find_hint(context *c, const lath_arrow_field *parent_hint,
-                                         const lath_field *parent, size_t index, bool by_name) {
+                                         const lath_field *parent, size_t index, bool by_name,
+                                         bool is_int96) {
     if (!parent_hint) return NULL;
     const lath_field *field = &parent->children[index];
     size_t count = parent_hint->child_count;
     for (size_t i = 0; i < count && (!i || ++c->search_steps < MAX_SEARCH_STEPS); i++) {
         const lath_arrow_field *hint = &parent_hint->children[(index + i) % count];
         if (by_name ? same_bytes(hint->name, bytes_of(field->name)) : count == parent->child_count)
-            return fits(hint, field) ? hint : NULL;
+            return fits(hint, field, is_int96) ? hint : NULL;
     }
     return NULL;
 }
@@ -164,7 +167,8 @@ static lath_status apply(context *c, const lath_arrow_field *hint, const lath_pq
     if (hint->type.kind == LATH_ARROW_DURATION)
         field->type = (lath_type){LATH_TYPE_DURATION, .unit = (lath_time_unit)hint->type.numbers[0]};
     for (size_t i = 0; i < field->child_count; i++) {
-        const lath_arrow_field *child = find_hint(c, hint, field, i, names_children(field, parent));
+        bool is_int96 = c->leaves[node->children[i].first_leaf].physical == LATH_PQ_INT96;
+        const lath_arrow_field *child = find_hint(c, hint, field, i, names_children(field, parent), is_int96);
         if (child) LATH_TRY(apply(c, child, &node->children[i], field));
     }
     return add_metadata(c, hint, field);
@@ -173,7 +177,8 @@ static lath_status apply(context *c, const lath_arrow_field *hint, const lath_pq
 lath_status lath_arrow_schema_apply(const lath_pq_schema *schema, lath_arena *arena, lath_error *err) {
     lath_arrow_field hints;
     LATH_TRY(read_hints(schema->root->field, arena, &hints, err));
-    return apply(&(context){.arena = arena, .err = err}, &hints, schema->root, NULL);
+    return apply(&(context){.leaves = schema->leaves, .arena = arena, .err = err}, &hints, schema->root,
+                 NULL);
 }
 
 /* To a file */
@@ -221,8 +226,8 @@ static lath_status describe(context *c, const lath_arrow_field *hint, const lath
     if (hint && hint->index_type.kind && !field->child_count)
         out->index_type = index_type_for(&hint->index_type, c->distinct[stored->first_leaf]);
     for (size_t i = 0; i < field->child_count; i++)
-        LATH_TRY(describe(c, find_hint(c, hint, field, i, names_children(field, parent)), &field->children[i],
-                          &stored->children[i], field, &children[i]));
+        LATH_TRY(describe(c, find_hint(c, hint, field, i, names_children(field, parent), false),
+                          &field->children[i], &stored->children[i], field, &children[i]));
     return LATH_OK;
 }
 

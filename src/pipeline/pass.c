@@ -164,7 +164,8 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
     for (size_t i = 0; i < scanned.count; i++) forms[i] = i < delivered ? UINT_MAX : forms_taken(NULL, i);
     for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
     uint64_t last_rows = pass->sink && !pass->where ? pass->sink->last_rows : 0;
-    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, pass->crew, NULL, last_rows};
+    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms,
+                        pass->crew,    NULL,          last_rows,         pass->sink && pass->sink->prints};
     if (state->filter)
         LATH_TRY(lath_filter_init(state->filter, pass, state->places, scan, forms, arena, err));
     if (!state->limited && delivered == pass->columns.count) return LATH_OK;
@@ -188,6 +189,7 @@ static lath_status run(pass_state *state, lath_arena *arena, bool *again, lath_e
     LATH_TRY(plan_scan(state, arena, scan, err));
     size_t pieces = 0;
     LATH_TRY(source->ops->begin(source, scan, &pieces, err));
+    if (sink) sink->may_commit_early = source->accepts_every_piece;
     LATH_TRY(run_pieces(state, pieces, err));
     *again = false;
     if (state->rows_left && source->ops->end) LATH_TRY(source->ops->end(source, again, err));

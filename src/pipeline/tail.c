@@ -120,7 +120,7 @@ static lath_status open_sink(void *context, const lath_field *schema, lath_sink 
     tail_sink *sink = forms ? lath_alloc(1, sizeof *sink + slots * sizeof(queue)) : NULL;
     if (!sink) return lath_fail_memory(err);
     for (size_t i = 0; i < schema->child_count; i++) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
-    *sink = (tail_sink){{&ops, forms, run->job->limit}, schema, .slot_count = slots};
+    *sink = (tail_sink){{&ops, forms, .last_rows = run->job->limit}, schema, .slot_count = slots};
     lath_status status = lath_destination_sink(&run->destination, schema, run->crew, &sink->destination, err);
     if (status == LATH_OK) *out = &sink->base;
     else close_sink(&sink->base);

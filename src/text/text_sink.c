@@ -1,6 +1,6 @@
 #include "text/text_sink.h"
 
-lath_status lath_text_sink_start(lath_text_sink *sink, const lath_crew *crew, bool spelled, lath_sink **out,
+lath_status lath_text_sink_start(lath_text_sink *sink, lath_crew *crew, bool spelled, lath_sink **out,
                                  lath_error *err) {
     sink->sink.forms = sink->forms = lath_alloc(sink->schema->child_count, sizeof *sink->forms);
     sink->workers = lath_alloc(lath_crew_workers(crew), sizeof *sink->workers);
@@ -9,6 +9,8 @@ lath_status lath_text_sink_start(lath_text_sink *sink, const lath_crew *crew, bo
         sink->sink.ops->close(&sink->sink);
         return lath_fail_memory(err);
     }
+    sink->sink.prints = true;
+    sink->crew = crew;
     sink->worker_count = lath_crew_workers(crew);
     sink->slot_count = lath_crew_slots(crew);
     /* Printing a number again costs less than fetching its text from a dictionary's. */
@@ -29,8 +31,16 @@ static size_t rows_per_block(size_t columns) {
     return rows;
 }
 
+/* No source can tell how much text its pieces will make, so one that makes too much waits for its turn. */
+static lath_status relieve_slot(lath_text_sink *sink, lath_turn turn, lath_error *err) {
+    enum { FULL_SLOT = 20 << 20 };
+    if (sink->slots[turn.slot].size < FULL_SLOT || !sink->sink.may_commit_early) return LATH_OK;
+    LATH_TRY(lath_crew_await_turn(sink->crew, turn, err));
+    return sink->sink.ops->commit(&sink->sink, turn, err);
+}
+
 lath_status lath_text_sink_append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
-    const lath_text_sink *sink = (const lath_text_sink *)base;
+    lath_text_sink *sink = (lath_text_sink *)base;
     lath_text_worker *worker = &sink->workers[turn.worker];
     lath_column table = {.length = batch->rows, .children = batch->columns};
     size_t step = rows_per_block(sink->schema->child_count);
@@ -38,6 +48,7 @@ lath_status lath_text_sink_append(lath_sink *base, lath_turn turn, const lath_ba
         lath_slice rows = {sink->schema, &table, first, LATH_MIN(step, batch->rows - first)};
         lath_formatter_clear(&worker->formatter);
         LATH_TRY(sink->format_rows(sink, worker, rows, &sink->slots[turn.slot], err));
+        LATH_TRY(relieve_slot(sink, turn, err));
     }
     return LATH_OK;
 }

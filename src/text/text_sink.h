@@ -23,6 +23,7 @@ struct lath_text_sink {
     lath_sink sink;
     const lath_field *schema;
     lath_output *output;
+    lath_crew *crew;
     lath_format_rows *format_rows;
     unsigned *forms;
     lath_text_worker *workers;
@@ -32,7 +33,7 @@ struct lath_text_sink {
 
 /* Completes a zeroed sink whose `sink.ops`, `schema`, `output` and `format_rows` are set, and hands it over.
  * On failure it is closed. `spelled` says whether the sink takes LATH_FORM_SPELLED. */
-lath_status lath_text_sink_start(lath_text_sink *sink, const lath_crew *crew, bool spelled, lath_sink **out,
+lath_status lath_text_sink_start(lath_text_sink *sink, lath_crew *crew, bool spelled, lath_sink **out,
                                  lath_error *err);
 
 /* Operations, as they are or as part of a sink's own. Closing frees the sink itself too. */

@@ -121,3 +121,8 @@ def test_a_damaged_schema_loses_no_value(lath, tmp_path):
         write_with_key(path, table, value)
         lath("convert", path, "-o", tmp_path / "target.parquet")
         assert pq.read_table(tmp_path / "target.parquet").cast(table.schema).equals(table)
+
+
+def test_int96_keeps_its_zone(rewrite):
+    table = pa.table({"at": pa.array([1000], pa.timestamp("ns", "Asia/Tokyo"))})
+    assert pq.read_table(rewrite(table, use_deprecated_int96_timestamps=True)).equals(table)

@@ -5,6 +5,7 @@ import io
 import json
 
 import duckdb
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -49,7 +50,7 @@ def test_delta_files_equal_their_csv(lath, folder, isa, name):
 
 def test_optional_map_keys_equal_duckdb(lath, folder):
     path = folder / "incorrect_map_schema.parquet"
-    (expected,) = duckdb.execute("select my_map from read_parquet(?)", [str(path)]).fetchone()
+    ((expected,),) = duckdb.read_parquet(str(path)).fetchall()
     assert json.loads(lath("cat", path, "--format", "jsonl").out) == {"my_map": expected}
 
 
@@ -65,8 +66,16 @@ def test_far_int96_dates_equal_the_manifest(lath, folder):
     ]
 
 
-def test_two_gigabytes_of_map_keys(lath, folder):
-    lath("check", "-j", 1, folder / "large_string_map.brotli.parquet")
+@pytest.mark.large
+def test_two_gigabytes_of_map_keys_survive_a_rewrite(lath, folder, tmp_path):
+    theirs, ours = folder / "large_string_map.brotli.parquet", tmp_path / "ours.parquet"
+    lath("convert", theirs, "-o", ours, "-j", 1)
+    assert pq.read_metadata(ours).num_rows == 2
+    # pyarrow cannot hold both rows in one array.
+    for batch in pq.ParquetFile(ours).iter_batches(batch_size=1):
+        (entry,) = batch["arr"][0].values
+        assert entry["value"].as_py() == 1
+        assert entry["key"].as_buffer() == pa.py_buffer(b"a" * 2**30)
 
 
 @pytest.mark.parametrize("name", ["datapage_v1-corrupt-checksum", "rle-dict-uncompressed-corrupt-checksum"])

@@ -6,9 +6,11 @@
 
 enum { LENGTH_SIZE = sizeof(uint32_t), SKIP_BLOCK = 1024 };
 
-void lath_pq_decoder_reset(lath_pq_decoder *d, int32_t encoding, uint8_t *bytes, size_t size) {
+void lath_pq_decoder_reset(lath_pq_decoder *d, int32_t encoding, uint8_t *bytes, size_t size,
+                           bool is_shared) {
     d->encoding = encoding == LATH_PQ_PLAIN_DICTIONARY ? LATH_PQ_RLE_DICTIONARY : encoding;
     d->started = false;
+    d->is_shared = is_shared;
     d->at = bytes;
     d->end = bytes + size;
     d->taken = 0;
@@ -78,9 +80,7 @@ lath_status lath_pq_decoder_start(lath_pq_decoder *d, lath_error *err) {
 
 /* Text. */
 
-static lath_status check_utf8(const lath_pq_decoder *d, const lath_column *text, size_t size,
-                              lath_error *err) {
-    if (d->leaf->node->field->type.id != LATH_TYPE_STRING) return LATH_OK;
+static lath_status check_utf8(const lath_column *text, size_t size, lath_error *err) {
     const uint32_t *bounds = text->values;
     bool valid = lath_utf8()->is_valid(text->bytes + bounds[0], size - bounds[0]);
     /* Where nothing separates the values, a character could straddle two. */
@@ -96,18 +96,16 @@ static lath_status check_utf8(const lath_pq_decoder *d, const lath_column *text,
     return LATH_OK;
 }
 
-/* Each length is zeroed once read, so that the whole stretch can be validated as one text. */
 static lath_status read_plain_text(lath_pq_decoder *d, size_t count, lath_column *out, size_t *size,
                                    lath_error *err) {
     if (count > bytes_left(d) / LENGTH_SIZE) return cut_short(err);
     LATH_TRY(lath_pq_renew(&d->bounds, count * sizeof(lath_span), err));
     lath_span *spans = (lath_span *)d->bounds.data;
-    uint8_t *bytes = d->at;
+    const uint8_t *bytes = d->at;
     size_t at = 0, room = bytes_left(d);
     for (size_t i = 0; i < count; i++) {
         size_t start = at + LENGTH_SIZE, end = start + lath_load32(bytes + at);
         if (end > room) return cut_short(err);
-        lath_store32(bytes + at, 0);
         spans[i] = (lath_span){(uint32_t)start, (uint32_t)end};
         at = end;
     }
@@ -222,10 +220,25 @@ static lath_status read_text(lath_pq_decoder *d, size_t count, lath_column *out,
     return read_delta_length_text(d, count, out, size, err);
 }
 
+/* Zeroes the lengths between the PLAIN values just read, so that they can be validated as one text. */
+static lath_status blank_lengths(lath_pq_decoder *d, lath_column *text, size_t size, lath_error *err) {
+    uint8_t *bytes = d->at - size;
+    if (d->is_shared) {
+        LATH_TRY(keep_previous(d, size, err));
+        text->bytes = bytes = memcpy(d->built.data + d->built.size, bytes, size);
+    }
+    const lath_span *spans = text->values;
+    for (size_t i = 0, count = text->length; i < count; i++)
+        lath_store32(bytes + spans[i].start - LENGTH_SIZE, 0);
+    return LATH_OK;
+}
+
 lath_status lath_pq_decode_text(lath_pq_decoder *d, size_t count, lath_column *out, lath_error *err) {
     size_t size;
     LATH_TRY(read_text(d, count, out, &size, err));
-    return check_utf8(d, out, size, err);
+    if (d->leaf->node->field->type.id != LATH_TYPE_STRING) return LATH_OK;
+    if (d->encoding == LATH_PQ_PLAIN) LATH_TRY(blank_lengths(d, out, size, err));
+    return check_utf8(out, size, err);
 }
 
 /* Fixed widths. */

@@ -13,7 +13,8 @@ typedef struct lath_pq_decoder {
     lath_pq_workspace *space;
     int32_t encoding;
     bool started;      /* a page of nulls may lack even a header, so none is read until a value is needed */
-    uint8_t *at, *end; /* of a padded page, which decoding may change */
+    uint8_t *at, *end; /* of a padded page, which decoding may change unless it `is_shared` */
+    bool is_shared;
     size_t taken;
     lath_hybrid_decoder runs; /* of dictionary indices or booleans */
     lath_delta_decoder deltas, prefixes;
@@ -28,7 +29,8 @@ static inline size_t lath_pq_decoded_width(const lath_pq_leaf *leaf) {
 }
 
 /* Its members up to `space` must be set. The previous value of DELTA_BYTE_ARRAY is kept. */
-void lath_pq_decoder_reset(lath_pq_decoder *decoder, int32_t encoding, uint8_t *bytes, size_t size);
+void lath_pq_decoder_reset(lath_pq_decoder *decoder, int32_t encoding, uint8_t *bytes, size_t size,
+                           bool is_shared);
 void lath_pq_decoder_free(lath_pq_decoder *decoder);
 
 /* Comes before the calls below, and before any use of `runs` for indices. */

@@ -3,15 +3,21 @@
 #define LATH_PARQUET_READ_FILE_H
 
 #include "parquet/footer.h"
+#include "parquet/read/shelf.h"
 #include <stdatomic.h>
 
 enum { LATH_PQ_COUNTED_BITS = 13 };
 
+typedef struct lath_pq_shelves {
+    lath_pq_shelf pages, dictionaries;
+} lath_pq_shelves;
+
 typedef struct lath_pq_file {
     lath_input *input;
     lath_pq_footer footer;
-    bool carries_prefixes;  /* DELTA_BYTE_ARRAY goes on from page to page, as before parquet-mr 1.8 */
-    bool drops_nanoseconds; /* of INT96 */
+    lath_pq_shelves *shelves; /* for each leaf, during a pass */
+    bool carries_prefixes;    /* DELTA_BYTE_ARRAY goes on from page to page, as before parquet-mr 1.8 */
+    bool drops_nanoseconds;   /* of INT96 */
     /* Only its levels tell how many rows start in a page of a list. Whoever finds out notes it here, so
      * that the others can pass the page unread. */
     _Atomic uint64_t counted_pages[1 << LATH_PQ_COUNTED_BITS];

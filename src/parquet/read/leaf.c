@@ -5,13 +5,13 @@
 lath_status lath_pq_leaf_init(lath_pq_leaf_reader *r, lath_pq_file *file, size_t leaf,
                               lath_pq_workspace *space, unsigned forms, lath_error *err) {
     r->file = file;
+    r->shelves = &file->shelves[leaf];
     r->leaf = r->decoder.leaf = r->conversion.leaf = &file->footer.schema.leaves[leaf];
     r->space = r->decoder.space = space;
     r->levels.node = r->leaf->node;
     r->group = SIZE_MAX;
     r->conversion.drops_nanoseconds = file->drops_nanoseconds;
-    LATH_TRY(lath_pq_values_init(&r->values, &r->decoder, &r->conversion, forms, err));
-    return lath_pq_values_init(&r->dictionary_values, &r->decoder, &r->conversion, 0, err);
+    return lath_pq_values_init(&r->values, &r->decoder, &r->conversion, forms, err);
 }
 
 void lath_pq_leaf_free(lath_pq_leaf_reader *r) {
@@ -20,7 +20,6 @@ void lath_pq_leaf_free(lath_pq_leaf_reader *r) {
     lath_buffer_free(&r->bools);
     lath_pq_decoder_free(&r->decoder);
     lath_pq_values_free(&r->values);
-    lath_pq_values_free(&r->dictionary_values);
 }
 
 static bool is_repeated(const lath_pq_leaf_reader *r) { return r->leaf->node->repetition_level > 0; }
@@ -31,7 +30,15 @@ static bool is_always_null(const lath_pq_leaf_reader *r) {
 
 /* Pages. */
 
-static lath_status decode_dictionary(lath_pq_leaf_reader *r, const lath_pq_page *page, lath_error *err) {
+static size_t longest_text(const lath_column *text) {
+    const uint32_t *offsets = text->values;
+    uint32_t longest = 0;
+    for (size_t i = 0; i < text->length; i++) longest = LATH_MAX(longest, offsets[i + 1] - offsets[i]);
+    return longest;
+}
+
+static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_shared_page *out, lath_error *err) {
+    const lath_pq_page *page = &r->pages.dictionary;
     lath_buffer *body = &r->space->dictionary_page;
     if (page->encoding != LATH_PQ_PLAIN && page->encoding != LATH_PQ_PLAIN_DICTIONARY)
         return lath_fail(err, LATH_UNSUPPORTED, "encoding %d (%s) is not supported for a dictionary",
@@ -41,23 +48,54 @@ static lath_status decode_dictionary(lath_pq_leaf_reader *r, const lath_pq_page 
     if (page->entries > 8 * body->size / least_bits)
         return lath_fail(err, LATH_CORRUPT, "a dictionary of %zu bytes claims %zu entries", body->size,
                          page->entries);
-    lath_pq_decoder_reset(&r->decoder, LATH_PQ_PLAIN, body->data, body->size);
-    lath_pq_values_clear(&r->dictionary_values);
-    LATH_TRY(lath_pq_values_add(&r->dictionary_values, page->entries, NULL, err));
-    return lath_pq_values_finish(&r->dictionary_values, NULL, page->entries, &r->dictionary, err);
+    lath_pq_decoder_reset(&r->decoder, LATH_PQ_PLAIN, body->data, body->size, false);
+    if (!out->values.decoder)
+        LATH_TRY(lath_pq_values_init(&out->values, &r->decoder, &r->conversion, 0, err));
+    out->values.decoder = &r->decoder;
+    out->values.conversion = &r->conversion;
+    lath_pq_values_clear(&out->values);
+    LATH_TRY(lath_pq_values_add(&out->values, page->entries, NULL, err));
+    LATH_TRY(lath_pq_values_finish(&out->values, NULL, page->entries, &out->dictionary, err));
+    out->longest_entry = out->values.width ? 0 : longest_text(&out->dictionary);
+    return LATH_OK;
 }
 
-static lath_status load_dictionary(lath_pq_leaf_reader *r, lath_error *err) {
-    enum { HUGE_DICTIONARY = 16 << 20 };
+static lath_status fill_dictionary(void *context, lath_pq_shared_page *out, lath_error *err) {
     static _Atomic uint64_t last_id;
+    lath_pq_leaf_reader *r = context;
     /* The page's own size bounds a dictionary. */
     size_t batch_limit = r->space->batch_limit;
     r->space->batch_limit = SIZE_MAX;
-    lath_status status = decode_dictionary(r, &r->pages.dictionary, err);
+    lath_status status = decode_dictionary(r, out, err);
     r->space->batch_limit = batch_limit;
-    if (r->space->dictionary_page.capacity > HUGE_DICTIONARY) lath_buffer_free(&r->space->dictionary_page);
-    if (status == LATH_OK) r->dictionary.dictionary_id = ++last_id;
+    lath_pq_free_if_huge(&r->space->dictionary_page);
+    out->dictionary.dictionary_id = ++last_id;
+    out->int96_seen = r->conversion.int96_seen;
     return status;
+}
+
+static lath_status load_dictionary(lath_pq_leaf_reader *r, lath_error *err) {
+    LATH_TRY(lath_pq_shelf_take(&r->shelves->dictionaries, r->group, r->pages.dictionary.offset,
+                                fill_dictionary, r, &r->shared_dictionary, err));
+    r->dictionary = r->shared_dictionary->dictionary;
+    r->values.longest_entry = r->shared_dictionary->longest_entry;
+    r->conversion.int96_seen |= r->shared_dictionary->int96_seen;
+    return LATH_OK;
+}
+
+static lath_status fill_page(void *context, lath_pq_shared_page *out, lath_error *err) {
+    lath_pq_leaf_reader *r = context;
+    return lath_pq_pages_load(&r->pages, r->space, &r->page, &out->body, err);
+}
+
+static lath_status load_body(lath_pq_leaf_reader *r, lath_buffer **body, lath_error *err) {
+    *body = &r->body;
+    if (r->page.entries <= r->space->own_entries || lath_pq_levels_change_body(&r->levels, &r->page))
+        return lath_pq_pages_load(&r->pages, r->space, &r->page, &r->body, err);
+    LATH_TRY(
+        lath_pq_shelf_take(&r->shelves->pages, r->group, r->page.offset, fill_page, r, &r->shared_page, err));
+    *body = &r->shared_page->body;
+    return LATH_OK;
 }
 
 /* Loads the page whose header was just read. The dictionary waits for the first page that needs it, except
@@ -68,10 +106,11 @@ static lath_status open_page(lath_pq_leaf_reader *r, lath_error *err) {
         !is_always_null(r))
         LATH_TRY(load_dictionary(r, err));
     size_t levels_size;
-    LATH_TRY(lath_pq_pages_load(&r->pages, r->space, &r->page, &r->body, err));
-    LATH_TRY(lath_pq_levels_start(&r->levels, &r->page, &r->body, &levels_size, err));
-    lath_pq_decoder_reset(&r->decoder, r->page.encoding, r->body.data + levels_size,
-                          r->body.size - levels_size);
+    lath_buffer *body;
+    LATH_TRY(load_body(r, &body, err));
+    LATH_TRY(lath_pq_levels_start(&r->levels, &r->page, body, &levels_size, err));
+    lath_pq_decoder_reset(&r->decoder, r->page.encoding, body->data + levels_size, body->size - levels_size,
+                          body != &r->body);
     if (!r->file->carries_prefixes) r->decoder.previous_size = 0;
     r->page_rows = 0;
     return LATH_OK;

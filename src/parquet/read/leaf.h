@@ -16,10 +16,12 @@ typedef struct lath_pq_leaf_reader {
     lath_pq_pages pages;
     lath_pq_page page;
     size_t page_rows; /* that started in the part of the page that was passed */
-    lath_buffer body;
+    lath_buffer body; /* unless the page is shared */
+    lath_pq_shelves *shelves;
+    lath_pq_shared_page *shared_page, *shared_dictionary;
     lath_pq_decoder decoder;
     lath_pq_conversion conversion;
-    lath_pq_values values, dictionary_values;
+    lath_pq_values values;
     lath_column dictionary; /* its id is 0 until it is loaded */
     lath_buffer validity, bools;
     lath_pq_page_levels levels;

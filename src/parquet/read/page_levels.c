@@ -53,6 +53,12 @@ lath_status lath_pq_levels_start(lath_pq_page_levels *levels, const lath_pq_page
     return LATH_OK;
 }
 
+bool lath_pq_levels_change_body(const lath_pq_page_levels *levels, const lath_pq_page *page) {
+    const lath_pq_data_page_header *v1 = &page->header.data_page_header;
+    return (levels->node->repetition_level && v1->repetition_level_encoding == LATH_PQ_BIT_PACKED) ||
+           (levels->node->definition_level && v1->definition_level_encoding == LATH_PQ_BIT_PACKED);
+}
+
 static lath_status read_checked(lath_hybrid_decoder *from, size_t count, uint8_t largest, uint8_t *out,
                                 size_t *at_largest, lath_error *err) {
     LATH_TRY(lath_pq_fault(lath_hybrid()->read_bytes(from, count, out), err));

@@ -20,6 +20,9 @@ typedef struct lath_pq_page_levels {
 lath_status lath_pq_levels_start(lath_pq_page_levels *levels, const lath_pq_page *page, lath_buffer *body,
                                  size_t *size, lath_error *err);
 
+/* Whether starting rewrites the levels where they lie. */
+bool lath_pq_levels_change_body(const lath_pq_page_levels *levels, const lath_pq_page *page);
+
 /* Passes the entries of up to `*rows` rows, which it takes off `*rows`. If there are repetition levels and
  * `space` is not NULL, they are added to its batch. */
 lath_status lath_pq_levels_pass(lath_pq_page_levels *levels, size_t *rows, lath_pq_workspace *space,

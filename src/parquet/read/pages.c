@@ -138,6 +138,8 @@ lath_status lath_pq_pages_load(lath_pq_pages *pages, lath_pq_workspace *space, c
     memcpy(out->data, space->stored.data, levels);
     out->size = size;
     if (size == levels) return LATH_OK; /* there may be no stream at all */
-    return lath_decompress(&space->codecs, pages->codec, space->stored.data + levels,
-                           space->stored.size - levels, out->data + levels, size - levels, err);
+    LATH_TRY(lath_decompress(&space->codecs, pages->codec, space->stored.data + levels,
+                             space->stored.size - levels, out->data + levels, size - levels, err));
+    lath_pq_free_if_huge(&space->stored);
+    return LATH_OK;
 }

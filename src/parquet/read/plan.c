@@ -5,6 +5,8 @@
 enum {
     KEPT_PIECE_BYTES = 14 << 20,
     KEPT_PIECE_ROWS = 100000,
+    PRINTED_PIECE_BYTES = 6 << 20,
+    PRINTED_PIECE_ROWS = 40000,
     SUMMED_PIECE_BYTES = 256 << 20,
     SUMMED_PIECE_ROWS = 520000,
     /* parquet-java and Arrow C++ end a page after this many rows; a cut elsewhere has two workers
@@ -13,7 +15,7 @@ enum {
     /* A batch fits the second-level cache, unless that leaves too few rows to pay for each column's turn. */
     BATCH_BYTES = 256 << 10,
     BATCH_ROWS = 4096,
-    WIDE_BATCH_BYTES = 4 << 20,
+    WIDE_BATCH_BYTES = 2 << 20,
     WIDE_BATCH_ROWS = 512,
 };
 
@@ -47,23 +49,35 @@ static size_t rows_within(double bytes, double bytes_per_row, double most_rows) 
     return (size_t)LATH_MAX(LATH_MIN(bytes / bytes_per_row, most_rows), 1);
 }
 
+static size_t rows_of_piece(const lath_pq_plan *plan, const lath_scan *scan, double bytes_per_row) {
+    if (plan->piece_bytes) return rows_within((double)plan->piece_bytes, bytes_per_row, KEPT_PIECE_ROWS);
+    if (scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY)
+        return rows_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
+    return scan->is_printed ? rows_within(PRINTED_PIECE_BYTES, bytes_per_row, PRINTED_PIECE_ROWS)
+                            : rows_within(KEPT_PIECE_BYTES, bytes_per_row, KEPT_PIECE_ROWS);
+}
+
 lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, const lath_scan *scan,
                              lath_pq_range range, lath_error *err) {
     if (!range.rows) return LATH_OK;
     double bytes = row_bytes(footer, scan, &footer->metadata.row_groups[range.group]);
-    bool summed = scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY;
-    size_t piece_rows = summed ? rows_within(SUMMED_PIECE_BYTES, bytes, SUMMED_PIECE_ROWS)
-                               : rows_within(KEPT_PIECE_BYTES, bytes, KEPT_PIECE_ROWS);
-    if (plan->piece_bytes) piece_rows = rows_within((double)plan->piece_bytes, bytes, KEPT_PIECE_ROWS);
+    size_t piece_rows = rows_of_piece(plan, scan, bytes);
     if (piece_rows > USUAL_PAGE_ROWS) piece_rows -= piece_rows % USUAL_PAGE_ROWS;
     size_t batch_rows = LATH_MAX(rows_within(BATCH_BYTES, bytes, BATCH_ROWS),
                                  rows_within(WIDE_BATCH_BYTES, bytes, WIDE_BATCH_ROWS));
     if (batch_rows > 64) batch_rows -= batch_rows % 64;
-    /* A short remainder joins the last piece. */
     size_t pieces = LATH_MAX((range.rows + piece_rows / 2) / piece_rows, 1);
     planned_range planned = {range, plan->pieces, pieces, piece_rows, batch_rows};
     plan->pieces += pieces;
     return lath_buffer_append(&plan->ranges, &planned, sizeof planned, err);
+}
+
+/* The pieces share the rows as evenly as the usual pages allow. */
+static uint64_t rows_before(const planned_range *planned, size_t index) {
+    if (index == planned->pieces) return planned->range.rows;
+    uint64_t even = (uint64_t)((lath_u128)planned->range.rows * index / planned->pieces);
+    uint64_t unit = planned->piece_rows < USUAL_PAGE_ROWS ? 1 : USUAL_PAGE_ROWS;
+    return (even + unit / 2) / unit * unit;
 }
 
 lath_pq_piece lath_pq_plan_piece(const lath_pq_plan *plan, size_t piece) {
@@ -71,9 +85,10 @@ lath_pq_piece lath_pq_plan_piece(const lath_pq_plan *plan, size_t piece) {
     for (size_t count = plan->ranges.size / sizeof *found; count > 1; count -= count / 2)
         if (found[count / 2].first_piece <= piece) found += count / 2;
     size_t index = piece - found->first_piece;
-    uint64_t before = index * found->piece_rows;
-    uint64_t rows = index + 1 < found->pieces ? found->piece_rows : found->range.rows - before;
-    return (lath_pq_piece){{found->range.group, found->range.first + before, rows}, found->batch_rows};
+    uint64_t before = rows_before(found, index), rows = rows_before(found, index + 1) - before;
+    return (lath_pq_piece){{found->range.group, found->range.first + before, rows},
+                           LATH_MAX(rows, found->piece_rows),
+                           found->batch_rows};
 }
 
 void lath_pq_plan_free(lath_pq_plan *plan) {

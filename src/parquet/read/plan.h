@@ -13,6 +13,7 @@ typedef struct lath_pq_range {
 
 typedef struct lath_pq_piece {
     lath_pq_range range;
+    size_t usual_rows; /* of a piece of this row group */
     size_t batch_rows;
 } lath_pq_piece;
 

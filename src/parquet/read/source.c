@@ -7,13 +7,14 @@
 #include "parquet/read/prune.h"
 
 /* For one leaf. A batch that passes it is read again in smaller ones. */
-enum { BATCH_LIMIT = 32 << 20 };
+enum { BATCH_LIMIT = 8 << 20 };
 
 typedef struct worker {
     lath_pq_workspace space;
     lath_pq_column_reader *readers;
     lath_column *views;
     lath_pq_piece piece; /* what is left of it */
+    size_t first_column; /* each starts at another, so that none waits for the same shared page */
     /* With a predicate. */
     lath_matcher matcher;
     lath_stock stock;
@@ -66,7 +67,27 @@ static lath_status init_worker(parquet_source *s, worker *w, lath_error *err) {
     return LATH_OK;
 }
 
+static lath_status make_shelves(lath_pq_file *file, lath_error *err) {
+    file->shelves = lath_alloc(file->footer.schema.leaf_count, sizeof *file->shelves);
+    if (!file->shelves) return lath_fail_memory(err);
+    for (size_t i = 0; i < file->footer.schema.leaf_count; i++) {
+        lath_pq_shelf_init(&file->shelves[i].pages);
+        lath_pq_shelf_init(&file->shelves[i].dictionaries);
+    }
+    return LATH_OK;
+}
+
+static void free_shelves(lath_pq_file *file) {
+    for (size_t i = 0; file->shelves && i < file->footer.schema.leaf_count; i++) {
+        lath_pq_shelf_free(&file->shelves[i].pages);
+        lath_pq_shelf_free(&file->shelves[i].dictionaries);
+    }
+    lath_free(file->shelves);
+    file->shelves = NULL;
+}
+
 static void end_pass(parquet_source *s) {
+    free_shelves(&s->file);
     for (size_t i = 0; s->workers && i < s->worker_count; i++)
         free_worker(s->workers[i], s->scan.column_count);
     lath_free((void *)s->workers);
@@ -118,6 +139,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     if (!s->workers || !s->void_slots || !s->tested) return lath_fail_memory(err);
     if (scans_int96_nanoseconds(s)) s->scan.predicate = NULL;
     if (s->scan.predicate) lath_predicate_mark_columns(scan->predicate, s->tested);
+    LATH_TRY(make_shelves(&s->file, err));
     LATH_TRY(plan_rows(s, err));
     *pieces = s->plan.pieces;
     return LATH_OK;
@@ -134,8 +156,14 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
         }
         s->workers[turn.worker] = w;
     }
-    s->workers[turn.worker]->piece = lath_pq_plan_piece(&s->plan, turn.piece);
-    s->workers[turn.worker]->untested_batches = 0;
+    worker *w = s->workers[turn.worker];
+    w->piece = lath_pq_plan_piece(&s->plan, turn.piece);
+    w->untested_batches = 0;
+    w->first_column = turn.worker * s->scan.column_count / s->worker_count;
+    lath_pq_range range = w->piece.range;
+    bool is_alone = s->worker_count == 1 ||
+                    range.rows == (uint64_t)s->file.footer.metadata.row_groups[range.group].num_rows;
+    w->space.own_entries = is_alone ? SIZE_MAX : w->piece.usual_rows;
     s->void_slots[turn.slot] = false;
     return LATH_OK;
 }
@@ -153,7 +181,8 @@ static bool note_int96(parquet_source *s, const lath_pq_column_reader *reader) {
 static lath_status read_columns(parquet_source *s, worker *w, size_t slot, bool tested, size_t skipped,
                                 size_t rows, lath_error *err) {
     lath_pq_range range = w->piece.range;
-    for (size_t i = 0; i < s->scan.column_count; i++) {
+    for (size_t count = s->scan.column_count, at = w->first_column; at < w->first_column + count; at++) {
+        size_t i = at < count ? at : at - count;
         if (s->tested[i] != tested) continue;
         LATH_TRY(lath_pq_column_read(&w->readers[i], range.group, range.first + skipped, rows, err));
         if (s->base.provisional && note_int96(s, &w->readers[i])) s->void_slots[slot] = true;
@@ -206,8 +235,9 @@ static lath_status read_batch(parquet_source *s, lath_turn turn, lath_batch *out
     lath_pq_piece *piece = &w->piece;
     size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows), kept = 0;
     for (lath_status status; rows && (status = read_rows(s, w, turn.slot, rows, &kept, err)) != LATH_OK;) {
-        if (!w->space.overfull || rows == 1) return status;
-        rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
+        if (w->first_column) w->first_column = 0; /* which fault is met first must not depend on the worker */
+        else if (w->space.overfull && rows > 1) rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
+        else return status;
     }
     piece->range.first += rows;
     piece->range.rows -= rows;
@@ -294,6 +324,7 @@ static lath_status open_file(parquet_source *s, const lath_parquet_options *opti
         if (microseconds) schema->leaves[i].node->field->type.unit = LATH_MICROSECONDS;
         else s->base.provisional = true;
     }
+    s->base.accepts_every_piece = !s->base.provisional;
     return lath_arrow_schema_apply(schema, &footer->arena, err);
 }
 

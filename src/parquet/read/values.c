@@ -128,6 +128,9 @@ lath_status lath_pq_values_finish(lath_pq_values *v, const uint8_t *validity, si
     bool all_lent = v->count && v->lent.length == v->count;
     lath_form form = v->lent.form;
     if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
+        /* Whoever takes the indices may expand them. */
+        if (form == LATH_FORM_DICTIONARY && v->count * v->longest_entry > v->decoder->space->batch_limit)
+            LATH_TRY(lath_pq_check_room(v->decoder->space, text_size(&v->lent), err));
         *out = v->lent;
         return spread(v, form == LATH_FORM_DICTIONARY ? &v->indices : &v->decoder->bounds,
                       form == LATH_FORM_SPANS ? sizeof(lath_span) : sizeof(uint32_t), validity, rows, out,

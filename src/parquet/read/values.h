@@ -13,8 +13,9 @@ typedef struct lath_pq_values {
     lath_pq_conversion *conversion;
     size_t width; /* 1 for a boolean, 0 for text */
     bool converts;
-    unsigned forms; /* that the result may have */
-    size_t count;   /* the owned ones, then the lent ones */
+    unsigned forms;       /* that the result may have */
+    size_t count;         /* the owned ones, then the lent ones */
+    size_t longest_entry; /* of the dictionary, if that holds text */
     lath_buffer fixed, indices;
     lath_builder text;
     lath_column lent;

@@ -12,6 +12,7 @@ typedef struct lath_pq_workspace {
     lath_buffer lengths, prefixes;
     lath_buffer definition, repetition; /* the levels of a batch of one leaf */
     lath_buffer sibling_offsets;
+    size_t own_entries; /* a page with more reaches into the pieces of other workers */
     size_t batch_limit; /* bytes that one leaf may take in a batch */
     bool overfull;      /* the limit was the cause of a failure, so fewer rows might do */
 } lath_pq_workspace;
@@ -32,6 +33,12 @@ static inline lath_status lath_pq_renew(lath_buffer *buffer, size_t size, lath_e
     }
     buffer->size = 0;
     return lath_buffer_reserve(buffer, size, err);
+}
+
+/* For scratch that a huge page may have needed once. */
+static inline void lath_pq_free_if_huge(lath_buffer *buffer) {
+    enum { HUGE_BYTES = 4 << 20 };
+    if (buffer->capacity > HUGE_BYTES) lath_buffer_free(buffer);
 }
 
 /* A kernel's verdict as a status. */

@@ -6,7 +6,6 @@
 enum {
     PAGE_ROWS = 32 << 10,
     PAGE_BYTES = LATH_VARIETY_SAMPLE_BYTES,
-    MAX_WAITING_TEXT = 64 << 20, /* even of few distinct values */
 };
 
 void lath_chunk_clear(lath_chunk *chunk) {
@@ -221,11 +220,11 @@ static lath_status choose(const job *j, lath_pq_encoding *encoding) {
     return LATH_OK;
 }
 
-static lath_status can_spill(const job *j, bool *out) {
+static lath_status can_spill(const job *j, size_t most_waiting, bool *out) {
     lath_stage *stage = j->stage;
     const lath_leaf_plan *leaf = j->leaf;
     *out = leaf->has_encoding ? !wants_dictionary(leaf)
-                              : j->chunk->pages.size || stage->bytes.size > MAX_WAITING_TEXT;
+                              : j->chunk->pages.size || stage->bytes.size > most_waiting;
     if (*out || leaf->has_encoding || stage->has_repeats) return LATH_OK;
     lath_variety variety;
     LATH_TRY(lath_dictionary_probe(&j->encoder->dictionary, leaf, stage, &variety, j->err));
@@ -235,11 +234,11 @@ static lath_status can_spill(const job *j, bool *out) {
 }
 
 lath_status lath_chunk_spill(lath_chunk_encoder *encoder, const lath_leaf_plan *leaf, lath_stage *stage,
-                             lath_chunk *chunk, lath_error *err) {
+                             size_t most_waiting, lath_chunk *chunk, lath_error *err) {
     if (stage->bytes.size < PAGE_BYTES) return LATH_OK;
     const job j = {encoder, leaf, stage, chunk, err};
     bool spills;
-    LATH_TRY(can_spill(&j, &spills));
+    LATH_TRY(can_spill(&j, most_waiting, &spills));
     if (!spills) return LATH_OK;
     choice chosen;
     lath_stage_mark done;

@@ -50,9 +50,10 @@ void lath_chunk_encoder_free(lath_chunk_encoder *encoder);
 
 /* The calls below move rows from the stage to the chunk. Once a chunk has pages it gets no dictionary. */
 
-/* Encodes the full pages of byte strings that are no use to a dictionary, while they are still in cache. */
+/* Encodes the full pages of byte strings that are no use to a dictionary, while they are still in cache,
+ * and of any that pass `most_waiting` bytes. */
 lath_status lath_chunk_spill(lath_chunk_encoder *encoder, const lath_leaf_plan *leaf, lath_stage *stage,
-                             lath_chunk *chunk, lath_error *err);
+                             size_t most_waiting, lath_chunk *chunk, lath_error *err);
 
 /* Encodes every row, without a dictionary. */
 lath_status lath_chunk_flush(lath_chunk_encoder *encoder, const lath_leaf_plan *leaf, lath_stage *stage,

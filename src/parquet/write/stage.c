@@ -18,6 +18,13 @@ void lath_stage_free(lath_stage *stage) {
     lath_stage_clear(stage);
 }
 
+lath_status lath_stage_expect(lath_stage *stage, size_t rows, lath_error *err) {
+    enum { MOST_BYTES = 512 << 10 }; /* larger buffers grow without holes */
+    size_t size = LATH_MIN(rows, (size_t)MOST_BYTES) * stage->width;
+    if (size > MOST_BYTES || size <= stage->values.capacity) return LATH_OK;
+    return lath_buffer_reserve(&stage->values, size - stage->values.size, err);
+}
+
 static lath_status fill_to(lath_buffer *buffer, size_t size, uint8_t byte, lath_error *err) {
     LATH_TRY(lath_buffer_reserve(buffer, size - buffer->size, err));
     memset(buffer->data + buffer->size, byte, size - buffer->size);

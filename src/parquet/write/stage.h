@@ -37,6 +37,10 @@ static inline size_t lath_stage_bytes(const lath_stage *stage) {
     return stage->values.size + stage->bytes.size + stage->definitions.size + stage->repetitions.size;
 }
 
+/* Makes room for that many rows of numbers as wide as those that it has. A thousand stages that double
+ * their way there leave the heap full of holes. */
+lath_status lath_stage_expect(lath_stage *stage, size_t rows, lath_error *err);
+
 /* `definitions` of NULL means that every entry has a value. The values are added by the calls below. */
 lath_status lath_stage_add_levels(lath_stage *stage, const lath_leaf_plan *leaf, const uint8_t *repetitions,
                                   const uint8_t *definitions, size_t rows, size_t entries, lath_error *err);

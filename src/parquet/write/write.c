@@ -13,9 +13,12 @@ enum {
     LONG_PIECE_ROWS = 64 << 10,
     FULL_GROUP_ROWS = 512 << 10,
     /* The memory that fills a row group grows with the columns, since each chunk has fixed costs. */
-    FULL_GROUP_BYTES = 24 << 20,
-    FULL_GROUP_BYTES_PER_LEAF = 96 << 10,
+    FULL_GROUP_BYTES = 20 << 20,
+    FULL_GROUP_BYTES_PER_LEAF = 100 << 10,
     MAX_FULL_GROUP_BYTES = 128 << 20,
+    /* Of one leaf, even with few distinct values. Only a piece that its source misjudged gets so far. */
+    MAX_PIECE_TEXT = 32 << 20,
+    MAX_GROUP_TEXT = 64 << 20,
     WAVE_LEAVES_PER_WORKER = 16,
     FEW_ROWS = 256,
 };
@@ -50,6 +53,7 @@ typedef struct parquet_sink {
     /* While the open group takes rows: their piece, how many, and for each leaf where they start. */
     group *joining;
     size_t joining_rows;
+    size_t expected_rows; /* of a full group, judging by the first rows; 0 before them */
     lath_stage_mark *joined;
     uint64_t *distinct; /* for each leaf, at most how many values a reader's dictionary will hold */
 } parquet_sink;
@@ -78,7 +82,8 @@ static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *bat
         lath_status status = lath_shred(&own->shredder, leaf, batch, &piece->stages[i], err);
         /* Pages cannot be made before it is known where row groups will cut them. */
         if (status == LATH_OK && !leaf->is_number && !sink->fixed_rows)
-            status = lath_chunk_spill(&own->encoder, leaf, &piece->stages[i], &piece->chunks[i], err);
+            status = lath_chunk_spill(&own->encoder, leaf, &piece->stages[i], MAX_PIECE_TEXT,
+                                      &piece->chunks[i], err);
         LATH_TRY(name_leaf(status, leaf, err));
     }
     piece->rows += batch->rows;
@@ -200,8 +205,9 @@ static lath_status move_rows(parquet_sink *sink, size_t index, lath_chunk_encode
     const lath_stage *from = &sink->joining->stages[index];
     lath_stage_range range = lath_stage_cut(from, leaf, sink->joined[index], sink->joining_rows, SIZE_MAX);
     sink->joined[index] = lath_stage_range_end(range);
+    LATH_TRY(lath_stage_expect(stage, sink->expected_rows, err));
     LATH_TRY(lath_stage_add_range(stage, leaf, from, range, err));
-    return lath_chunk_spill(encoder, leaf, stage, chunk, err);
+    return lath_chunk_spill(encoder, leaf, stage, MAX_GROUP_TEXT, chunk, err);
 }
 
 static lath_status join_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
@@ -210,16 +216,17 @@ static lath_status join_leaf(void *context, size_t index, size_t worker_index, l
                      &sink->plan.leaves[index], err);
 }
 
-static bool open_group_is_full(const parquet_sink *sink) {
+/* How many rows like its own the open group can hold. */
+static size_t rows_that_fit(const parquet_sink *sink) {
     const group *open = &sink->open;
-    if (sink->fixed_rows) return open->rows == sink->fixed_rows;
-    size_t bytes = 0, count = sink->plan.leaf_count;
+    if (sink->fixed_rows) return sink->fixed_rows;
+    size_t bytes = 1, count = sink->plan.leaf_count;
     for (size_t i = 0; i < count; i++)
         bytes +=
             lath_stage_bytes(&open->stages[i]) + open->chunks[i].bytes.size + open->chunks[i].hashes.size;
     size_t limit =
         LATH_MIN(FULL_GROUP_BYTES + count * FULL_GROUP_BYTES_PER_LEAF, (size_t)MAX_FULL_GROUP_BYTES);
-    return open->rows >= FULL_GROUP_ROWS || bytes >= limit;
+    return LATH_MIN(open->rows * limit / bytes, (size_t)FULL_GROUP_ROWS);
 }
 
 static lath_status join_open_group(parquet_sink *sink, group *piece, size_t worker_index, lath_error *err) {
@@ -229,7 +236,9 @@ static lath_status join_open_group(parquet_sink *sink, group *piece, size_t work
         sink->joining_rows = sink->fixed_rows ? LATH_MIN(left, sink->fixed_rows - sink->open.rows) : left;
         LATH_TRY(share(sink, worker_index, sink->joining_rows, sink->plan.leaf_count, join_leaf, sink, err));
         sink->open.rows += sink->joining_rows;
-        if (open_group_is_full(sink)) LATH_TRY(write_open_group(sink, worker_index, err));
+        size_t fitting = rows_that_fit(sink);
+        if (!sink->expected_rows) sink->expected_rows = fitting + sink->joining_rows;
+        if (sink->open.rows >= fitting) LATH_TRY(write_open_group(sink, worker_index, err));
     }
     return LATH_OK;
 }

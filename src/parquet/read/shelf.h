@@ -1,0 +1,39 @@
+/* The dictionaries and long pages that workers are reading, so that each is decoded and held only once. */
+#ifndef LATH_PARQUET_READ_SHELF_H
+#define LATH_PARQUET_READ_SHELF_H
+
+#include "parquet/read/values.h"
+#include <pthread.h>
+
+typedef struct lath_pq_shared_page {
+    /* The shelf's own. */
+    struct lath_pq_shared_page *next;
+    size_t group, users;
+    uint64_t offset;
+    pthread_mutex_t filling;
+    bool is_filled;
+    /* A data page has a body, and a dictionary the rest. They do not change while the page is held. */
+    lath_buffer body;
+    lath_pq_values values;
+    lath_column dictionary;
+    size_t longest_entry;
+    unsigned int96_seen;
+} lath_pq_shared_page;
+
+/* Pages of one leaf and one kind, never more than there are workers. */
+typedef struct lath_pq_shelf {
+    pthread_mutex_t lock;
+    lath_pq_shared_page *pages;
+} lath_pq_shelf;
+
+void lath_pq_shelf_init(lath_pq_shelf *shelf);
+void lath_pq_shelf_free(lath_pq_shelf *shelf);
+
+/* The page may hold the contents of an earlier one, whose memory is there to be used again. */
+typedef lath_status lath_pq_fill(void *context, lath_pq_shared_page *page, lath_error *err);
+
+/* Swaps `*held`, which may be NULL, for the page at `offset`, and fills that unless another worker has. */
+lath_status lath_pq_shelf_take(lath_pq_shelf *shelf, size_t group, uint64_t offset, lath_pq_fill *fill,
+                               void *context, lath_pq_shared_page **held, lath_error *err);
+
+#endif
