@@ -6,6 +6,7 @@ from datetime import datetime
 import folders
 from head import HeadJob
 from task import Filter, Query
+from stats import STATS_JOBS, StatsJob
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class KernelJob:
     target: float | None
 
 
-Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob
+Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob | StatsJob
 
 TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
 TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
@@ -87,6 +88,7 @@ JOBS: list[Job] = [
     TableJob("filter/trips-csv", "trips", "csv", ".parquet", 5, where=SCATTERED),
     TableJob("filter/trips-parquet", "trips", "parquet", ".parquet", 1.5, where=SCATTERED),
     TableJob("filter/trips-parquet-clustered", "trips", "parquet", ".parquet", 1.5, where=CLUSTERED),
+    *STATS_JOBS,
     *(DialectJob(f"dialect/{form}", form, 0.6) for form in ("crlf", "quoted", "semicolons", "day-first")),
     DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
     *folders.JOBS,

@@ -19,6 +19,7 @@ from inputs import Inputs
 from jobs import DialectJob, Job, KernelJob, TableJob
 from peers.pyarrow import answer
 from report import Row, duration, megabytes, ratio
+from stats import StatsJob
 from task import Query, Source, Task
 
 WRITE_BYTES = 1 << 20
@@ -80,6 +81,9 @@ class Bench:
                 return job.measure(self.build / "lath", task, self.rounds)
             case HeadJob():
                 return job.measure(self.build / "lath", self.inputs.get("trips", "csv").path, self.scratch)
+            case StatsJob():
+                task = self._task(self.inputs.get(job.table, job.form), ".parquet")
+                return job.measure(self.build / "lath", task, self.rounds)
             case KernelJob():
                 return self._kernel(job)
 

@@ -1,6 +1,7 @@
 #include "kernels/figures.h"
 
-#include "kernels/isa/simd.h"
+#include "kernels/isa/pairs.h"
+#include "kernels/tally.h"
 
 /* Halves of words are added apart, so that no lane overflows. */
 static lath_moments moments(const int64_t *values, size_t count) {
@@ -20,6 +21,42 @@ static lath_moments moments(const int64_t *values, size_t count) {
                           ((lath_u128)high_squares << 32) + low_squares, least, greatest};
 }
 
+/* lath_short_decimal() with no branch. It is never true of infinity or NaN. */
+LATH_INLINE bool is_short_decimal(double value) {
+    static const double powers[] = {1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1};
+    double power = powers[0];
+#pragma GCC unroll 9
+    for (size_t i = 1; i < LATH_COUNT_OF(powers); i++)
+        power = fabs(value) * powers[i - 1] >= 1e15 ? powers[i] : power;
+    int64_t scaled;
+    return lath_scale_double(value, power, 1e15, &scaled);
+}
+
+static size_t add_by_exponent(const double *restrict values, size_t count, lath_exponent_sums *restrict out,
+                              uint32_t *restrict others) {
+    enum { NOT_FINITE = 0x7FF };
+    uint64_t exponents[LATH_EXPONENT_BLOCK], top = LATH_EXPONENTS; /* 0 for the others */
+    for (size_t i = 0; i < count; i++) {
+        uint64_t exponent = lath_load64(&values[i]) >> 52 & NOT_FINITE;
+        exponents[i] = exponent & ((uint64_t)(is_short_decimal(values[i]) | (exponent == NOT_FINITE)) - 1);
+        top = LATH_MAX(top, exponents[i]);
+    }
+    uint64_t first = top - LATH_EXPONENTS + 1;
+    *out = (lath_exponent_sums){.first_exponent = first};
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (exponents[i] < first) {
+            others[left++] = (uint32_t)i;
+            continue;
+        }
+        int64_t bits = (int64_t)lath_load64(&values[i]);
+        uint64_t size = ((uint64_t)bits & lath_low_bits(52)) | UINT64_C(1) << 52;
+        out->sums[exponents[i] - first] += ((int64_t)size ^ bits >> 63) - (bits >> 63);
+        out->squares[exponents[i] - first] += (lath_u128)size * size;
+    }
+    return left;
+}
+
 static void order_doubles(const double *restrict values, size_t count, int64_t *restrict out) {
     for (size_t i = 0; i < count; i++) out[i] = lath_word_of_double(values[i]);
 }
@@ -35,8 +72,44 @@ static void order_scaled(const int64_t *restrict values, size_t count, double po
     }
 }
 
+static bool renumber(const uint32_t *table, const uint32_t *entries, size_t count, uint32_t *restrict out) {
+    uint32_t below = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) out[i] = (uint32_t)lath_scalar(table[entries[i]]);
+    for (size_t i = 0; i < count; i++) below |= out[i] - 1;
+    return !(below >> 31);
+}
+
+/* Counting in memory waits whenever a number repeats, so a few numbers get a vector pass each instead. */
+static void count_numbers(const uint32_t *restrict numbers, size_t count, size_t limit,
+                          uint64_t *restrict counts) {
+    if (limit > LATH_VECTOR_BYTES / sizeof *numbers) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) counts[numbers[i]]++;
+        return;
+    }
+    counts[0] += count;
+    for (uint32_t number = 1; number < limit; number++) {
+        uint32_t equal = 0;
+        for (size_t i = 0; i < count; i++) equal += numbers[i] == number;
+        counts[number] += equal;
+        counts[0] -= equal;
+    }
+}
+
+static size_t list_bits(const uint8_t *bitmap, size_t count, uint32_t *places) {
+    size_t listed = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t bits = lath_load64(bitmap + first / 8) & lath_low_bits(count - first);
+        lath_store_positions(places + listed, bits, (uint32_t)first);
+        listed += (size_t)__builtin_popcountll(bits);
+    }
+    return listed;
+}
+
 static void scramble(const int64_t *restrict words, size_t count, uint64_t *restrict out) {
     for (size_t i = 0; i < count; i++) out[i] = lath_scramble((uint64_t)words[i]);
 }
 
-const struct lath_figures_table LATH_ISA(lath_figures) = {moments, order_doubles, order_scaled, scramble};
+const struct lath_figures_table LATH_ISA(lath_figures) = {
+    moments, add_by_exponent, order_doubles, order_scaled, renumber, count_numbers, list_bits, scramble};

@@ -12,12 +12,32 @@ typedef struct lath_moments {
     int64_t least, greatest;
 } lath_moments;
 
+/* An int64 has room for a block of 53-bit significands. */
+enum { LATH_EXPONENTS = 32, LATH_EXPONENT_BLOCK = 1024 };
+
+/* The sums of some doubles' significands, and of their squares, for each of some stored exponents. */
+typedef struct lath_exponent_sums {
+    size_t first_exponent;
+    int64_t sums[LATH_EXPONENTS];
+    lath_u128 squares[LATH_EXPONENTS];
+} lath_exponent_sums;
+
 struct lath_figures_table {
     /* Of 1 to 2^31 values. */
     lath_moments (*moments)(const int64_t *values, size_t count);
+    /* Adds up a block of doubles, but for short decimals, those that are not finite and those far smaller
+     * than the largest. Lists these in `others`, and returns how many they are. */
+    size_t (*add_by_exponent)(const double *values, size_t count, lath_exponent_sums *out, uint32_t *others);
     /* lath_word_of_double() of each double, or of each integer divided by `power`. */
     void (*order_doubles)(const double *values, size_t count, int64_t *out);
     void (*order_scaled)(const int64_t *values, size_t count, double power, int64_t *out);
+    /* Writes what `table` has for each entry. Returns whether none of that is 0. All is below 2^31. */
+    bool (*renumber)(const uint32_t *table, const uint32_t *entries, size_t count, uint32_t *out);
+    /* Adds to `counts` how many of the numbers are 0, 1, and so on. All are below `limit`. */
+    void (*count_numbers)(const uint32_t *numbers, size_t count, size_t limit, uint64_t *counts);
+    /* Lists the places of the set bits among the first `count`, and returns how many there are. Writes
+     * up to 64 places too many. */
+    size_t (*list_bits)(const uint8_t *bitmap, size_t count, uint32_t *places);
     /* lath_scramble() of each word. */
     void (*scramble)(const int64_t *words, size_t count, uint64_t *out);
 };

@@ -21,7 +21,12 @@ void lath_census_free(lath_census *census) {
     lath_level_free(&census->values);
     lath_level_free(&census->pairs);
     lath_buffer_free(&census->starts);
+    lath_buffer_free(&census->rows_before);
     *census = (lath_census){0};
+}
+
+const uint64_t *lath_census_worker_rows(const lath_census *census, size_t worker) {
+    return lath_layer_item(&census->counts[worker].rows, LATH_NULL_GROUP + 1, sizeof(uint64_t));
 }
 
 void lath_census_forget(lath_census *census, size_t worker) {
@@ -60,11 +65,43 @@ static lath_status list_starts(lath_census *census, lath_error *err) {
     return LATH_OK;
 }
 
+enum { ENTRIES_PER_TASK = 1 << 16 };
+
+/* In the order of their values, the workers' counts are scattered over memory. */
+static lath_status gather_rows(void *context, size_t task, size_t worker, lath_error *err) {
+    (void)worker, (void)err;
+    const lath_census *census = context;
+    const lath_ranking *ranking = &last_level(census)->ranking;
+    uint64_t *rows = (uint64_t *)census->rows_before.data + 1;
+    size_t end = LATH_MIN((task + 1) * ENTRIES_PER_TASK, ranking->count);
+    for (size_t entry = task * ENTRIES_PER_TASK; entry < end; entry++) {
+        lath_members members = lath_ranking_members(ranking, entry);
+        uint64_t sum = 0;
+        for (const lath_member *member = members.first; member < members.end; member++)
+            sum += ((const uint64_t *)census->counts[member->worker].rows.data)[member->group];
+        rows[entry] = sum;
+    }
+    return LATH_OK;
+}
+
+static lath_status accumulate_rows(lath_census *census, lath_crew *crew, lath_error *err) {
+    size_t entries = last_level(census)->ranking.count, tasks = entries / ENTRIES_PER_TASK + 1;
+    uint64_t *before = lath_scratch_array(&census->rows_before, entries + 1, sizeof *before, err);
+    if (!before) return LATH_NO_MEMORY;
+    if (crew) LATH_TRY(lath_crew_share(crew, 0, tasks, gather_rows, census, err));
+    for (size_t task = 0; !crew && task < tasks; task++) LATH_TRY(gather_rows(census, task, 0, err));
+    before[0] = 0;
+    for (size_t entry = 0; entry < entries; entry++) before[entry + 1] += before[entry];
+    return LATH_OK;
+}
+
 lath_status lath_census_finish(lath_census *census, lath_crew *crew, lath_error *err) {
     LATH_TRY(lath_level_rank(&census->values, crew, err));
-    if (!census->groups) return LATH_OK;
-    LATH_TRY(lath_level_rank_pairs(&census->pairs, census->groups, &census->values, crew, err));
-    return list_starts(census, err);
+    if (census->groups) {
+        LATH_TRY(lath_level_rank_pairs(&census->pairs, census->groups, &census->values, crew, err));
+        LATH_TRY(list_starts(census, err));
+    }
+    return census->counts_rows ? accumulate_rows(census, crew, err) : LATH_OK;
 }
 
 lath_entries lath_census_entries(const lath_census *census, size_t group_rank) {
@@ -81,21 +118,18 @@ lath_value lath_census_value(const lath_census *census, size_t entry) {
 }
 
 uint64_t lath_census_rows(const lath_census *census, size_t entry) {
-    lath_members members = lath_ranking_members(&last_level(census)->ranking, entry);
-    uint64_t rows = 0;
-    for (const lath_member *member = members.first; member < members.end; member++)
-        rows += ((const uint64_t *)census->counts[member->worker].rows.data)[member->group];
-    return rows;
+    const uint64_t *before = (const uint64_t *)census->rows_before.data;
+    return before[entry + 1] - before[entry];
 }
 
 lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters) {
-    uint64_t rows = 0;
-    for (size_t i = 0; i < entries.count; i++) rows += lath_census_rows(census, entries.first + i);
-    uint64_t place = (rows - 1) * quarters, row = place / 4;
+    const uint64_t *before = (const uint64_t *)census->rows_before.data;
     size_t entry = entries.first;
-    uint64_t end = lath_census_rows(census, entry);
-    while (end <= row) end += lath_census_rows(census, ++entry);
+    uint64_t place = (before[entry + entries.count] - before[entry] - 1) * quarters,
+             row = before[entry] + place / 4;
+    for (size_t left = entries.count; left > 1; left -= left / 2)
+        if (before[entry + left / 2] <= row) entry += left / 2;
     lath_value low = lath_census_value(census, entry);
-    if (place % 4 == 0 || row + 1 < end) return (lath_quantile){low, low, 0};
+    if (place % 4 == 0 || row + 1 < before[entry + 1]) return (lath_quantile){low, low, 0};
     return (lath_quantile){low, lath_census_value(census, entry + 1), (unsigned)(place % 4)};
 }

@@ -14,6 +14,7 @@ typedef struct lath_census {
     bool counts_rows;   /* set it before the first batch, if more than distinct counts are wanted */
     struct lath_census_counts *counts; /* by worker */
     lath_buffer starts;                /* uint32: each group's first entry */
+    lath_buffer rows_before;           /* uint64: the rows of all earlier entries */
 } lath_census;
 
 lath_status lath_census_init(lath_census *census, const lath_field *field, lath_level *groups, size_t workers,
@@ -24,6 +25,9 @@ static inline bool lath_census_is_open(const lath_census *census) { return censu
 /* `groups` must have just numbered the same batch. */
 lath_status lath_census_add(lath_census *census, size_t worker, const lath_column *column,
                             lath_query_scratch *scratch, lath_error *err);
+
+/* How many rows have each key of a worker's table, in a census with no groups; NULL if it has no keys. */
+const uint64_t *lath_census_worker_rows(const lath_census *census, size_t worker);
 
 /* Drops what one worker has added to a census with no groups. */
 void lath_census_forget(lath_census *census, size_t worker);

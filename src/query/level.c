@@ -60,18 +60,16 @@ static lath_status number_entries(lath_numbering *part, const lath_field *field,
         memset(known, 0, column->dictionary->length * sizeof *known);
     part->dictionary_id = column->dictionary_id;
 
+    if (lath_figures()->renumber(known, entries, rows.count, numbers)) return LATH_OK;
     size_t missing = 0;
     for (size_t i = 0; i < rows.count; i++) {
-        uint32_t entry = entries[i], number = known[entry];
-        numbers[i] = number;
-        unseen[missing] = entry;
-        missing += !number;
+        unseen[missing] = entries[i];
+        missing += !numbers[i];
     }
-    if (!missing) return LATH_OK;
     LATH_TRY(
         number_rows(part, field, column->dictionary, (lath_rows){unseen, missing}, scratch, numbers, err));
     for (size_t i = 0; i < missing; i++) known[unseen[i]] = numbers[i];
-    for (size_t i = 0; i < rows.count; i++) numbers[i] = known[entries[i]];
+    lath_figures()->renumber(known, entries, rows.count, numbers);
     return LATH_OK;
 }
 

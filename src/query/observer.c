@@ -66,12 +66,21 @@ static lath_status tally(lath_observer *observer, size_t shard, const lath_colum
                           (lath_row_groups){.limit = 1}, scratch, err);
 }
 
-/* Comparing text is slow, so while there is a census only its distinct values are tallied, at its end. */
+/* While there is a census, only its distinct values are tallied, at its end. Its table has other bytes in a
+ * shape that is no column of their type. */
+static bool is_tallied_late(const lath_type *type) {
+    return lath_type_is_text(type) || !lath_ordered_as_bytes(type);
+}
+
 static lath_status tally_census(lath_observer *observer, size_t shard, lath_query_scratch *scratch,
                                 lath_error *err) {
+    const lath_type *type = &observer->field->type;
     lath_column distinct = lath_key_table_view(table_of(observer, shard));
-    return lath_type_is_text(&observer->field->type) ? tally(observer, shard, &distinct, scratch, err)
-                                                     : LATH_OK;
+    if (!is_tallied_late(type)) return LATH_OK;
+    if (lath_type_is_text(type)) return tally(observer, shard, &distinct, scratch, err);
+    return lath_tally_add_counted(&observer->measure.tallies[shard], type, observer->measure.keep,
+                                  distinct.values, lath_census_worker_rows(&observer->census, shard),
+                                  distinct.length, err);
 }
 
 static lath_status give_up_census(lath_observer *observer, size_t shard, lath_query_scratch *scratch,
@@ -109,7 +118,7 @@ lath_status lath_observer_add(lath_observer *observer, size_t shard, const lath_
         LATH_TRY(lath_sample_add(&own->sample, field, column, heights, scratch, err));
 
     bool estimates = lath_sketch_is_started(&own->sketch);
-    if (estimates || !lath_type_is_text(&field->type)) LATH_TRY(tally(observer, shard, column, scratch, err));
+    if (estimates || !is_tallied_late(&field->type)) LATH_TRY(tally(observer, shard, column, scratch, err));
     if (estimates) return add_to_sketch(&own->sketch, field, column, scratch, err);
     LATH_TRY(lath_census_add(&observer->census, shard, column, scratch, err));
     const lath_key_table *table = table_of(observer, shard);

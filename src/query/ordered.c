@@ -38,16 +38,12 @@ void *lath_scratch_array(lath_buffer *buffer, size_t count, size_t item_size, la
 
 lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_rows *out,
                             lath_error *err) {
-    size_t length = column->length, count = 0;
+    size_t length = column->length;
     *out = (lath_rows){NULL, length - column->null_count};
     if (!column->null_count || !out->count) return LATH_OK;
-    uint32_t *rows = lath_scratch_array(&scratch->valid_rows, length, sizeof *rows, err);
+    uint32_t *rows = lath_scratch_array(&scratch->valid_rows, length + 64, sizeof *rows, err);
     if (!rows) return LATH_NO_MEMORY;
-    const uint8_t *validity = column->validity;
-    for (size_t first = 0; first < length; first += 64) {
-        uint64_t bits = lath_load64(validity + first / 8) & lath_low_bits(length - first);
-        for (; bits; bits &= bits - 1) rows[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
-    }
+    lath_figures()->list_bits(column->validity, length, rows);
     out->rows = rows;
     return LATH_OK;
 }

@@ -104,6 +104,28 @@ static void spread(lath_member *members, size_t count, lath_member *spare) {
         if (places[b] - first > SMALL_RANGE) spread(members + first, places[b] - first, spare);
 }
 
+/* Where two texts that agree up to `depth` first differ, or `most` if that is sooner. */
+static size_t first_difference(lath_bytes a, lath_bytes b, size_t depth, size_t most) {
+    most = LATH_MIN(most, LATH_MIN(a.size, b.size));
+    for (; depth < most; depth += 8) {
+        uint64_t difference = lath_load64(a.data + depth) ^ lath_load64(b.data + depth);
+        if (difference) return LATH_MIN(depth + (size_t)__builtin_ctzll(difference) / 8, most);
+    }
+    return most;
+}
+
+/* Gives texts that tie up to `depth` their next words, past all that they share. Returns where those start.
+ */
+static size_t go_deeper(const sorter *s, lath_member *members, size_t count, size_t depth) {
+    lath_bytes first = text_of(s, members->worker, members->group);
+    size_t shared = SIZE_MAX;
+    for (size_t i = 1; i < count && shared > depth; i++)
+        shared = first_difference(first, text_of(s, members[i].worker, members[i].group), depth, shared);
+    for (size_t i = 0; i < count; i++)
+        members[i].word = word_of(s, members[i].worker, members[i].group, shared);
+    return shared;
+}
+
 /* Sorts a range by its words. Ties are repeats, unless their text goes on: those wait in `pending`. */
 static lath_status sort_range(const sorter *s, range whole, worker_state *state, size_t *repeats,
                               lath_error *err) {
@@ -113,9 +135,8 @@ static lath_status sort_range(const sorter *s, range whole, worker_state *state,
     for (size_t first = 0, end = 1; first < whole.count; first = end++) {
         while (end < whole.count && members[end].word == members[first].word) end++;
         if (end - first > 1 && s->text && text_goes_on(members[first].word)) {
-            range tie = {whole.first + first, end - first, whole.depth + TEXT_STEP};
-            for (size_t i = first; i < end; i++)
-                members[i].word = word_of(s, members[i].worker, members[i].group, tie.depth);
+            range tie = {whole.first + first, end - first,
+                         go_deeper(s, members + first, end - first, whole.depth + TEXT_STEP)};
             LATH_TRY(lath_buffer_append(&state->pending, &tie, sizeof tie, err));
         } else {
             for (size_t i = first + 1; i < end; i++) members[i].group |= REPEAT;
@@ -174,10 +195,7 @@ static size_t shared_prefix(const sorter *s) {
         for (uint32_t group = 1; prefix.size && group <= s->tables[w]->count; group++) {
             lath_bytes text = text_of(s, w, group);
             if (!prefix.data) prefix = text;
-            size_t same = LATH_MIN(prefix.size, text.size);
-            if (memcmp(prefix.data, text.data, same) != 0)
-                for (same = 0; prefix.data[same] == text.data[same];) same++;
-            prefix.size = same;
+            prefix.size = first_difference(prefix, text, 0, SIZE_MAX);
         }
     }
     return prefix.size;

@@ -13,7 +13,7 @@ lath_status lath_sketch_start(lath_sketch *sketch, lath_error *err) {
 static inline void add_hash(uint8_t *registers, uint64_t hash) {
     uint8_t *longest = &registers[hash >> (64 - INDEX_BITS)];
     int run = __builtin_ctzll(hash | UINT64_C(1) << (MAX_RUN - 1)) + 1;
-    if (LATH_UNLIKELY(run > *longest)) *longest = (uint8_t)run;
+    *longest = (uint8_t)LATH_MAX(run, *longest);
 }
 
 static void add_words(uint8_t *registers, const int64_t *words, size_t count) {

@@ -10,6 +10,7 @@ typedef struct addends {
     lath_ordered values;
     lath_row_groups groups;
     size_t count;
+    const uint64_t *weights; /* NULL, or how many times each value counts in the wide layers */
 } addends;
 
 void lath_tally_free(lath_tally_state *tally) {
@@ -32,10 +33,7 @@ lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size
 
 lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err) {
     LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
-    uint64_t *counts = (uint64_t *)layer->data;
-    if (groups.limit == 1) counts[0] += rows;
-    else
-        for (size_t row = 0; row < rows; row++) counts[groups.of_row[row]]++;
+    lath_figures()->count_numbers(groups.of_row, rows, groups.limit, (uint64_t *)layer->data);
     return LATH_OK;
 }
 
@@ -58,6 +56,7 @@ static inline lath_status add_wide(const addends *in, lath_buffer *layer, size_t
                                    lath_error *err) {
     if (LATH_UNLIKELY(layer->size != in->groups.limit * sizeof value))
         LATH_TRY(lath_layer_cover(layer, in->groups.limit, sizeof value, err));
+    if (in->weights) value *= in->weights[row];
     ((lath_i128 *)layer->data)[group_of(in, row)] += value;
     return LATH_OK;
 }
@@ -66,11 +65,17 @@ static inline void grow_square_sum(lath_square_sum *sum, lath_square_sum by) {
     sum->high += by.high + __builtin_add_overflow(sum->low, by.low, &sum->low);
 }
 
+static lath_square_sum times(lath_square_sum square, uint64_t factor) {
+    lath_u128 carry = ((square.low >> 64) * factor + ((square.low & UINT64_MAX) * factor >> 64)) >> 64;
+    return (lath_square_sum){square.low * factor, square.high * factor + carry};
+}
+
 static inline lath_status add_square(const addends *in, size_t layer, size_t row, lath_square_sum square,
                                      lath_error *err) {
     lath_buffer *squares = &in->tally->squares[layer];
     if (LATH_UNLIKELY(squares->size != in->groups.limit * sizeof square))
         LATH_TRY(lath_layer_cover(squares, in->groups.limit, sizeof square, err));
+    if (in->weights) square = times(square, in->weights[row]);
     grow_square_sum((lath_square_sum *)squares->data + group_of(in, row), square);
     return LATH_OK;
 }
@@ -156,6 +161,18 @@ bool lath_short_decimal(double value, lath_i128 *billionths) {
     return fits;
 }
 
+/* A double is its 53-bit significand times 2^(exponent - 1075). This adds one, or a sum of some. */
+static inline lath_status add_significand(const addends *in, size_t row, size_t exponent, int64_t significand,
+                                          lath_u128 square, lath_error *err) {
+    size_t position = exponent + LATH_UNIT_BIN * (size_t)LATH_BIN_BITS - 1075;
+    size_t bin = position / LATH_BIN_BITS, shift = position % LATH_BIN_BITS;
+    if (in->keep & LATH_KEEP_SQUARES) {
+        lath_square_sum shifted = {square << 2 * shift, square >> 64 >> (64 - 2 * shift)};
+        LATH_TRY(add_square(in, LATH_FIRST_SQUARE_BIN + bin, row, shifted, err));
+    }
+    return add_wide(in, &in->tally->bins[bin], row, (lath_i128)significand * (INT64_C(1) << shift), err);
+}
+
 /* Infinities and NaN are left out, because the extremes tell of them. */
 static lath_status add_double(const addends *in, size_t row, double value, lath_error *err) {
     int64_t scaled;
@@ -166,19 +183,25 @@ static lath_status add_double(const addends *in, size_t row, double value, lath_
         return add_wide(in, &in->tally->spills, row, in_billionths(scaled, places), err);
     }
     if (!isfinite(value)) return LATH_OK;
-    /* A double is its 53-bit significand times 2^(exponent - 1075). Subnormals have exponent 1. */
-    uint64_t bits = lath_load64(&value), stored_exponent = bits >> 52 & 0x7FF;
-    int64_t significand = (int64_t)((bits & lath_low_bits(52)) | (uint64_t)(stored_exponent != 0) << 52);
-    size_t position = LATH_MAX(stored_exponent, 1) + LATH_UNIT_BIN * (size_t)LATH_BIN_BITS - 1075;
+    uint64_t bits = lath_load64(&value), exponent = bits >> 52 & 0x7FF; /* 0 for subnormals, which mean 1 */
+    int64_t size = (int64_t)((bits & lath_low_bits(52)) | (uint64_t)(exponent != 0) << 52);
     int64_t sign = 1 - 2 * (int64_t)(bits >> 63);
-    size_t bin = position / LATH_BIN_BITS, shift = position % LATH_BIN_BITS;
-    if (in->keep & LATH_KEEP_SQUARES) {
-        lath_u128 square = square_of(significand).low;
-        lath_square_sum shifted = {square << 2 * shift, square >> 64 >> (64 - 2 * shift)};
-        LATH_TRY(add_square(in, LATH_FIRST_SQUARE_BIN + bin, row, shifted, err));
+    return add_significand(in, row, LATH_MAX(exponent, 1), size * sign, square_of(size).low, err);
+}
+
+static lath_status add_doubles_of_one_group(const addends *in, const double *values, lath_error *err) {
+    for (size_t first = 0; first < in->count; first += LATH_EXPONENT_BLOCK) {
+        lath_exponent_sums block;
+        uint32_t others[LATH_EXPONENT_BLOCK];
+        size_t count = LATH_MIN(in->count - first, LATH_EXPONENT_BLOCK);
+        size_t left = lath_figures()->add_by_exponent(values + first, count, &block, others);
+        for (size_t i = 0; i < LATH_EXPONENTS; i++)
+            if (block.squares[i])
+                LATH_TRY(
+                    add_significand(in, 0, block.first_exponent + i, block.sums[i], block.squares[i], err));
+        for (size_t i = 0; i < left; i++) LATH_TRY(add_double(in, 0, values[first + others[i]], err));
     }
-    return add_wide(in, &in->tally->bins[bin], row, (lath_i128)(significand * sign) * (INT64_C(1) << shift),
-                    err);
+    return LATH_OK;
 }
 
 /* Finds a scale at which all the doubles are short decimals, if it can do so by going up from the last. */
@@ -203,8 +226,10 @@ static lath_status add_doubles(const addends *in, lath_query_scratch *scratch, l
     if (!words) return LATH_NO_MEMORY;
     if (scale_batch(values, in->count, &in->tally->scale, words))
         return add_to_cells(in, in->tally->scale, words, in->keep, err);
-    for (size_t row = 0; row < in->count; row++) words[row] = lath_word_of_double(values[row]);
-    if (in->keep & LATH_KEEP_SUM)
+    lath_figures()->order_doubles(values, in->count, words);
+    if (in->keep & LATH_KEEP_SUM && in->groups.limit == 1)
+        LATH_TRY(add_doubles_of_one_group(in, values, err));
+    else if (in->keep & LATH_KEEP_SUM)
         for (size_t row = 0; row < in->count; row++) LATH_TRY(add_double(in, row, values[row], err));
     return add_to_cells(in, LATH_DOUBLES_LAYER, words, LATH_KEEP_EXTREMES, err);
 }
@@ -286,4 +311,23 @@ lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, uns
     if (column->form == LATH_FORM_SCALED) return add_to_cells(&in, column->scale, in.values.words, keep, err);
     if (lath_type_is_float(in.type)) return add_doubles(&in, scratch, err);
     return add_to_cells(&in, 0, in.values.words, keep, err);
+}
+
+lath_status lath_tally_add_counted(lath_tally_state *tally, const lath_type *type, unsigned keep,
+                                   const int64_t *words, const uint64_t *counts, size_t count,
+                                   lath_error *err) {
+    if (!count) return LATH_OK;
+    addends in = {
+        .tally = tally, .type = type, .keep = keep, .groups.limit = 1, .count = count, .weights = counts};
+    bool floats = lath_type_is_float(type);
+    int layer = floats ? LATH_DOUBLES_LAYER : 0;
+    LATH_TRY(add_to_cells(&in, layer, words, LATH_KEEP_EXTREMES, err));
+    for (size_t i = 0; i < count; i++) {
+        ((int64_t *)tally->cells[layer].data)[LATH_CELL_COUNT] += (int64_t)counts[i] - 1;
+        if (!(keep & LATH_KEEP_SUM)) continue;
+        LATH_TRY(floats ? add_double(&in, i, lath_double_of_word(words[i]), err)
+                        : add_wide(&in, &tally->spills, i, words[i], err));
+        if (!floats && keep & LATH_KEEP_SQUARES) LATH_TRY(add_square(&in, 0, i, square_of(words[i]), err));
+    }
+    return LATH_OK;
 }

@@ -51,6 +51,11 @@ typedef struct lath_tally_state {
 lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, unsigned keep,
                            const lath_column *column, lath_row_groups groups, lath_query_scratch *scratch,
                            lath_error *err);
+
+/* Adds ordered words, each as many times as its count says, to a tally of one group that keeps extremes. */
+lath_status lath_tally_add_counted(lath_tally_state *tally, const lath_type *type, unsigned keep,
+                                   const int64_t *words, const uint64_t *counts, size_t count,
+                                   lath_error *err);
 void lath_tally_free(lath_tally_state *tally);
 
 /* Lengthens a layer with zeros to hold `groups` items. */
