@@ -7,6 +7,7 @@
 #include "signals.h"
 #include "terminal.h"
 #include <fcntl.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -102,7 +103,14 @@ static void hold_standard_streams(void) {
         if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Each of many small files needs the same buffers, whose pages would else be given back and faulted anew. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     if (argc < 2) {
         cli_print_overview(stderr);
         return EXIT_USAGE;

@@ -11,6 +11,7 @@ struct lath_input {
     int fd;
     uint64_t start, size; /* of a regular file; standard input may have been read up to `start` */
     int64_t stored_size;  /* -1 unless it is a regular file with a path */
+    lath_buffer held;     /* all of a small file */
     /* Of a stream; else NULL. */
     lath_window *window;
     lath_reader *chain;
@@ -53,6 +54,14 @@ static void close_stream(lath_input *input) {
     input->chain = input->pipe = NULL;
 }
 
+/* Its many short reads would each cost more than copying it does. */
+static lath_status hold_if_small(lath_input *input, lath_error *err) {
+    enum { SMALL = 64 << 10 };
+    if (input->size > SMALL) return LATH_OK;
+    LATH_TRY(lath_buffer_reserve(&input->held, input->size, err));
+    return lath_file_read_at(input->fd, input->start, input->held.data, input->size, err);
+}
+
 static lath_status open_input(lath_input *input, const char *path, const char *encoding, lath_error *err) {
     bool standard = strcmp(path, "-") == 0;
     input->name = lath_excerpt_of(standard ? "standard input" : path);
@@ -65,7 +74,7 @@ static lath_status open_input(lath_input *input, const char *path, const char *e
     if (encoding) LATH_TRY(lath_chain_iconv(&input->chain, encoding, err));
     if (input->pipe || input->chain != undecoded) return lath_window_open(input->chain, &input->window, err);
     close_stream(input);
-    return LATH_OK;
+    return hold_if_small(input, err);
 }
 
 lath_status lath_input_open(const char *path, const char *encoding, lath_input **out, lath_error *err) {
@@ -82,6 +91,7 @@ void lath_input_close(lath_input *input) {
     if (!input) return;
     close_stream(input);
     if (input->fd >= 0) close(input->fd);
+    lath_buffer_free(&input->held);
     lath_free(input);
 }
 
@@ -103,6 +113,10 @@ lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, voi
         return lath_blame(input->name.text, lath_window_read(input->window, offset, size, out, got, err),
                           err);
     *got = offset < input->size ? (size_t)LATH_MIN(size, input->size - offset) : 0;
+    if (input->held.data) {
+        if (*got) memcpy(out, input->held.data + offset, *got);
+        return LATH_OK;
+    }
     return lath_blame(input->name.text, lath_file_read_at(input->fd, input->start + offset, out, *got, err),
                       err);
 }

@@ -15,10 +15,10 @@ static bool is_spaced(const lath_csv_shapes *v) {
 
 /* Spaces decide where a quote may open, so they are supposed first and given up if a row lacks one. */
 static lath_status try_delimiter(const lath_csv_table *table, lath_csv_slicer *s, lath_csv_place from,
-                                 uint8_t delimiter, lath_csv_shapes *v, lath_error *err) {
+                                 uint8_t delimiter, bool may_be_spaced, lath_csv_shapes *v, lath_error *err) {
     lath_split_rules rules = table->layout.rules;
     rules.delimiter = delimiter;
-    rules.spaced = delimiter != ' ' && delimiter != LATH_NO_BYTE;
+    rules.spaced = may_be_spaced && delimiter != ' ' && delimiter != LATH_NO_BYTE;
     LATH_TRY(lath_csv_find_shapes(table, s, from, rules, v, err));
     if (!rules.spaced) return LATH_OK;
     rules.spaced = is_spaced(v);
@@ -53,17 +53,37 @@ static bool beats_earlier(const lath_csv_shapes *v, const lath_csv_shapes *earli
            (matching == earlier->matching && v->odd_quotes < earlier->odd_quotes);
 }
 
+static bool has_pair(const uint8_t *text, size_t size, const char pair[2]) {
+    uint8_t found = 0;
+    for (size_t i = 1; i < size; i++)
+        found |= (text[i - 1] == (uint8_t)pair[0]) & (text[i] == (uint8_t)pair[1]);
+    return found;
+}
+
 static lath_status find_delimiter(const lath_csv_table *table, lath_csv_slicer *s, lath_csv_place from,
                                   lath_csv_shapes *best, lath_csv_shapes *other, lath_error *err) {
     const lath_split_rules *rules = &table->layout.rules;
     best->matching = 0;
-    for (const char *candidate = "\t;|,"; *candidate; candidate++) {
-        uint8_t delimiter = (uint8_t)*candidate;
+    /* A short file is searched first, which spares the surveys that could find nothing. */
+    enum { SHORT_FILE = 256 << 10 };
+    static const char candidates[][2] = {{'\t', ' '}, {';', ' '}, {'|', ' '}, {',', ' '}};
+    bool occurs[LATH_COUNT_OF(candidates)], may_be_spaced[LATH_COUNT_OF(candidates)];
+    lath_csv_slicer_seek(s, &table->layout, from.offset, from.offset);
+    uint64_t size = UINT64_MAX;
+    if (lath_input_size(table->layout.input, &size) && size < SHORT_FILE)
+        LATH_TRY(lath_csv_slicer_load(s, size, err));
+    for (size_t i = 0; i < LATH_COUNT_OF(candidates); i++) {
+        occurs[i] = !s->at_end || memchr(s->text, *candidates[i], s->loaded);
+        may_be_spaced[i] = !s->at_end || (occurs[i] && has_pair(s->text, s->loaded, candidates[i]));
+    }
+    for (size_t i = 0; i < LATH_COUNT_OF(candidates); i++) {
+        uint8_t delimiter = (uint8_t)*candidates[i];
+        if (!occurs[i]) continue;
         if (delimiter == rules->quote || delimiter == rules->escape || delimiter == rules->comment) continue;
-        LATH_TRY(try_delimiter(table, s, from, delimiter, other, err));
+        LATH_TRY(try_delimiter(table, s, from, delimiter, may_be_spaced[i], other, err));
         if (is_separator(other) && beats_earlier(other, best)) *best = *other;
     }
-    return best->matching ? LATH_OK : try_delimiter(table, s, from, LATH_NO_BYTE, best, err);
+    return best->matching ? LATH_OK : try_delimiter(table, s, from, LATH_NO_BYTE, false, best, err);
 }
 
 /* Excel's first line `sep=;`, perhaps in quotes. */
@@ -126,7 +146,7 @@ static lath_status find_dialect(lath_csv_table *table, lath_csv_slicer *s, lath_
     if (delimiter && (delimiter == rules->quote || delimiter == rules->escape || delimiter == rules->comment))
         return lath_fail(err, LATH_USAGE,
                          "the separator cannot also be the quote, the escape or the comment mark");
-    if (delimiter) LATH_TRY(try_delimiter(table, s, from, delimiter, &surveys[0], err));
+    if (delimiter) LATH_TRY(try_delimiter(table, s, from, delimiter, true, &surveys[0], err));
     else LATH_TRY(find_delimiter(table, s, from, &surveys[0], &surveys[1], err));
 
     *rules = surveys[0].rules;

@@ -253,6 +253,18 @@ static void spot_check(lath_csv_parse *p) {
     }
 }
 
+/* A column with no values yet would go the general way for a whole slice, so a few cells choose its
+ * kernel. They are then parsed again with the rest. */
+static void warm_up(lath_csv_parse *p) {
+    enum { CELLS = 4 };
+    lath_csv_evidence *e = p->evidence;
+    if (p->is_final || e->reading.verdict != LATH_NO_VALUES) return;
+    lath_csv_value value;
+    for (size_t row = 0; row < p->in.cells.count && e->typed_cells + e->text_cells < CELLS; row++)
+        if (cell_text(p, row).size) parse_cell(p, row, sizeof(int64_t), &value);
+    e->typed_cells = e->text_cells = 0;
+}
+
 void lath_csv_parse_cells(lath_csv_parse *p) {
     const lath_type *type = &p->evidence->reading.type;
     int scale = p->scale;
@@ -261,6 +273,7 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     p->faulty_row = SIZE_MAX;
     if (p->in.has_empty) start_nulls(p);
     if (p->in.has_bytes && !p->in.cells.longest) p->evidence->seen |= LATH_SEEN_NULL_WORD;
+    warm_up(p);
     if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 
     if (p->evidence->is_settled_text) spot_check(p);

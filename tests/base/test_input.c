@@ -195,10 +195,10 @@ TEST(makes_a_stream_seekable) {
 }
 
 TEST(reports_a_file_that_shrinks) {
-    int fd = file_of(text, 1000);
+    int fd = file_of(text, 100000);
     lath_input *input = input_of(dup(fd), NULL);
     assert_int_equal(ftruncate(fd, 500), 0);
-    assert_int_equal(compare(input, 1000), LATH_IO);
+    assert_int_equal(compare(input, 100000), LATH_IO);
     assert_non_null(strstr(err.message, "shrank"));
     lath_input_close(input);
     close(fd);
