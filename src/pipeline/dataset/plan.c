@@ -36,6 +36,7 @@ static lath_status plan_shape(const lath_dataset_plan *plan, const lath_shape *s
     if (!columns || !forms || !own->places) return lath_fail_memory(err);
     if (shape->is_csv) LATH_TRY(plan_readings(plan, shape, arena, err));
     own->scan = (lath_scan){.purpose = whole->purpose, .columns = columns, .forms = forms};
+    own->scan.is_printed = whole->is_printed;
     if (!shape->is_csv) own->scan.last_rows = whole->last_rows;
     for (size_t i = 0; i < whole->column_count; i++) {
         size_t joint = whole->columns[i];
