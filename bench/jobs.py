@@ -5,8 +5,8 @@ from datetime import datetime
 
 import folders
 from head import HeadJob
-from task import Filter, Query
 from stats import STATS_JOBS, StatsJob
+from task import Filter, Query
 
 
 @dataclass(frozen=True)
