@@ -5,7 +5,8 @@ option(LATH_WERROR "Treat compiler warnings as errors" OFF)
 option(LATH_TESTS "Build the C tests" OFF)
 set(LATH_ARROW_DIR "" CACHE PATH "The folder of the pyarrow package; if set, the benchmarks are built")
 
-if(NOT CMAKE_BUILD_TYPE)
+# A project that includes this one chooses for itself.
+if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
@@ -26,17 +27,36 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/kernels/")
-add_library(lath STATIC ${library_sources} ${LATH_KERNEL_OBJECTS})
-target_include_directories(lath PUBLIC include PRIVATE src)
-target_link_libraries(lath PRIVATE m ${LATH_DEPENDENCIES})
+add_library(lath_objects OBJECT ${library_sources})
+target_include_directories(lath_objects PRIVATE include src)
+target_link_libraries(lath_objects PRIVATE ${LATH_DEPENDENCIES})
+
+function(lath_add_library target kind exported_name)
+    add_library(${target} ${kind} $<TARGET_OBJECTS:lath_objects> ${LATH_KERNEL_OBJECTS})
+    add_library(lath::${exported_name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME lath EXPORT_NAME ${exported_name})
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${target} PRIVATE m "$<BUILD_INTERFACE:${LATH_DEPENDENCIES}>"
+                                            "$<INSTALL_INTERFACE:${LATH_DEPENDENCY_NAMES}>")
+endfunction()
+
+lath_add_library(lath STATIC static)
+if(LATH_KERNEL_TESTS_ONLY)
+    enable_testing()
+    add_subdirectory(tests)
+    return()
+endif()
+
+# Until 1.0, each minor version may change the binary interface.
+lath_add_library(lath_shared SHARED lath)
+set_target_properties(lath_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-if(command_sources AND NOT LATH_KERNEL_TESTS_ONLY)
-    add_executable(lath_command ${command_sources})
-    set_target_properties(lath_command PROPERTIES OUTPUT_NAME lath)
-    target_link_libraries(lath_command PRIVATE lath)
-    include(cmake/install.cmake)
-endif()
+add_executable(lath_command ${command_sources})
+set_target_properties(lath_command PROPERTIES OUTPUT_NAME lath)
+target_link_libraries(lath_command PRIVATE lath)
+include(cmake/install.cmake)
 
 if(LATH_TESTS)
     enable_testing()

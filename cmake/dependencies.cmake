@@ -1,7 +1,9 @@
-# Finds the system libraries. Sets LATH_DEPENDENCIES.
+# Finds the system libraries. Sets LATH_DEPENDENCIES to their targets, and LATH_DEPENDENCY_NAMES to the names
+# by which users of the installed static library link them.
 
 find_package(Threads REQUIRED)
 set(LATH_DEPENDENCIES Threads::Threads)
+set(LATH_DEPENDENCY_NAMES pthread)
 
 function(lath_require library header package)
     find_library(${library}_LIBRARY ${library})
@@ -9,10 +11,11 @@ function(lath_require library header package)
     if(NOT ${library}_LIBRARY OR NOT ${library}_INCLUDE_DIR)
         message(FATAL_ERROR "The ${library} library is missing. On Debian or Ubuntu, install ${package}.")
     endif()
-    add_library(lath::${library} UNKNOWN IMPORTED)
+    add_library(lath::${library} UNKNOWN IMPORTED GLOBAL)
     set_target_properties(lath::${library} PROPERTIES IMPORTED_LOCATION ${${library}_LIBRARY}
                           INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
     set(LATH_DEPENDENCIES ${LATH_DEPENDENCIES} lath::${library} PARENT_SCOPE)
+    set(LATH_DEPENDENCY_NAMES ${LATH_DEPENDENCY_NAMES} ${library} PARENT_SCOPE)
 endfunction()
 
 lath_require(zstd zstd.h libzstd-dev)

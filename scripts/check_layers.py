@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # From the bottom up. Folders of one layer do not include each other.
-LAYERS = [["base"], ["kernels"], ["column"], ["text"], ["csv", "parquet", "query"], ["pipeline"]]
+LAYERS = [["base"], ["kernels"], ["column"], ["text"], ["csv", "parquet", "query"], ["pipeline"], ["api"]]
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
 INTRINSICS = re.compile(r"\w*intrin\.h|arm_\w+\.h")

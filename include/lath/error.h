@@ -2,6 +2,8 @@
 #ifndef LATH_ERROR_H
 #define LATH_ERROR_H
 
+#define LATH_API __attribute__((visibility("default")))
+
 typedef enum lath_status {
     LATH_OK = 0,
     LATH_USAGE,       /* an option or column name is wrong */

@@ -16,6 +16,7 @@
 #define LATH_LATH_H
 
 #include <lath/error.h>
+#include <lath/table.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,8 +24,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define LATH_API __attribute__((visibility("default")))
 
 LATH_API const char *lath_version(void);
 
@@ -69,7 +68,7 @@ typedef struct lath_job lath_job;
 /* `*out` is NULL after a failure. */
 LATH_API lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err);
 
-/* Accepts NULL. */
+/* Accepts NULL. The job's open streams keep what they need of it. */
 LATH_API void lath_job_free(lath_job *job);
 
 /* Several inputs are one table. `path` of "-" is standard input, which a job with no input also reads. */
@@ -99,6 +98,18 @@ LATH_API void lath_job_on_progress(lath_job *job,
 
 /* Writes to the option "output", else to standard output. After a failure an output file is as it was. */
 LATH_API lath_status lath_job_run(const lath_job *job, lath_error *err);
+
+/* Runs the job into memory, normally in one pass. The caller frees `*out`, which is NULL after a failure. */
+LATH_API lath_status lath_job_read(const lath_job *job, lath_table **out, lath_error *err);
+
+/* Runs the job as a stream, on threads that stay a few batches ahead. It returns once the types are final,
+ * which for CSV takes a pass. On success the caller releases `out`, which stops the threads, and changes
+ * the job no more until then. Batches own their memory, and may be released on any thread.
+ * Notes and progress come only inside this call and `get_next`, on the calling thread. */
+LATH_API lath_status lath_job_scan(const lath_job *job, struct ArrowArrayStream *out, lath_error *err);
+
+/* Why `get_next` of a stream from lath_job_scan() failed; LATH_OK if it has not. */
+LATH_API lath_status lath_scan_status(const struct ArrowArrayStream *stream, lath_error *err);
 
 #ifdef __cplusplus
 }

@@ -40,7 +40,7 @@ static uint8_t *map_huge_pages(size_t size) {
 static lath_status extend_mapping(lath_buffer *buffer, size_t size, lath_error *err) {
     uint8_t *data = mremap(buffer->data, buffer->capacity + LATH_PADDING, size, MREMAP_MAYMOVE);
     if (data == MAP_FAILED) return lath_fail_memory(err);
-    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING, NULL};
+    *buffer = (lath_buffer){data, buffer->size, .capacity = size - LATH_PADDING};
     return LATH_OK;
 }
 
@@ -49,12 +49,22 @@ static lath_status move_to_larger(lath_buffer *buffer, size_t size, lath_error *
     if (!data) return lath_fail_memory(err);
     if (buffer->data) memcpy(data, buffer->data, buffer->size);
     free(buffer->data);
-    *buffer = (lath_buffer){data, buffer->size, size - LATH_PADDING, NULL};
+    *buffer = (lath_buffer){data, buffer->size, .capacity = size - LATH_PADDING};
+    return LATH_OK;
+}
+
+static lath_status leave_lent_memory(lath_buffer *buffer, size_t extra, lath_error *err) {
+    lath_buffer own = {0};
+    LATH_TRY(lath_buffer_grow(&own, buffer->size + extra, err));
+    memcpy(own.data, buffer->data, buffer->size);
+    own.size = buffer->size;
+    *buffer = own;
     return LATH_OK;
 }
 
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
     if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
+    if (buffer->is_lent) return leave_lent_memory(buffer, extra, err);
     lath_budget *budget = buffer->budget ? buffer->budget : lath_budget_current();
     /* Spare room is charged too, so a large buffer in a budget takes less of it. */
     size_t spare = budget && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
@@ -81,6 +91,7 @@ lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t si
 }
 
 void lath_buffer_free(lath_buffer *buffer) {
+    if (buffer->is_lent) *buffer = (lath_buffer){0};
     size_t size = buffer->capacity + LATH_PADDING;
     lath_budget_refund(buffer->budget, size);
     if (is_mapped(size)) munmap(buffer->data, size);

@@ -15,6 +15,7 @@ typedef struct lath_buffer {
     uint8_t *data;
     size_t size, capacity;
     struct lath_budget *budget; /* that is charged for it; see base/budget.h */
+    bool is_lent; /* the memory is someone else's, so it is left behind on growing, and never freed */
 } lath_buffer;
 
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err);

@@ -2,15 +2,11 @@
 
 #include "kernels/bitmap.h"
 
-static bool has_offsets(const lath_type *type) {
-    return lath_type_is_text(type) || type->id == LATH_TYPE_LIST || type->id == LATH_TYPE_MAP;
-}
-
 lath_status lath_builder_init(lath_builder *builder, const lath_field *field, lath_error *err) {
     *builder = (lath_builder){.field = field};
     LATH_TRY(lath_buffer_reserve(&builder->values, sizeof(int32_t), err));
     if (lath_type_is_text(&field->type)) LATH_TRY(lath_buffer_reserve(&builder->bytes, 0, err));
-    if (has_offsets(&field->type))
+    if (lath_type_has_offsets(&field->type))
         LATH_TRY(lath_buffer_append(&builder->values, &(int32_t){0}, sizeof(int32_t), err));
     if (!field->child_count) return LATH_OK;
 
@@ -35,7 +31,7 @@ void lath_builder_free(lath_builder *builder) {
 
 void lath_builder_clear(lath_builder *builder) {
     builder->length = builder->null_count = builder->validity.size = builder->bytes.size = 0;
-    builder->values.size = has_offsets(&builder->field->type) ? sizeof(int32_t) : 0;
+    builder->values.size = lath_type_has_offsets(&builder->field->type) ? sizeof(int32_t) : 0;
     for (size_t i = 0; i < builder->field->child_count; i++) lath_builder_clear(&builder->children[i]);
 }
 
@@ -130,7 +126,7 @@ static lath_status end_range(lath_builder *builder, lath_error *err) {
 }
 
 lath_status lath_builder_end_nested(lath_builder *builder, lath_error *err) {
-    if (has_offsets(&builder->field->type)) LATH_TRY(end_range(builder, err));
+    if (lath_type_has_offsets(&builder->field->type)) LATH_TRY(end_range(builder, err));
     return add_valid_rows(builder, 1, err);
 }
 
@@ -140,7 +136,7 @@ lath_status lath_builder_append_null(lath_builder *builder, lath_error *err) {
     size_t width = lath_type_width(type);
     if (type->id == LATH_TYPE_NULL) return add_rows_of(builder, &(lath_column){0}, 0, 1, err);
     if (type->id == LATH_TYPE_BOOL) return lath_builder_append_values(builder, &no, &no, 1, err);
-    if (has_offsets(type)) LATH_TRY(end_range(builder, err));
+    if (lath_type_has_offsets(type)) LATH_TRY(end_range(builder, err));
     for (size_t i = 0; type->id == LATH_TYPE_STRUCT && i < builder->field->child_count; i++)
         LATH_TRY(lath_builder_append_null(&builder->children[i], err));
     LATH_TRY(lath_buffer_reserve(&builder->values, width, err));
@@ -229,7 +225,7 @@ static lath_status append_fixed(lath_builder *builder, const lath_column *column
 static lath_status append_contents(lath_builder *builder, const lath_column *column, size_t first,
                                    size_t count, lath_error *err) {
     const lath_type *type = &builder->field->type;
-    if (has_offsets(type) && column->form == LATH_FORM_ARROW)
+    if (lath_type_has_offsets(type) && column->form == LATH_FORM_ARROW)
         return append_ranges(builder, column, first, count, err);
     if (lath_type_is_text(type)) return append_scattered_text(builder, column, first, count, err);
     if (type->id == LATH_TYPE_BOOL) return append_bits(builder, column, first, count, err);

@@ -32,6 +32,8 @@ struct lath_sink {
     /* Set by the pass: rows count as soon as they are appended, so the sink may commit a part of a piece
      * after lath_crew_await_turn. */
     bool may_commit_early;
+    /* May be NULL. Hears how many rows a piece will have, when that is known before the first. */
+    void (*expect)(lath_sink *sink, lath_turn turn, size_t rows);
 };
 
 /* Carries a piece of one batch through a sink, as worker 0 outside a run. */

@@ -57,6 +57,8 @@ struct lath_source {
     bool provisional;         /* the first pass may change the schema, or turn out void */
     bool accepts_every_piece; /* `commit_piece` neither fails nor discards */
     int64_t row_count;        /* -1 unless known without a pass */
+    /* May be NULL. The rows of a piece of this pass, had it no predicate. */
+    size_t (*count_rows)(const lath_source *source, size_t piece);
 };
 
 #endif

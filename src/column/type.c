@@ -16,3 +16,36 @@ int64_t lath_ticks_per_second(lath_time_unit unit) {
     static const int64_t ticks[] = {1, 1000, 1000000, 1000000000};
     return ticks[unit];
 }
+
+size_t lath_field_count(const lath_field *field) {
+    size_t count = 1;
+    for (size_t i = 0; i < field->child_count; i++) count += lath_field_count(&field->children[i]);
+    return count;
+}
+
+static bool copy_text(const char **text, lath_arena *arena) {
+    return !*text || (*text = lath_arena_text(arena, *text, strlen(*text)));
+}
+
+static bool copy_bytes(lath_bytes *bytes, lath_arena *arena) {
+    return (bytes->data = (const uint8_t *)lath_arena_text(arena, bytes->data, bytes->size));
+}
+
+lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err) {
+    lath_field copy = *field, *children = lath_arena_alloc(arena, field->child_count, sizeof *children);
+    lath_key_value *metadata = lath_arena_alloc(arena, field->metadata_count, sizeof *metadata);
+    if (!children || !metadata || !copy_text(&copy.name, arena) || !copy_text(&copy.type.time_zone, arena))
+        return lath_fail_memory(err);
+    for (size_t i = 0; i < field->metadata_count; i++) {
+        metadata[i] = field->metadata[i];
+        if (!copy_bytes(&metadata[i].key, arena) || !copy_bytes(&metadata[i].value, arena))
+            return lath_fail_memory(err);
+    }
+    for (size_t i = 0; i < field->child_count; i++)
+        LATH_TRY(lath_field_copy(&field->children[i], arena, &children[i], err));
+    copy.children = children;
+    copy.metadata = metadata;
+    copy.text_cause = NULL;
+    *out = copy;
+    return LATH_OK;
+}

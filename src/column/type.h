@@ -53,6 +53,10 @@ typedef struct lath_bytes {
     size_t size;
 } lath_bytes;
 
+static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
+    return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
+}
+
 typedef struct lath_key_value {
     lath_bytes key, value;
 } lath_key_value;
@@ -80,6 +84,16 @@ static inline bool lath_type_is_text(const lath_type *type) {
 }
 
 static inline bool lath_type_is_nested(const lath_type *type) { return type->id >= LATH_TYPE_LIST; }
+
+static inline bool lath_type_has_offsets(const lath_type *type) {
+    return lath_type_is_text(type) || type->id == LATH_TYPE_LIST || type->id == LATH_TYPE_MAP;
+}
+
+/* The field and all below it. */
+size_t lath_field_count(const lath_field *field);
+
+/* `out` points only into `arena`. It has no `text_cause`. */
+lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
 
 int64_t lath_ticks_per_second(lath_time_unit unit);
 

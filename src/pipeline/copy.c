@@ -21,6 +21,7 @@ lath_status lath_run_deliver(lath_delivery delivery, lath_error *err) {
 
 static lath_status copy_rows(lath_run *run, lath_delivery delivery, lath_error *err) {
     delivery.output = run->destination.output;
+    delivery.is_irrevocable = run->destination.outlet && run->destination.outlet->is_irrevocable;
     delivery.limit = run->job->limit;
     delivery.open_sink = open_sink;
     return lath_run_deliver(delivery, err);

@@ -57,6 +57,7 @@ static void close_sink(lath_pass *pass) {
 }
 
 static bool can_take_back(const lath_delivery *delivery) {
+    if (delivery->is_irrevocable) return false;
     /* A pass that stops at a limit never learns the types of the whole file. */
     return delivery->limit == UINT64_MAX && (!delivery->output || lath_output_can_restart(delivery->output));
 }

@@ -15,6 +15,7 @@ typedef struct lath_delivery {
     lath_source *source;
     lath_input *input;   /* that the source reads, or NULL */
     lath_output *output; /* that the sink writes before it finishes, or NULL */
+    bool is_irrevocable; /* the sink has no output, but gives its rows away before it finishes */
     lath_scan_purpose purpose;
     const char *where; /* or NULL */
     uint64_t limit;    /* of rows, or UINT64_MAX */

@@ -138,6 +138,7 @@ lath_table_sink_options lath_destination_table_options(const lath_destination *d
 
 lath_status lath_destination_sink(const lath_destination *destination, const lath_field *schema,
                                   lath_crew *crew, lath_sink **out, lath_error *err) {
+    if (destination->outlet) return lath_block_sink_open(schema, destination->outlet, crew, out, err);
     lath_output *output = destination->output;
     lath_csv_sink_options csv = {LATH_FLAVOR_CSV};
     switch (destination->format) {

@@ -10,6 +10,7 @@ typedef struct lath_destination {
     const lath_job *job;
     lath_output *output;
     lath_folder *folder; /* instead, for partitions */
+    lath_outlet *outlet; /* instead, for Arrow; there is then no format */
     lath_format format;
     bool format_is_default; /* neither --format nor an extension chose it */
     bool types_are_provisional;

@@ -30,7 +30,11 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
     *out = NULL;
     if ((size_t)command >= LATH_COUNT_OF(commands)) return lath_fail(err, LATH_USAGE, "unknown command");
     lath_job *job = lath_alloc(1, sizeof *job);
-    if (!job) return lath_fail_memory(err);
+    if (job) job->holders = lath_arena_alloc(&job->arena, 1, sizeof *job->holders);
+    if (!job || !job->holders) {
+        lath_free(job);
+        return lath_fail_memory(err);
+    }
     job->command = command;
     job->limit = command == LATH_COMMAND_HEAD || command == LATH_COMMAND_TAIL ? GLIMPSE_ROWS : LATH_NO_LIMIT;
     *out = job;
@@ -38,7 +42,7 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
 }
 
 void lath_job_free(lath_job *job) {
-    if (!job) return;
+    if (!job || !lath_let_go(job->holders)) return;
     lath_buffer_free(&job->inputs);
     lath_buffer_free(&job->nulls);
     lath_buffer_free(&job->types);
@@ -80,7 +84,8 @@ static lath_status check_overwrite(const lath_run *run, const char *written, lat
 
 static lath_status check_paths(const lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
-    LATH_TRY(check_overwrite(run, job->output, err));
+    bool has_output = !run->destination.outlet;
+    if (has_output) LATH_TRY(check_overwrite(run, job->output, err));
     size_t standard = 0;
     for (size_t i = 0; i < lath_job_input_count(job); i++)
         standard += lath_path_is_standard(lath_job_input(job, i));
@@ -88,14 +93,17 @@ static lath_status check_paths(const lath_run *run, lath_error *err) {
     if (standard && job->schema_file && lath_path_is_standard(job->schema_file))
         return lath_fail(err, LATH_USAGE, "--schema and the input cannot both be standard input");
     if (!job->rejects_file) return LATH_OK;
-    if (lath_outputs_collide(job->rejects_file, job->output))
+    if (has_output && lath_outputs_collide(job->rejects_file, job->output))
         return lath_fail(err, LATH_USAGE, "--rejects %s is also the output\n  write to another file",
                          lath_excerpt_of(job->rejects_file).text);
     return check_overwrite(run, job->rejects_file, err);
 }
 
-static lath_status check_command(const lath_job *job, lath_error *err) {
-    if (job->command == LATH_COMMAND_CONVERT && !job->output && !job->format)
+static lath_status check_command(const lath_job *job, bool has_output, lath_error *err) {
+    const char *writing = job->output ? "output" : job->format ? "format" : job->parquet_option;
+    if (!has_output && writing)
+        return lath_fail(err, LATH_USAGE, "--%s is for writing, but the rows are to be read as Arrow", writing);
+    if (has_output && job->command == LATH_COMMAND_CONVERT && !job->output && !job->format)
         return lath_fail(err, LATH_USAGE, "convert needs an output\n  name it with -o, as in -o out.parquet");
     if (job->command == LATH_COMMAND_AGG && !job->keys.size && !job->statistics.size)
         return lath_fail(err, LATH_USAGE, "agg needs something to compute\n  as in --by COLS --count");
@@ -110,10 +118,11 @@ static lath_status check_command(const lath_job *job, lath_error *err) {
 
 static lath_status carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
-    LATH_TRY(check_command(job, err));
+    bool has_output = !run->destination.outlet;
+    LATH_TRY(check_command(job, has_output, err));
     LATH_TRY(lath_origin_list(&run->origin, job, err));
     LATH_TRY(check_paths(run, err));
-    LATH_TRY(lath_destination_open(&run->destination, job, err));
+    if (has_output) LATH_TRY(lath_destination_open(&run->destination, job, err));
     LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
     if (run->destination.output)
@@ -124,15 +133,19 @@ static lath_status carry_out(lath_run *run, lath_error *err) {
     LATH_TRY(lath_crew_report(run->crew, 0, 0, err));
     /* Rows that were set aside are safe before the table that lacks them appears. */
     LATH_TRY(lath_origin_finish(&run->origin, err));
-    return lath_destination_publish(&run->destination, err);
+    return has_output ? lath_destination_publish(&run->destination, err) : LATH_OK;
 }
 
-lath_status lath_job_run(const lath_job *job, lath_error *err) {
-    lath_run run = {.job = job, .meter = LATH_METER(job)};
-    lath_status status = carry_out(&run, LATH_ERROR_OR_SPARE(err));
+lath_status lath_job_run_into(const lath_job *job, lath_outlet *outlet, lath_error *err) {
+    lath_run run = {.job = job, .destination = {.job = job, .outlet = outlet}, .meter = LATH_METER(job)};
+    lath_status status = carry_out(&run, err);
     lath_origin_close(&run.origin);
     lath_crew_close(run.crew);
     lath_destination_close(&run.destination);
     lath_arena_free(&run.arena);
     return status;
+}
+
+lath_status lath_job_run(const lath_job *job, lath_error *err) {
+    return lath_job_run_into(job, NULL, LATH_ERROR_OR_SPARE(err));
 }

@@ -2,6 +2,7 @@
 #ifndef LATH_PIPELINE_JOB_H
 #define LATH_PIPELINE_JOB_H
 
+#include "column/arrow/sink.h"
 #include "csv/read.h"
 #include "parquet/read.h"
 #include "parquet/write/write.h"
@@ -30,6 +31,7 @@ typedef struct lath_wanted_statistic {
 } lath_wanted_statistic;
 
 struct lath_job {
+    lath_holders *holders; /* its maker and its streams; apart, so that the job can be copied meanwhile */
     lath_command command;
     lath_arena arena;   /* holds all the text below */
     lath_buffer inputs; /* const char *; read them with lath_job_input() */
@@ -74,6 +76,9 @@ static inline size_t lath_job_input_count(const lath_job *job) {
 static inline const char *lath_job_input(const lath_job *job, size_t index) {
     return job->inputs.size ? LATH_ITEMS(job->inputs, const char *const)[index] : "-";
 }
+
+/* lath_job_run(), with the rows going to `outlet` unless that is NULL. */
+lath_status lath_job_run_into(const lath_job *job, lath_outlet *outlet, lath_error *err);
 
 static inline lath_notes lath_job_notes(const lath_job *job) {
     return job->quiet ? (lath_notes){0} : job->notes;

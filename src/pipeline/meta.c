@@ -145,7 +145,7 @@ static lath_status print_group_heading(meta *m, size_t group, lath_error *err) {
 
 /* A narrow terminal gets the cells two at a time, each pair beside the first. */
 static lath_status write_table(meta *m, const cell_list *whole, lath_error *err) {
-    size_t width = lath_output_terminal_width(m->run->destination.output);
+    size_t width = m->run->destination.output ? lath_output_terminal_width(m->run->destination.output) : 0;
     size_t step = width && width < WHOLE_TABLE_WIDTH ? 2 : whole->count;
     for (size_t next = 1; next < whole->count;) {
         cell_list list = {1, {whole->cells[0]}};

@@ -84,6 +84,8 @@ static lath_status work_piece(void *context, lath_turn turn, lath_error *err) {
     lath_source *source = state->pass.source;
     lath_sink *sink = state->pass.sink;
     LATH_TRY(source->ops->start_piece(source, turn, err));
+    if (sink && sink->expect && source->count_rows && !state->filter)
+        sink->expect(sink, turn, (size_t)LATH_MIN(source->count_rows(source, turn.piece), state->rows_left));
     while (state->rows_left) {
         lath_batch batch = {0};
         LATH_TRY(source->ops->next_batch(source, turn, &batch, err));

@@ -4,15 +4,11 @@
 
 enum { UUID_BYTES = 16, ESCAPE_BYTES = 4 };
 
-static bool bytes_equal(lath_bytes bytes, const char *text) {
-    return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
-}
-
 static bool is_uuid(const lath_field *field) {
     if (field->type.id != LATH_TYPE_FIXED_BINARY || field->type.fixed_size != UUID_BYTES) return false;
     for (size_t i = 0; i < field->metadata_count; i++)
-        if (bytes_equal(field->metadata[i].key, "ARROW:extension:name"))
-            return bytes_equal(field->metadata[i].value, "arrow.uuid");
+        if (lath_bytes_are(field->metadata[i].key, "ARROW:extension:name"))
+            return lath_bytes_are(field->metadata[i].value, "arrow.uuid");
     return false;
 }
 

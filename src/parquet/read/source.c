@@ -145,6 +145,10 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     return LATH_OK;
 }
 
+static size_t count_rows(const lath_source *source, size_t piece) {
+    return (size_t)lath_pq_plan_piece(&((const parquet_source *)source)->plan, piece).range.rows;
+}
+
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
     parquet_source *s = (parquet_source *)source;
     if (!s->workers[turn.worker]) {
@@ -335,6 +339,7 @@ lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *opt
     parquet_source *s = lath_alloc(1, sizeof *s);
     if (!s) return lath_fail_memory(err);
     s->base.ops = &ops;
+    s->base.count_rows = count_rows;
     s->file.input = input;
     lath_status status = open_file(s, options, err);
     if (status == LATH_OK) *out = &s->base;

@@ -15,10 +15,6 @@ static const double powers_of_ten[MAX_PLACES + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5,
 
 static size_t padded(size_t size) { return (size + 3) / 4 * 4; }
 
-static bool has_offsets(const lath_type *type) {
-    return lath_type_is_text(type) || type->id == LATH_TYPE_LIST || type->id == LATH_TYPE_MAP;
-}
-
 /* The first few values rule out most numbers of places cheaply. */
 static bool scale_doubles(const double *values, size_t count, int32_t *out, uint8_t *places) {
     enum { FEW = 256 };
@@ -83,7 +79,7 @@ lath_status lath_pack(const lath_field *held, lath_packing packing, const lath_c
     header head = {packing, column->null_count > 0};
     memcpy(cut(out, sizeof head), &head, sizeof head);
     if (head.has_nulls) lath_bitmap()->append_bits(cut(out, bitmap), 0, column->validity, first, count);
-    if (has_offsets(type)) return pack_ranges(held, column, first, count, out, err);
+    if (lath_type_has_offsets(type)) return pack_ranges(held, column, first, count, out, err);
     if (type->id == LATH_TYPE_BOOL)
         lath_bitmap()->append_bits(cut(out, bitmap), 0, column->values, first, count);
     if (width)
@@ -124,7 +120,7 @@ static lath_status view_part(const lath_field *field, const uint8_t **bytes, siz
         out->null_count = rows - lath_bitmap()->count_ones(out->validity, 0, rows);
     }
     size_t width = head.packing.width ? head.packing.width : lath_type_width(type);
-    if (has_offsets(type)) {
+    if (lath_type_has_offsets(type)) {
         out->values = step(bytes, (rows + 1) * sizeof(int32_t));
         rows = (size_t)((const int32_t *)out->values)[rows];
         if (!field->child_count) out->bytes = step(bytes, rows);

@@ -1,0 +1,181 @@
+#include "column/arrow/block.h"
+
+#include "base/budget.h"
+
+enum {
+    /* Large enough that little of the last huge page is wasted, and small enough to be given back soon. */
+    SLAB_BYTES = 16 << 20,
+    FULL_BUFFER_BYTES = 64 << 20,
+    CACHE_LINE = 64,
+};
+
+typedef struct lath_slab {
+    lath_holders holders;
+    lath_buffer memory;
+} lath_slab;
+
+static void release_slab(lath_slab *slab) {
+    if (!slab || !lath_let_go(&slab->holders)) return;
+    lath_buffer_free(&slab->memory);
+    lath_free(slab);
+}
+
+void lath_block_release(lath_block *block) {
+    if (!block || !lath_let_go(&block->holders)) return;
+    for (size_t i = 0; i < LATH_COUNT_OF(block->slabs); i++) release_slab(block->slabs[i]);
+    lath_free(block);
+}
+
+void lath_block_list_push(lath_block_list *list, lath_block *block) {
+    block->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = block;
+    list->last = block;
+}
+
+lath_block *lath_block_list_pop(lath_block_list *list) {
+    lath_block *block = list->first;
+    if (block) list->first = block->next;
+    return block;
+}
+
+void lath_block_list_clear(lath_block_list *list) {
+    while (list->first) lath_block_release(lath_block_list_pop(list));
+}
+
+lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, lath_error *err) {
+    *maker = (lath_block_maker){0};
+    return lath_builder_init(&maker->rows, schema, err);
+}
+
+void lath_block_maker_free(lath_block_maker *maker) {
+    lath_builder_free(&maker->rows);
+    release_slab(maker->slab);
+    release_slab(maker->lender);
+}
+
+/* Hands out consecutive parts of some room. Without one, it only adds up their sizes. */
+typedef struct cutter {
+    uint8_t *room;
+    size_t used;
+} cutter;
+
+static uint8_t *cut(cutter *c, size_t size) {
+    uint8_t *part = c->room ? c->room + c->used : NULL;
+    c->used += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE + LATH_PADDING;
+    return part;
+}
+
+/* Gives the cutter as much room as it has added up. The caller holds `*slab`. */
+static lath_status find_room(lath_block_maker *maker, cutter *c, lath_slab **slab, lath_error *err) {
+    size_t size = c->used;
+    if (!size) return LATH_OK;
+    if (!maker->slab || size > maker->slab->memory.capacity - maker->slab->memory.size) {
+        release_slab(maker->slab);
+        if (!(maker->slab = lath_alloc(1, sizeof *maker->slab))) return lath_fail_memory(err);
+        size_t usual = LATH_MIN(maker->bytes_made, (size_t)SLAB_BYTES);
+        lath_budget *budget = lath_budget_enter(NULL); /* a slab may outlive the job */
+        lath_status status = lath_buffer_reserve(&maker->slab->memory, LATH_MAX(size, usual), err);
+        lath_budget_enter(budget);
+        LATH_TRY(status);
+    }
+    *slab = maker->slab;
+    lath_hold(&maker->slab->holders);
+    *c = (cutter){.room = maker->slab->memory.data + maker->slab->memory.size};
+    maker->slab->memory.size += size;
+    maker->bytes_made += size;
+    return LATH_OK;
+}
+
+static void lend(cutter *c, lath_buffer *buffer, size_t size) {
+    uint8_t *part = cut(c, size);
+    if (!part) return;
+    size_t kept = buffer->size; /* at most the first offset */
+    lath_buffer_free(buffer);
+    memset(part, 0, kept);
+    *buffer = (lath_buffer){.data = part, .size = kept, .capacity = size, .is_lent = true};
+}
+
+/* Of the rows' text in bytes, or of their lists in elements. */
+static size_t contents_of(const lath_column *column) {
+    const int32_t *offsets = column->values;
+    if (column->form == LATH_FORM_ARROW) return column->length ? offsets[column->length] - offsets[0] : 0;
+    size_t size = 0;
+    for (size_t row = 0; row < column->length; row++) size += lath_column_text(column, row).size;
+    return size;
+}
+
+static void lend_buffers(cutter *c, lath_builder *builder, const lath_column *sample, size_t rows) {
+    const lath_type *type = &builder->field->type;
+    size_t inner = rows;
+    if (builder->field->nullable) lend(c, &builder->validity, lath_bitmap_bytes(rows));
+    if (lath_type_has_offsets(type)) {
+        lend(c, &builder->values, (rows + 1) * sizeof(int32_t));
+        double mean = (double)contents_of(sample) / (double)LATH_MAX(sample->length, 1);
+        inner = (size_t)LATH_MIN(mean * (double)rows * 1.04, FULL_BUFFER_BYTES);
+        if (lath_type_is_text(type)) lend(c, &builder->bytes, inner);
+    } else {
+        lend(c, &builder->values,
+             type->id == LATH_TYPE_BOOL ? lath_bitmap_bytes(rows) : rows * lath_type_width(type));
+    }
+    for (size_t i = 0; i < builder->field->child_count; i++)
+        lend_buffers(c, &builder->children[i], &sample->children[i], inner);
+}
+
+lath_status lath_block_maker_expect(lath_block_maker *maker, const lath_column *sample, size_t rows,
+                                    lath_error *err) {
+    cutter c = {0};
+    lend_buffers(&c, &maker->rows, sample, rows);
+    if (c.used > FULL_BUFFER_BYTES) return LATH_OK; /* more likely an odd sample than the truth */
+    LATH_TRY(find_room(maker, &c, &maker->lender, err));
+    lend_buffers(&c, &maker->rows, sample, rows);
+    return LATH_OK;
+}
+
+static bool is_full(const lath_builder *builder) {
+    for (size_t i = 0; i < builder->field->child_count; i++)
+        if (is_full(&builder->children[i])) return true;
+    return LATH_MAX(builder->bytes.size, builder->length) > FULL_BUFFER_BYTES;
+}
+
+bool lath_block_maker_is_full(const lath_block_maker *maker) { return is_full(&maker->rows); }
+
+/* Where the buffer's bytes lie for good. */
+static const uint8_t *settle(cutter *c, const lath_buffer *buffer) {
+    if (buffer->is_lent) return buffer->data;
+    uint8_t *part = cut(c, buffer->size);
+    if (part && buffer->size) memcpy(part, buffer->data, buffer->size);
+    return part;
+}
+
+static void settle_column(cutter *c, const lath_builder *builder, lath_column *out, lath_column **spare) {
+    lath_column *children = *spare;
+    *spare += builder->field->child_count;
+    *out = (lath_column){.length = builder->length, .null_count = builder->null_count, .children = children};
+    if (builder->validity.size) out->validity = settle(c, &builder->validity);
+    out->values = settle(c, &builder->values);
+    if (lath_type_is_text(&builder->field->type)) out->bytes = settle(c, &builder->bytes);
+    for (size_t i = 0; i < builder->field->child_count; i++)
+        settle_column(c, &builder->children[i], &children[i], spare);
+}
+
+static lath_status fill_block(lath_block_maker *maker, lath_block *block, lath_error *err) {
+    cutter c = {0};
+    settle_column(&c, &maker->rows, &block->table, &(lath_column *){block->descendants});
+    LATH_TRY(find_room(maker, &c, &block->slabs[1], err));
+    settle_column(&c, &maker->rows, &block->table, &(lath_column *){block->descendants});
+
+    const lath_field *schema = maker->rows.field;
+    lath_builder_free(&maker->rows);
+    block->slabs[0] = maker->lender;
+    maker->lender = NULL;
+    return lath_builder_init(&maker->rows, schema, err);
+}
+
+lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block **out, lath_error *err) {
+    size_t descendants = lath_field_count(maker->rows.field) - 1;
+    lath_block *block = lath_alloc(1, sizeof *block + descendants * sizeof(lath_column));
+    lath_status status = block ? fill_block(maker, block, err) : lath_fail_memory(err);
+    if (status == LATH_OK) *out = block;
+    else lath_block_release(block);
+    return status;
+}

@@ -1,0 +1,51 @@
+/* Rows that own their memory, to be given to callers: what Arrow calls a record batch. */
+#ifndef LATH_COLUMN_ARROW_BLOCK_H
+#define LATH_COLUMN_ARROW_BLOCK_H
+
+#include "base/holders.h"
+#include "column/builder.h"
+
+/* It never changes once it is sealed. */
+typedef struct lath_block {
+    lath_holders holders;
+    lath_column table;           /* a struct of all columns, in Arrow's layout */
+    struct lath_slab *slabs[2];  /* the room that was set aside for it, and that for what did not fit */
+    struct lath_block *next;     /* for whoever has it in a list */
+    lath_column descendants[];
+} lath_block;
+
+/* Accepts NULL. */
+void lath_block_release(lath_block *block);
+
+/* All zero is an empty list. It holds its blocks. */
+typedef struct lath_block_list {
+    lath_block *first, *last;
+} lath_block_list;
+
+void lath_block_list_push(lath_block_list *list, lath_block *block);
+lath_block *lath_block_list_pop(lath_block_list *list); /* NULL if it is empty */
+void lath_block_list_clear(lath_block_list *list);
+
+/* Makes one block after another. Blocks are cut from slabs of huge pages, and where the number of rows
+ * can be guessed they are built in place, so that a value is written to memory once. */
+typedef struct lath_block_maker {
+    lath_builder rows; /* of the schema, as one struct column */
+    struct lath_slab *slab, *lender;
+    size_t bytes_made;
+} lath_block_maker;
+
+/* Free the maker after a failure too. All zero can be freed. */
+lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, lath_error *err);
+void lath_block_maker_free(lath_block_maker *maker);
+
+/* Before the first row of a block, sets aside room for `rows` rows like those of the struct `sample`. */
+lath_status lath_block_maker_expect(lath_block_maker *maker, const lath_column *sample, size_t rows,
+                                    lath_error *err);
+
+/* Whether the block should end, so that no offset of the next rows can overflow. */
+bool lath_block_maker_is_full(const lath_block_maker *maker);
+
+/* Moves the rows to a new block. */
+lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block **out, lath_error *err);
+
+#endif
