@@ -11,6 +11,8 @@ SUM_TOLERANCE = 1e-9
 
 
 def read_output(task: Task) -> pa.Table:
+    if task.to_memory:
+        return pa.ipc.open_file(pa.memory_map(str(task.output))).read_all()
     dialect = Dialect(quoted_newlines=task.source.dialect.quoted_newlines)
     return read(Source(task.output, task.source.types, dialect))
 

@@ -34,6 +34,13 @@ def run_process(command: list[str], task: Task, stdin: bytes = b"") -> tuple[flo
     return seconds, int(done.stderr.split()[-1]) * 1024, done.stdout
 
 
+def run_module(name: str, task: Task, setting: str, keeps: bool) -> Run:
+    """With `keeps`, even a table that is read into memory leaves an output to be checked."""
+    request = pickle.dumps((name, task, setting, keeps))
+    _, peak_bytes, seconds = run_process([sys.executable, "-m", "peers"], task, request)
+    return Run(float(seconds), peak_bytes, 0 if task.to_memory else task.output.stat().st_size)
+
+
 @dataclass(frozen=True)
 class Lath:
     """Timed from outside, so the start of the process counts."""
@@ -43,7 +50,7 @@ class Lath:
     options: tuple[str, ...] = ()
     label: str = "lath"
 
-    def run(self) -> Run:
+    def run(self, keeps: bool = False) -> Run:
         task = self.task
         words = ["convert"]
         if task.query:
@@ -69,13 +76,22 @@ class Peer:
     def label(self) -> str:
         return f"{self.name} {importlib.import_module(self.name).__version__} ({self.setting})"
 
-    def run(self) -> Run:
-        request = pickle.dumps((self.name, self.task, self.setting))
-        _, peak_bytes, seconds = run_process([sys.executable, "-m", "peers"], self.task, request)
-        return Run(float(seconds), peak_bytes, self.task.output.stat().st_size)
+    def run(self, keeps: bool = False) -> Run:
+        return run_module(f"peers.{self.name}", self.task, self.setting, keeps)
 
 
-Contestant = Lath | Peer
+@dataclass(frozen=True)
+class LathLibrary:
+    """Times itself, from the loading of the shared library on."""
+
+    task: Task
+    library: Path
+
+    def run(self, keeps: bool = False) -> Run:
+        return run_module("library", self.task, str(self.library), keeps)
+
+
+Contestant = Lath | LathLibrary | Peer
 
 
 def peer_settings(name: str, task: Task) -> list[Peer]:

@@ -11,6 +11,7 @@ import polars as pl
 import pyarrow.parquet
 
 import datasets
+import shapes
 from peers.pyarrow import read
 from task import ISO_FORMAT, Dialect, Source
 
@@ -21,6 +22,9 @@ FULL_ROWS = {
     "reviews": 3_000_000,
     "signals": 2_500_000,
     "wide": 80_000,
+    "nested": 4_000_000,
+    "nullable": 10_000_000,
+    "delta-strings": 6_000_000,
 }
 QUICK_DIVISOR = 20
 KINDS = {
@@ -86,8 +90,10 @@ class Inputs:
 
     def get(self, table: str, form: str) -> Source:
         """`form` is csv, parquet (as pyarrow writes it by default) or a key of RESPELLINGS."""
+        rows = FULL_ROWS[table] // (QUICK_DIVISOR if self.quick else 1)
+        if table in shapes.SHAPES:
+            return Source(self._cached(f"{table}.parquet", lambda path: shapes.write(table, rows, path)), {})
         if form == "csv":
-            rows = FULL_ROWS[table] // (QUICK_DIVISOR if self.quick else 1)
             return describe(
                 table, self.cached(f"{table}.csv", lambda path: datasets.write(table, rows, path))
             )

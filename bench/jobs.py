@@ -21,6 +21,7 @@ class TableJob:
     query: Query | None = None
     options: tuple[str, ...] = ()
     where: Filter | None = None
+    from_memory: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob | StatsJob
 TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
 TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
 TO_CSV = {"trips": 4, "reviews": 1.3, "signals": 2, "wide": 3}
+CSV_TO_ARROW = {"trips": 4, "reviews": 2, "signals": 2.5, "wide": 3}
+PARQUET_TO_ARROW = {"trips": 1.5, "reviews": 1.2, "signals": 1.1, "wide": 1.3}
+PARQUET_TO_ARROW |= {"nested": 1, "nullable": 1, "delta-strings": 1}
+FROM_ARROW = {"trips": 3, "reviews": 1.2, "signals": 1.5, "wide": 2.5}
 
 BY_STATION = Query(("column1",), (("min", "column2"), ("mean", "column2"), ("max", "column2")))
 BY_PAYMENT_AND_ZONE = Query(("payment", "from_zone"), (("sum", "total"), ("mean", "tip")))
@@ -80,6 +85,8 @@ JOBS: list[Job] = [
         for t, x in TO_COMPATIBLE_PARQUET.items()
     ),
     *(TableJob(f"parquet-to-csv/{t}", t, "parquet", ".csv", x) for t, x in TO_CSV.items()),
+    *(TableJob(f"csv-to-arrow/{t}", t, "csv", ".arrow", x) for t, x in CSV_TO_ARROW.items()),
+    *(TableJob(f"parquet-to-arrow/{t}", t, "parquet", ".arrow", x) for t, x in PARQUET_TO_ARROW.items()),
     TableJob("agg/weather", "weather", "csv", ".parquet", 18, BY_STATION),
     TableJob("agg/weather10k", "weather10k", "csv", ".parquet", 15, BY_STATION),
     TableJob("agg/trips-csv", "trips", "csv", ".parquet", 6, BY_PAYMENT_AND_ZONE),

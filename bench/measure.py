@@ -12,7 +12,7 @@ import pyarrow as pa
 
 import peers
 from answers import is_right
-from contestants import Contestant, Lath, Peer, Run, peer_settings
+from contestants import Contestant, Lath, LathLibrary, Peer, Run, peer_settings
 from folders import FolderJob
 from head import HeadJob
 from inputs import Inputs
@@ -34,8 +34,8 @@ def race(contestants: Sequence[Contestant], rounds: int) -> list[Run]:
     ]
 
 
-def check_lath(lath: Lath, expected: pa.Table) -> None:
-    lath.run()
+def check_lath(lath: Lath | LathLibrary, expected: pa.Table) -> None:
+    lath.run(keeps=True)
     if not is_right(lath.task, expected):
         sys.exit(f"lath gave a wrong answer on {lath.task.source.path}")
 
@@ -44,7 +44,7 @@ def try_settings(name: str, task: Task, expected: pa.Table) -> list[tuple[Peer, 
     """One run of each setting of a peer that gives the right answer."""
     trials = []
     for peer in peer_settings(name, task):
-        run = peer.run()
+        run = peer.run(keeps=True)
         if is_right(task, expected):
             trials.append((peer, run))
         else:
@@ -99,20 +99,25 @@ class Bench:
     def _floors(self, task: Task) -> str:
         """Call while the task's output is lath's. A query of Parquet reads only some pages."""
         parts = {}
+        if task.from_memory:
+            return f"codec {duration(self._floor('compress', task.output))}"
         if task.source.is_csv:
             parts["read"] = self._floor("read", task.source.path)
         elif not task.query and not task.where:
             parts["codec"] = self._floor("decompress", task.source.path)
         if task.writes_csv:
             parts["write"] = time_writing(task.output, task.output.stat().st_size)
-        elif not task.query:
+        elif not task.query and not task.to_memory:
             parts["codec"] = self._floor("compress", task.output)
         return ", ".join(f"{part} {duration(seconds)}" for part, seconds in parts.items())
 
     def _table(self, job: TableJob) -> Row:
         task = self._task(self.inputs.get(job.table, job.form), job.output_suffix, job.query)
-        task = replace(task, where=job.where)
-        lath, expected = Lath(task, self.build / "lath", job.options), answer(task)
+        task = replace(task, where=job.where, from_memory=job.from_memory)
+        lath: Lath | LathLibrary = Lath(task, self.build / "lath", job.options)
+        if task.from_memory or task.to_memory:
+            lath = LathLibrary(task, self.build / "liblath.so")
+        expected = answer(task)
         check_lath(lath, expected)
         floors = self._floors(task)
         trials = [found for name in peers.NAMES if (found := try_settings(name, task, expected))]
@@ -129,7 +134,7 @@ class Bench:
             ratio(job.target),
             floors,
             megabytes(ours.peak_bytes, fastest.peak_bytes),
-            "" if job.query else megabytes(ours.output_bytes, smallest),
+            "" if job.query or task.to_memory else megabytes(ours.output_bytes, smallest),
         )
 
     def _dialect(self, job: DialectJob) -> Row:

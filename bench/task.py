@@ -58,13 +58,18 @@ class Filter:
 
 @dataclass(frozen=True)
 class Task:
-    """Writes the source, or its groups, as CSV or as Parquet with zstd."""
+    """Writes the source, or its groups, as CSV or as Parquet with zstd; or reads it into memory."""
 
     source: Source
     query: Query | None
     output: Path
     threads: int
     where: Filter | None = None
+    from_memory: bool = False  # the source is read before the clock starts
+
+    @property
+    def to_memory(self) -> bool:
+        return self.output.suffix == ".arrow"
 
     @property
     def writes_csv(self) -> bool:

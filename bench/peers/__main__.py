@@ -1,4 +1,7 @@
-"""Does the pickled (peer, task, setting) on standard input, and prints the seconds without the import."""
+"""Does the pickled (module, task, setting, keeps) on standard input, and prints the seconds without the import.
+
+A table that is read into memory is afterwards written to the task's output, if `keeps` asks for it.
+"""
 
 import importlib
 import os
@@ -6,10 +9,18 @@ import pickle
 import sys
 import time
 
-name, task, setting = pickle.load(sys.stdin.buffer)
+name, task, setting, keeps = pickle.load(sys.stdin.buffer)
 # Polars and pyarrow size their thread pools as they are imported.
 os.environ["POLARS_MAX_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(task.threads)
-peer = importlib.import_module(f"peers.{name}")
+tool = importlib.import_module(name)
+table = tool.load(task.source) if task.from_memory else None
 start = time.perf_counter()
-peer.run(task, setting)
+if task.from_memory:
+    tool.write_table(table, task, setting)
+elif task.to_memory:
+    table = tool.read_table(task, setting)
+else:
+    tool.run(task, setting)
 print(time.perf_counter() - start)
+if task.to_memory and keeps:
+    importlib.import_module("peers.pyarrow").keep(table, task.output)

@@ -1,7 +1,9 @@
 """DuckDB. It keeps the order of rows, as the others do."""
 
 import duckdb
+import pyarrow as pa
 
+from peers.pyarrow import read
 from task import ZSTD_LEVEL, Query, Source, Task
 
 TYPES = {
@@ -18,7 +20,7 @@ connection = duckdb.connect()
 
 
 def settings(task: Task) -> list[str]:
-    return ["default"] if task.query or task.writes_csv else list(PARQUET_OPTIONS)
+    return ["default"] if task.query or task.writes_csv or task.to_memory else list(PARQUET_OPTIONS)
 
 
 def scan(source: Source) -> str:
@@ -37,12 +39,30 @@ def group(rows: str, query: Query) -> str:
     return f"SELECT {keys}, count(*), {aggregates} FROM {rows} GROUP BY {keys} ORDER BY {keys}"
 
 
+def execute(task: Task, statement: str, **parameters: str) -> duckdb.DuckDBPyConnection:
+    connection.execute(f"SET threads = {task.threads}; SET enable_progress_bar = false")
+    return connection.execute(statement, parameters)
+
+
+def copy(select: str, task: Task, setting: str, **parameters: str) -> None:
+    parquet = f"format parquet, compression zstd, compression_level {ZSTD_LEVEL}{PARQUET_OPTIONS[setting]}"
+    statement = f"COPY ({select}) TO $output ({'format csv' if task.writes_csv else parquet})"
+    execute(task, statement, output=str(task.output), **parameters)
+
+
 def run(task: Task, setting: str) -> None:
     rows = scan(task.source) + (f" WHERE {task.where.sql}" if task.where else "")
-    select = group(rows, task.query) if task.query else f"FROM {rows}"
-    parquet = f"format parquet, compression zstd, compression_level {ZSTD_LEVEL}{PARQUET_OPTIONS[setting]}"
-    connection.execute(f"SET threads = {task.threads}; SET enable_progress_bar = false")
-    connection.execute(
-        f"COPY ({select}) TO $output ({'format csv' if task.writes_csv else parquet})",
-        {"path": str(task.source.path), "output": str(task.output)},
-    )
+    copy(group(rows, task.query) if task.query else f"FROM {rows}", task, setting, path=str(task.source.path))
+
+
+def read_table(task: Task, setting: str) -> pa.Table:
+    return execute(task, f"FROM {scan(task.source)}", path=str(task.source.path)).to_arrow_table()
+
+
+def load(source: Source) -> pa.Table:
+    return read(source)
+
+
+def write_table(table: pa.Table, task: Task, setting: str) -> None:
+    connection.register("loaded", table)
+    copy("FROM loaded", task, setting)

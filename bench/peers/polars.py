@@ -19,6 +19,8 @@ FORMATS = {"date": "%Y-%m-%d", "timestamp": ISO_FORMAT}
 
 
 def settings(task: Task) -> list[str]:
+    if task.from_memory:
+        return ["streaming"]
     hints = []
     if not task.query and FORMATS.keys() & task.source.types.values():
         hints.append("stated formats")
@@ -62,6 +64,18 @@ def run(task: Task, setting: str) -> None:
         rows = group(rows, task.query)
     if setting == "in-memory":
         rows = rows.collect(engine="in-memory").lazy()
+    write_table(rows, task, setting)
+
+
+def read_table(task: Task, setting: str) -> pl.DataFrame:
+    return scan(task.source, setting).collect(engine="in-memory" if setting == "in-memory" else "streaming")
+
+
+def load(source: Source) -> pl.LazyFrame:
+    return scan(source, "").collect().lazy()
+
+
+def write_table(rows: pl.LazyFrame, task: Task, setting: str) -> None:
     if task.writes_csv:
         rows.sink_csv(task.output, datetime_format=ISO_FORMAT if "formats" in setting else None)
     else:

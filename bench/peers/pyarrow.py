@@ -1,8 +1,11 @@
 """pyarrow. It also reads the answers that every tool's output is compared with."""
 
+from pathlib import Path
+
 import pyarrow as pa
 import pyarrow.acero  # loaded here so that group_by does not load it while timed
 import pyarrow.csv
+import pyarrow.dataset  # and this so that read_table does not
 import pyarrow.parquet
 
 from task import ZSTD_LEVEL, Query, Source, Task
@@ -19,10 +22,14 @@ BLOCK_BYTES = 16 << 20
 
 
 def settings(task: Task) -> list[str]:
+    if task.from_memory:
+        return ["default", "no dictionary"]
+    if task.to_memory and not task.source.is_csv:
+        return ["default", "mapped"]
     if task.writes_csv or not task.source.is_csv:
         return ["default"]
     return ["default", "large blocks"] + (
-        [] if task.query else ["no dictionary", "large blocks, no dictionary"]
+        [] if task.query or task.to_memory else ["no dictionary", "large blocks, no dictionary"]
     )
 
 
@@ -62,7 +69,27 @@ def answer(task: Task, block_bytes: int | None = None) -> pa.Table:
 
 
 def run(task: Task, setting: str) -> None:
-    table = answer(task, BLOCK_BYTES if "large blocks" in setting else None)
+    write_table(read_table(task, setting), task, setting)
+
+
+def read_table(task: Task, setting: str) -> pa.Table:
+    if setting == "mapped":
+        return pa.parquet.ParquetFile(task.source.path, memory_map=True).read()
+    return answer(task, BLOCK_BYTES if "large blocks" in setting else None)
+
+
+def load(source: Source) -> pa.Table:
+    return read(source)
+
+
+def keep(table: object, path: Path) -> None:
+    """Writes any library's table as an Arrow file."""
+    rows = pa.table(table)
+    with pa.ipc.new_file(path, rows.schema) as out:
+        out.write_table(rows)
+
+
+def write_table(table: pa.Table, task: Task, setting: str) -> None:
     if task.writes_csv:
         pa.csv.write_csv(table, task.output)
     else:

@@ -28,24 +28,23 @@ static bool copy_text(const char **text, lath_arena *arena) {
 }
 
 static bool copy_bytes(lath_bytes *bytes, lath_arena *arena) {
-    return (bytes->data = (const uint8_t *)lath_arena_text(arena, bytes->data, bytes->size));
+    return !bytes->data || (bytes->data = (const uint8_t *)lath_arena_text(arena, bytes->data, bytes->size));
 }
 
 lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err) {
-    lath_field copy = *field, *children = lath_arena_alloc(arena, field->child_count, sizeof *children);
+    lath_field *children = lath_arena_alloc(arena, field->child_count, sizeof *children);
     lath_key_value *metadata = lath_arena_alloc(arena, field->metadata_count, sizeof *metadata);
-    if (!children || !metadata || !copy_text(&copy.name, arena) || !copy_text(&copy.type.time_zone, arena))
-        return lath_fail_memory(err);
-    for (size_t i = 0; i < field->metadata_count; i++) {
+    *out = *field;
+    out->children = children;
+    out->metadata = metadata;
+    bool copied = children && metadata && copy_text(&out->name, arena) &&
+                  copy_text(&out->type.time_zone, arena) && copy_text(&out->text_cause, arena);
+    for (size_t i = 0; copied && i < field->metadata_count; i++) {
         metadata[i] = field->metadata[i];
-        if (!copy_bytes(&metadata[i].key, arena) || !copy_bytes(&metadata[i].value, arena))
-            return lath_fail_memory(err);
+        copied = copy_bytes(&metadata[i].key, arena) && copy_bytes(&metadata[i].value, arena);
     }
+    if (!copied) return lath_fail_memory(err);
     for (size_t i = 0; i < field->child_count; i++)
         LATH_TRY(lath_field_copy(&field->children[i], arena, &children[i], err));
-    copy.children = children;
-    copy.metadata = metadata;
-    copy.text_cause = NULL;
-    *out = copy;
     return LATH_OK;
 }

@@ -92,7 +92,7 @@ static inline bool lath_type_has_offsets(const lath_type *type) {
 /* The field and all below it. */
 size_t lath_field_count(const lath_field *field);
 
-/* `out` points only into `arena`. It has no `text_cause`. */
+/* Copies all that a field points to into `arena`. */
 lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
 
 int64_t lath_ticks_per_second(lath_time_unit unit);

@@ -154,29 +154,3 @@ lath_status lath_field_widen(const lath_field *a, const lath_field *b, lath_aren
     *fits = w.fits;
     return status;
 }
-
-static bool copy_text(const char **text, lath_arena *arena) {
-    return !*text || (*text = lath_arena_text(arena, *text, strlen(*text)));
-}
-
-static bool copy_bytes(lath_bytes *bytes, lath_arena *arena) {
-    return !bytes->data || (bytes->data = (const uint8_t *)lath_arena_text(arena, bytes->data, bytes->size));
-}
-
-lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err) {
-    lath_field *children = lath_arena_alloc(arena, field->child_count, sizeof *children);
-    lath_key_value *metadata = lath_arena_alloc(arena, field->metadata_count, sizeof *metadata);
-    *out = *field;
-    out->children = children;
-    out->metadata = metadata;
-    bool copied = children && metadata && copy_text(&out->name, arena) &&
-                  copy_text(&out->type.time_zone, arena) && copy_text(&out->text_cause, arena);
-    for (size_t i = 0; copied && i < field->metadata_count; i++) {
-        metadata[i] = field->metadata[i];
-        copied = copy_bytes(&metadata[i].key, arena) && copy_bytes(&metadata[i].value, arena);
-    }
-    if (!copied) return lath_fail_memory(err);
-    for (size_t i = 0; i < field->child_count; i++)
-        LATH_TRY(lath_field_copy(&field->children[i], arena, &children[i], err));
-    return LATH_OK;
-}

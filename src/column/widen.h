@@ -16,9 +16,6 @@ bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out);
 lath_status lath_field_widen(const lath_field *a, const lath_field *b, lath_arena *arena, lath_field *out,
                              bool *fits, lath_error *err);
 
-/* Copies all that a field points to into `arena`. */
-lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
-
 /* Steps through a name without its case, spaces and underscores, but for those that part two digits.
  * `previous` is the last result, or 0 at the start. Returns 0 at the end. */
 char lath_name_next_letter(const char **name, char previous);
