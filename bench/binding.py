@@ -18,7 +18,12 @@ capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
 
 
 class Error(ctypes.Structure):
-    _fields_ = (("message", c_char * 1024), ("file", c_char * 200), ("column", c_char * 200), ("line", c_uint64))
+    _fields_ = (
+        ("message", c_char * 1024),
+        ("file", c_char * 200),
+        ("column", c_char * 200),
+        ("line", c_uint64),
+    )
 
 
 class LathError(Exception):

@@ -87,6 +87,10 @@ JOBS: list[Job] = [
     *(TableJob(f"parquet-to-csv/{t}", t, "parquet", ".csv", x) for t, x in TO_CSV.items()),
     *(TableJob(f"csv-to-arrow/{t}", t, "csv", ".arrow", x) for t, x in CSV_TO_ARROW.items()),
     *(TableJob(f"parquet-to-arrow/{t}", t, "parquet", ".arrow", x) for t, x in PARQUET_TO_ARROW.items()),
+    *(
+        TableJob(f"arrow-to-parquet/{t}", t, "parquet", ".parquet", x, from_memory=True)
+        for t, x in FROM_ARROW.items()
+    ),
     TableJob("agg/weather", "weather", "csv", ".parquet", 18, BY_STATION),
     TableJob("agg/weather10k", "weather10k", "csv", ".parquet", 15, BY_STATION),
     TableJob("agg/trips-csv", "trips", "csv", ".parquet", 6, BY_PAYMENT_AND_ZONE),

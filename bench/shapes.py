@@ -31,7 +31,9 @@ def lists(rng: Generator, n: int, elements: Callable[[int], pa.Array]) -> pa.Arr
 
 def nested(rng: Generator, n: int) -> dict[str, pa.Array]:
     def items(count: int) -> pa.Array:
-        return pa.StructArray.from_arrays([tags(rng, count), rng.integers(0, 400, count) / 4], ["tag", "weight"])
+        return pa.StructArray.from_arrays(
+            [tags(rng, count), rng.integers(0, 400, count) / 4], ["tag", "weight"]
+        )
 
     return {
         "ids": lists(rng, n, lambda count: sparse(rng, rng.integers(0, 10**9, count), 0.1)),

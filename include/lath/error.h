@@ -2,6 +2,8 @@
 #ifndef LATH_ERROR_H
 #define LATH_ERROR_H
 
+#include <stdint.h>
+
 #define LATH_API __attribute__((visibility("default")))
 
 typedef enum lath_status {
@@ -19,6 +21,9 @@ typedef enum lath_status {
  * the fault on the first line, and sometimes a remedy on an indented second one. */
 typedef struct lath_error {
     char message[1024];
+    /* The place of the fault, spelled as in the message. Each is empty, or 0, if it has none. */
+    char file[200], column[200];
+    uint64_t line; /* from 1 */
 } lath_error;
 
 #endif

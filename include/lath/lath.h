@@ -74,6 +74,27 @@ LATH_API void lath_job_free(lath_job *job);
 /* Several inputs are one table. `path` of "-" is standard input, which a job with no input also reads. */
 LATH_API lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err);
 
+/* These add the bytes of a file from elsewhere, which are borrowed until the job's last run has ended and its
+ * streams are released. `name` is for messages, and may be NULL. A descriptor is read from its position on.
+ */
+LATH_API lath_status lath_job_add_descriptor(lath_job *job, const char *name, int fd, lath_error *err);
+LATH_API lath_status lath_job_add_memory(lath_job *job, const char *name, const void *bytes, size_t size,
+                                         lath_error *err);
+
+/* Fills all of `out`, and returns 0 or an errno code. Several of the job's threads may call it at once. */
+typedef int lath_read_at(void *context, uint64_t offset, void *out, size_t size);
+
+LATH_API lath_status lath_job_add_reader(lath_job *job, const char *name, uint64_t size,
+                                         lath_read_at *read_at, void *context, lath_error *err);
+
+/* Makes an Arrow stream the only input, for one run. The job takes it, after a failure too. Its callbacks
+ * come on any of the job's threads, one at a time; its batches may be released on several at once. */
+LATH_API lath_status lath_job_add_stream(lath_job *job, const char *name, struct ArrowArrayStream *stream,
+                                         lath_error *err);
+
+/* Makes a table the only input. The caller still frees it, at any time. */
+LATH_API lath_status lath_job_add_table(lath_job *job, const lath_table *table, lath_error *err);
+
 /* `value` is NULL for a flag. An option that can repeat adds its value; any other replaces it. */
 LATH_API lath_status lath_job_set(lath_job *job, const char *name, const char *value, lath_error *err);
 

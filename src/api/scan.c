@@ -15,7 +15,7 @@ typedef struct queued_note {
 
 typedef struct scan {
     lath_outlet outlet;
-    lath_job *job; /* the caller's, which is held */
+    lath_job *job;    /* the caller's, which is held */
     lath_job relayed; /* the same with other callbacks */
     pid_t process;
     pthread_t thread;
@@ -142,7 +142,8 @@ static lath_status await(scan *s, lath_block **block, lath_error *err) {
 
 static lath_status export_next(scan *s, struct ArrowArray *out, lath_error *err) {
     if (s->process != getpid())
-        return lath_fail(err, LATH_USAGE, "the stream was opened before a fork\n  open it again in this process");
+        return lath_fail(err, LATH_USAGE,
+                         "the stream was opened before a fork\n  open it again in this process");
     lath_block *block = NULL;
     LATH_TRY(await(s, &block, err));
     lath_status status = block ? lath_arrow_export_block(&s->schema, block, out, err) : LATH_OK;

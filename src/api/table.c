@@ -96,7 +96,8 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     table_stream *s = stream->private_data;
     *out = (struct ArrowArray){0};
     if (s->next == part_count(s->table)) return 0;
-    lath_status status = lath_arrow_export_block(&s->table->schema, block_at(s->table, s->next), out, &s->error);
+    lath_status status =
+        lath_arrow_export_block(&s->table->schema, block_at(s->table, s->next), out, &s->error);
     s->next += status == LATH_OK;
     return lath_arrow_code(status);
 }

@@ -19,6 +19,8 @@ void lath_error_set(lath_error *err, const char *format, ...) {
     va_start(arguments, format);
     format_message(err, format, arguments);
     va_end(arguments);
+    err->file[0] = err->column[0] = '\0';
+    err->line = 0;
 }
 
 void lath_error_prefix(lath_error *err, const char *format, ...) {
@@ -28,6 +30,20 @@ void lath_error_prefix(lath_error *err, const char *format, ...) {
     format_message(&place, format, arguments);
     va_end(arguments);
     lath_error_set(err, "%s%s", place.message, fault.message);
+    lath_error_locate(err, fault.file, fault.line, fault.column);
+}
+
+void lath_error_locate(lath_error *err, const char *file, uint64_t line, const char *column) {
+    if (file) (void)snprintf(err->file, sizeof err->file, "%s", file);
+    if (column) (void)snprintf(err->column, sizeof err->column, "%s", column);
+    if (line) err->line = line;
+}
+
+lath_status lath_blame_column(const char *name, lath_status status, lath_error *err) {
+    if (status == LATH_OK) return LATH_OK;
+    lath_error_prefix(err, "column \"%s\": ", lath_excerpt_of(name).text);
+    lath_error_locate(err, NULL, 0, lath_excerpt_of(name).text);
+    return status;
 }
 
 void lath_note(const lath_notes *notes, const char *format, ...) {

@@ -13,10 +13,17 @@
         if (tried_status != LATH_OK) return tried_status;                                                    \
     } while (0)
 
+/* The error then has no place. */
 void lath_error_set(lath_error *err, const char *format, ...) LATH_PRINTF(2);
 
 /* Puts the place of a fault in front of its message. */
 void lath_error_prefix(lath_error *err, const char *format, ...) LATH_PRINTF(2);
+
+/* Records the parts of the place that are not NULL or 0. The names are already safe to print. */
+void lath_error_locate(lath_error *err, const char *file, uint64_t line, const char *column);
+
+/* Names a column as the place of a failure, and returns `status`. */
+lath_status lath_blame_column(const char *name, lath_status status, lath_error *err);
 
 /* Macros, so that compilers and analysers see the status that a failure returns. */
 #define lath_fail(err, status, ...) (lath_error_set(err, __VA_ARGS__), (status))

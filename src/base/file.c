@@ -17,13 +17,17 @@ uint64_t lath_file_take_bytes_read(void) {
     return count;
 }
 
+void lath_file_count_bytes_read(size_t count) { bytes_read += count; }
+
 lath_status lath_fail_system(lath_error *err, const char *action) {
     lath_status status = errno == EPIPE ? LATH_CLOSED_PIPE : LATH_IO;
     return lath_fail(err, status, "cannot %s: %s", action, strerror(errno));
 }
 
 lath_status lath_blame(const char *name, lath_status status, lath_error *err) {
-    if (status != LATH_OK) lath_error_prefix(err, "%s: ", name);
+    if (status == LATH_OK) return LATH_OK;
+    lath_error_prefix(err, "%s: ", name);
+    lath_error_locate(err, name, 0, NULL);
     return status;
 }
 

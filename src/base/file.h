@@ -20,6 +20,7 @@ lath_status lath_file_read_at(int fd, uint64_t offset, void *out, size_t size, l
 
 /* How many bytes this thread has read since it last asked. */
 uint64_t lath_file_take_bytes_read(void);
+void lath_file_count_bytes_read(size_t count); /* that came from no file */
 
 lath_status lath_file_write(int fd, const void *bytes, size_t size, lath_error *err);
 lath_status lath_file_write_at(int fd, uint64_t offset, const void *bytes, size_t size, lath_error *err);

@@ -8,9 +8,9 @@
 
 struct lath_input {
     lath_excerpt name;
-    int fd;
+    lath_supply supply;   /* a descriptor here is its own */
     uint64_t start, size; /* of a regular file; standard input may have been read up to `start` */
-    int64_t stored_size;  /* -1 unless it is a regular file with a path */
+    int64_t stored_size;  /* -1 unless it can be opened again */
     lath_buffer held;     /* all of a small file */
     /* Of a stream; else NULL. */
     lath_window *window;
@@ -20,19 +20,19 @@ struct lath_input {
 
 static lath_status open_bytes(lath_input *input, lath_error *err) {
     struct stat file;
-    if (fstat(input->fd, &file) != 0) return lath_fail_system(err, "open");
+    if (fstat(input->supply.fd, &file) != 0) return lath_fail_system(err, "open");
     if (S_ISDIR(file.st_mode)) return lath_fail(err, LATH_UNSUPPORTED, "is a folder, not a file");
     if (!input->stored_size) input->stored_size = S_ISREG(file.st_mode) ? file.st_size : -1;
-    off_t start = S_ISREG(file.st_mode) ? lseek(input->fd, 0, SEEK_CUR) : -1;
+    off_t start = S_ISREG(file.st_mode) ? lseek(input->supply.fd, 0, SEEK_CUR) : -1;
     /* Files under /proc claim to be empty, so an empty file is read as a pipe would be. */
     if (start < 0 || start >= file.st_size) {
-        LATH_TRY(lath_pipe_reader_open(input->fd, &input->pipe, err));
+        LATH_TRY(lath_pipe_reader_open(input->supply.fd, &input->pipe, err));
         input->chain = input->pipe;
         return LATH_OK;
     }
     input->start = (uint64_t)start;
     input->size = (uint64_t)(file.st_size - start);
-    return lath_file_reader_open(input->fd, input->start, input->size, &input->chain, err);
+    return lath_file_reader_open(input->supply, input->start, input->size, &input->chain, err);
 }
 
 static lath_status undo_compression(lath_reader **chain, lath_error *err) {
@@ -59,16 +59,29 @@ static lath_status hold_if_small(lath_input *input, lath_error *err) {
     enum { SMALL = 64 << 10 };
     if (input->size > SMALL) return LATH_OK;
     LATH_TRY(lath_buffer_reserve(&input->held, input->size, err));
-    return lath_file_read_at(input->fd, input->start, input->held.data, input->size, err);
+    return lath_supply_read(&input->supply, input->start, input->held.data, input->size, err);
 }
 
-static lath_status open_input(lath_input *input, const char *path, const char *encoding, lath_error *err) {
-    bool standard = strcmp(path, "-") == 0;
+static lath_status open_supply(lath_input *input, const char *path, const lath_supply *supply,
+                               lath_error *err) {
+    bool standard = !supply && strcmp(path, "-") == 0;
     input->name = lath_excerpt_of(standard ? "standard input" : path);
-    input->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
-    if (input->fd < 0) return lath_fail_system(err, "open");
-    if (standard) input->stored_size = -1;
-    LATH_TRY(open_bytes(input, err));
+    if (supply && supply->fd < 0) {
+        input->supply = *supply;
+        input->size = supply->size;
+        input->stored_size = (int64_t)supply->size;
+        return lath_file_reader_open(*supply, 0, supply->size, &input->chain, err);
+    }
+    int given = supply ? supply->fd : standard ? STDIN_FILENO : -1;
+    input->supply.fd = given >= 0 ? fcntl(given, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
+    if (input->supply.fd < 0) return lath_fail_system(err, "open");
+    if (given >= 0) input->stored_size = -1;
+    return open_bytes(input, err);
+}
+
+static lath_status open_input(lath_input *input, const char *path, const lath_supply *supply,
+                              const char *encoding, lath_error *err) {
+    LATH_TRY(open_supply(input, path, supply, err));
     const lath_reader *undecoded = input->chain;
     LATH_TRY(undo_compression(&input->chain, err));
     if (encoding) LATH_TRY(lath_chain_iconv(&input->chain, encoding, err));
@@ -78,10 +91,15 @@ static lath_status open_input(lath_input *input, const char *path, const char *e
 }
 
 lath_status lath_input_open(const char *path, const char *encoding, lath_input **out, lath_error *err) {
+    return lath_input_open_supply(path, NULL, encoding, out, err);
+}
+
+lath_status lath_input_open_supply(const char *path, const lath_supply *supply, const char *encoding,
+                                   lath_input **out, lath_error *err) {
     *out = NULL;
     lath_input *input = lath_alloc(1, sizeof *input);
     if (!input) return lath_fail_memory(err);
-    lath_status status = lath_blame(input->name.text, open_input(input, path, encoding, err), err);
+    lath_status status = lath_blame(input->name.text, open_input(input, path, supply, encoding, err), err);
     if (status == LATH_OK) *out = input;
     else lath_input_close(input);
     return status;
@@ -90,7 +108,7 @@ lath_status lath_input_open(const char *path, const char *encoding, lath_input *
 void lath_input_close(lath_input *input) {
     if (!input) return;
     close_stream(input);
-    if (input->fd >= 0) close(input->fd);
+    if (input->supply.fd >= 0) close(input->supply.fd);
     lath_buffer_free(&input->held);
     lath_free(input);
 }
@@ -117,8 +135,8 @@ lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, voi
         if (*got) memcpy(out, input->held.data + offset, *got);
         return LATH_OK;
     }
-    return lath_blame(input->name.text, lath_file_read_at(input->fd, input->start + offset, out, *got, err),
-                      err);
+    return lath_blame(input->name.text,
+                      lath_supply_read(&input->supply, input->start + offset, out, *got, err), err);
 }
 
 void lath_input_release(lath_input *input, uint64_t offset) {
@@ -155,8 +173,8 @@ lath_status lath_input_make_seekable(lath_input *input, lath_error *err) {
     LATH_TRY(lath_blame(input->name.text, lath_file_open_temporary(&copy, err), err));
     lath_status status = copy_stream(input, copy, &size, err);
     close_stream(input);
-    close(input->fd);
-    input->fd = copy;
+    if (input->supply.fd >= 0) close(input->supply.fd);
+    input->supply.fd = copy;
     input->start = 0;
     input->size = size;
     return lath_blame(input->name.text, status, err);

@@ -2,7 +2,7 @@
 #ifndef LATH_BASE_INPUT_H
 #define LATH_BASE_INPUT_H
 
-#include "base/error.h"
+#include "base/supply.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,6 +10,10 @@ typedef struct lath_input lath_input;
 
 /* `path` of "-" is standard input. `encoding` is an iconv name, or NULL to leave the bytes alone. */
 lath_status lath_input_open(const char *path, const char *encoding, lath_input **out, lath_error *err);
+
+/* The same for a `supply`, unless that is NULL; `path` is then only its name. */
+lath_status lath_input_open_supply(const char *path, const lath_supply *supply, const char *encoding,
+                                   lath_input **out, lath_error *err);
 void lath_input_close(lath_input *input);
 
 /* The name for messages, already safe to print. */

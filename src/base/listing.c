@@ -107,8 +107,8 @@ static lath_status add_entry(search *s, const char *path, const struct dirent *e
                          "%s: is in an input folder, but does not look like CSV or Parquet\n"
                          "  name the files to read, as in FOLDER/*.csv",
                          lath_excerpt_of(path).text);
-    return lath_buffer_append(&s->listing->files, &(lath_listed){path, s->root_size}, sizeof(lath_listed),
-                              err);
+    return lath_buffer_append(&s->listing->files, &(lath_listed){path, s->root_size, NULL},
+                              sizeof(lath_listed), err);
 }
 
 static lath_status consider(search *s, const char *folder, const struct dirent *entry, lath_error *err) {
@@ -142,11 +142,11 @@ static lath_status add_folder(search *s, const char *path, const struct stat *fo
     return status;
 }
 
-lath_status lath_listing_add(lath_listing *listing, const char *path, lath_error *err) {
+lath_status lath_listing_add(lath_listing *listing, lath_listed given, lath_error *err) {
+    const char *path = given.path;
     struct stat folder;
-    if (lath_path_is_standard(path) || stat(path, &folder) != 0 || !S_ISDIR(folder.st_mode))
-        return lath_buffer_append(&listing->files, &(lath_listed){path, strlen(path)}, sizeof(lath_listed),
-                                  err);
+    if (given.supply || lath_path_is_standard(path) || stat(path, &folder) != 0 || !S_ISDIR(folder.st_mode))
+        return lath_buffer_append(&listing->files, &given, sizeof given, err);
     search s = {.listing = listing,
                 .root_size = strlen(path),
                 .first_folder = listing->folders.size / sizeof(identity)};
@@ -161,8 +161,17 @@ static bool has_file_below(const lath_listing *listing, const char *folder) {
     char root[PATH_MAX], path[PATH_MAX];
     if (!realpath(folder, root)) return false;
     for (size_t i = 0; i < lath_listing_count(listing); i++)
-        if (realpath(lath_listing_file(listing, i).path, path) && below(path, root)) return true;
+        if (!lath_listing_file(listing, i).supply && realpath(lath_listing_file(listing, i).path, path) &&
+            below(path, root))
+            return true;
     return false;
+}
+
+static bool is_output(lath_listed input, const char *output, const struct stat *written) {
+    struct stat file;
+    if (!input.supply) return lath_output_is_input(output, input.path);
+    return input.supply->fd >= 0 && fstat(input.supply->fd, &file) == 0 && file.st_dev == written->st_dev &&
+           file.st_ino == written->st_ino;
 }
 
 bool lath_listing_covers(const lath_listing *listing, const char *output) {
@@ -172,7 +181,7 @@ bool lath_listing_covers(const lath_listing *listing, const char *output) {
         if (S_ISDIR(file.st_mode) && (has_folder(listing, 0, &file) || has_file_below(listing, output)))
             return true;
         for (size_t i = 0; S_ISREG(file.st_mode) && i < lath_listing_count(listing); i++)
-            if (lath_output_is_input(output, lath_listing_file(listing, i).path)) return true;
+            if (is_output(lath_listing_file(listing, i), output, &file)) return true;
     }
     char path[PATH_MAX];
     int size = is_standard ? 0 : snprintf(path, sizeof path, "%s", output);

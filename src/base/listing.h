@@ -3,10 +3,12 @@
 #define LATH_BASE_LISTING_H
 
 #include "base/memory.h"
+#include "base/supply.h"
 
 typedef struct lath_listed {
     const char *path;
-    size_t root_size; /* how much of it was given */
+    size_t root_size;          /* how much of it was given */
+    const lath_supply *supply; /* unless this is NULL, the path is only its name */
 } lath_listed;
 
 /* All zero is empty. */
@@ -26,8 +28,8 @@ static inline lath_listed lath_listing_file(const lath_listing *listing, size_t 
     return ((const lath_listed *)listing->files.data)[index];
 }
 
-/* Adds the files below a folder in the order of their names, or else `path` itself, which is borrowed. */
-lath_status lath_listing_add(lath_listing *listing, const char *path, lath_error *err);
+/* Adds the files below a folder in the order of their names, or else `given` itself, which is borrowed. */
+lath_status lath_listing_add(lath_listing *listing, lath_listed given, lath_error *err);
 
 /* Whether writing a file or a folder at `output` would change one of the files, or add to them. */
 bool lath_listing_covers(const lath_listing *listing, const char *output);

@@ -106,10 +106,12 @@ static lath_status refuse_zero_bytes(const lath_csv_table *table, const lath_csv
     size_t at = 0, first_line = table->options.header == LATH_HEADER_ABSENT ? 2 : s->loaded;
     while (at < LATH_MIN(s->loaded, first_line) && s->text[at] && !lath_is_line_end(s->text[at])) at++;
     if (at == LATH_MIN(s->loaded, first_line) || s->text[at]) return LATH_OK;
-    return lath_fail(err, LATH_CORRUPT,
+    lath_error_set(err,
                      "%s, line 1: expected UTF-8 text, found a zero byte\n  if it is text, name its "
                      "encoding, as in --encoding utf-16le",
                      lath_input_name(table->layout.input));
+    lath_error_locate(err, lath_input_name(table->layout.input), 1, NULL);
+    return LATH_CORRUPT;
 }
 
 /* Passes the byte-order mark, a `sep=` line and the lines of --skip. */

@@ -79,11 +79,13 @@ static lath_status refuse_totals(const csv_source *s, lath_error *err) {
     bool holds_totals;
     LATH_TRY(lath_csv_holds_totals(&s->table, &s->progress.tail, &holds_totals, err));
     if (!holds_totals) return LATH_OK;
-    return lath_fail(err, LATH_CORRUPT,
-                     "%s, line %" PRIu64
-                     ": the last row holds the totals of the rows above, which would count twice\n"
-                     "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
-                     lath_input_name(s->table.layout.input), s->progress.tail.total_line);
+    lath_error_set(err,
+                   "%s, line %" PRIu64
+                   ": the last row holds the totals of the rows above, which would count twice\n"
+                   "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
+                   lath_input_name(s->table.layout.input), s->progress.tail.total_line);
+    lath_error_locate(err, lath_input_name(s->table.layout.input), s->progress.tail.total_line, NULL);
+    return LATH_CORRUPT;
 }
 
 static size_t count_pieces(const csv_source *s) {

@@ -14,13 +14,15 @@ enum { EXCERPT_BYTES = 40 };
 lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *layout, uint64_t first_line,
                             lath_error *err) {
     char column[sizeof(lath_excerpt) + 16] = "";
-    if (layout->names && fault->column < layout->columns)
-        (void)snprintf(column, sizeof column, ", column \"%s\"",
-                       lath_excerpt_of(layout->names[fault->column]).text);
+    bool is_named = layout->names && fault->column < layout->columns;
+    lath_excerpt name = lath_excerpt_of(is_named ? layout->names[fault->column] : "");
+    if (is_named) (void)snprintf(column, sizeof column, ", column \"%s\"", name.text);
     else if (fault->column != SIZE_MAX)
         (void)snprintf(column, sizeof column, ", column %zu", fault->column + 1);
-    return lath_fail(err, fault->status, "%s, line %" PRIu64 "%s: %s", lath_input_name(layout->input),
-                     first_line + fault->line, column, fault->cause.message);
+    lath_error_set(err, "%s, line %" PRIu64 "%s: %s", lath_input_name(layout->input),
+                   first_line + fault->line, column, fault->cause.message);
+    lath_error_locate(err, lath_input_name(layout->input), first_line + fault->line, name.text);
+    return fault->status;
 }
 
 void lath_csv_slicer_seek(lath_csv_slicer *slicer, const lath_csv_layout *layout, uint64_t offset,

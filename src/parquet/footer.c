@@ -1,5 +1,6 @@
 #include "parquet/footer.h"
 
+#include "base/file.h"
 #include <inttypes.h>
 
 enum { MAGIC_SIZE = 4, TAIL_SIZE = 4 + MAGIC_SIZE };
@@ -64,8 +65,7 @@ lath_status lath_pq_footer_read(lath_input *input, lath_pq_footer *footer, lath_
     lath_status status = read_metadata(input, footer, err);
     if (status == LATH_OK) status = lath_pq_footer_make_schema(footer, err);
     if (status == LATH_OK) status = count_rows(footer, err);
-    if (status != LATH_OK) lath_error_prefix(err, "%s: ", lath_input_name(input));
-    return status;
+    return lath_blame(lath_input_name(input), status, err);
 }
 
 void lath_pq_footer_free(lath_pq_footer *footer) { lath_arena_free(&footer->arena); }

@@ -43,6 +43,7 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
 
 void lath_job_free(lath_job *job) {
     if (!job || !lath_let_go(job->holders)) return;
+    if (job->producer.free) job->producer.free(job->producer.context);
     lath_buffer_free(&job->inputs);
     lath_buffer_free(&job->nulls);
     lath_buffer_free(&job->types);
@@ -53,11 +54,20 @@ void lath_job_free(lath_job *job) {
     lath_free(job);
 }
 
-lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err) {
-    err = LATH_ERROR_OR_SPARE(err);
+lath_status lath_job_fail_second_input(lath_error *err) {
+    return lath_fail(err, LATH_USAGE, "an Arrow stream or a table must be the only input");
+}
+
+lath_status lath_job_list_input(lath_job *job, const char *path, const lath_supply *supply, lath_error *err) {
+    if (job->producer.open) return lath_job_fail_second_input(err);
     const char *copy = lath_arena_text(&job->arena, path, strlen(path));
     if (!copy) return lath_fail_memory(err);
-    return lath_buffer_append(&job->inputs, (const void *)&copy, sizeof copy, err);
+    return lath_buffer_append(&job->inputs, &(lath_listed){copy, strlen(copy), supply}, sizeof(lath_listed),
+                              err);
+}
+
+lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err) {
+    return lath_job_list_input(job, path, NULL, LATH_ERROR_OR_SPARE(err));
 }
 
 void lath_job_on_note(lath_job *job, void (*callback)(void *context, const char *note), void *context) {
@@ -88,7 +98,7 @@ static lath_status check_paths(const lath_run *run, lath_error *err) {
     if (has_output) LATH_TRY(check_overwrite(run, job->output, err));
     size_t standard = 0;
     for (size_t i = 0; i < lath_job_input_count(job); i++)
-        standard += lath_path_is_standard(lath_job_input(job, i));
+        standard += !lath_job_input(job, i).supply && lath_path_is_standard(lath_job_input(job, i).path);
     if (standard > 1) return lath_fail(err, LATH_USAGE, "standard input can be read only once");
     if (standard && job->schema_file && lath_path_is_standard(job->schema_file))
         return lath_fail(err, LATH_USAGE, "--schema and the input cannot both be standard input");
@@ -102,12 +112,13 @@ static lath_status check_paths(const lath_run *run, lath_error *err) {
 static lath_status check_command(const lath_job *job, bool has_output, lath_error *err) {
     const char *writing = job->output ? "output" : job->format ? "format" : job->parquet_option;
     if (!has_output && writing)
-        return lath_fail(err, LATH_USAGE, "--%s is for writing, but the rows are to be read as Arrow", writing);
+        return lath_fail(err, LATH_USAGE, "--%s is for writing, but the rows are to be read as Arrow",
+                         writing);
     if (has_output && job->command == LATH_COMMAND_CONVERT && !job->output && !job->format)
         return lath_fail(err, LATH_USAGE, "convert needs an output\n  name it with -o, as in -o out.parquet");
     if (job->command == LATH_COMMAND_AGG && !job->keys.size && !job->statistics.size)
         return lath_fail(err, LATH_USAGE, "agg needs something to compute\n  as in --by COLS --count");
-    if (job->command == LATH_COMMAND_META && lath_job_input_count(job) > 1)
+    if (job->command == LATH_COMMAND_META && (lath_job_input_count(job) > 1 || job->producer.open))
         return lath_fail(err, LATH_USAGE, "meta takes one file");
     if (job->format != LATH_FORMAT_1BRC) return LATH_OK;
     if (job->command != LATH_COMMAND_AGG) return lath_fail(err, LATH_USAGE, "--format 1brc is only for agg");

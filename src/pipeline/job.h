@@ -2,6 +2,7 @@
 #ifndef LATH_PIPELINE_JOB_H
 #define LATH_PIPELINE_JOB_H
 
+#include "base/listing.h"
 #include "column/arrow/sink.h"
 #include "csv/read.h"
 #include "parquet/read.h"
@@ -12,7 +13,7 @@
 #define LATH_NO_LIMIT UINT64_MAX
 
 /* A public call may get no `err`; the library always wants one. The spare lasts to the end of the block. */
-#define LATH_ERROR_OR_SPARE(err) ((err) ? (err) : &(lath_error){{0}})
+#define LATH_ERROR_OR_SPARE(err) ((err) ? (err) : &(lath_error){0})
 
 typedef enum lath_format {
     LATH_FORMAT_UNSTATED,
@@ -30,11 +31,19 @@ typedef struct lath_wanted_statistic {
     const char *columns; /* NULL for the count */
 } lath_wanted_statistic;
 
+/* Gives an Arrow stream for each run. */
+typedef struct lath_producer {
+    lath_status (*open)(void *context, struct ArrowArrayStream *out, lath_error *err);
+    void (*free)(void *context);
+    void *context;
+} lath_producer;
+
 struct lath_job {
     lath_holders *holders; /* its maker and its streams; apart, so that the job can be copied meanwhile */
     lath_command command;
-    lath_arena arena;   /* holds all the text below */
-    lath_buffer inputs; /* const char *; read them with lath_job_input() */
+    lath_arena arena;       /* holds all the text below */
+    lath_buffer inputs;     /* lath_listed; read them with lath_job_input() */
+    lath_producer producer; /* if it can `open`, the one input is only its name */
     const char *output, *columns, *where;
     uint64_t limit, threads;
     uint64_t memory; /* in bytes; 0 if unstated */
@@ -70,12 +79,16 @@ struct lath_job {
 
 /* At least 1, since a job that was given no input reads "-". */
 static inline size_t lath_job_input_count(const lath_job *job) {
-    return job->inputs.size ? LATH_ITEM_COUNT(job->inputs, const char *) : 1;
+    return job->inputs.size ? LATH_ITEM_COUNT(job->inputs, lath_listed) : 1;
 }
 
-static inline const char *lath_job_input(const lath_job *job, size_t index) {
-    return job->inputs.size ? LATH_ITEMS(job->inputs, const char *const)[index] : "-";
+static inline lath_listed lath_job_input(const lath_job *job, size_t index) {
+    return job->inputs.size ? LATH_ITEMS(job->inputs, const lath_listed)[index] : (lath_listed){"-", 1, NULL};
 }
+
+/* Adds a path, or the name of a `supply` that lies in the job's arena. */
+lath_status lath_job_list_input(lath_job *job, const char *path, const lath_supply *supply, lath_error *err);
+lath_status lath_job_fail_second_input(lath_error *err);
 
 /* lath_job_run(), with the rows going to `outlet` unless that is NULL. */
 lath_status lath_job_run_into(const lath_job *job, lath_outlet *outlet, lath_error *err);

@@ -272,7 +272,7 @@ const lath_option *lath_option_at(size_t index) {
 }
 
 static lath_status fail_command(const lath_job *job, const lath_option *option, lath_error *err) {
-    lath_error takers = {""};
+    lath_error takers = {0};
     for (lath_command command = 0; lath_command_name(command); command++) {
         if (!(option->commands >> command & 1)) continue;
         lath_error before = takers;

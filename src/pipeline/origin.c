@@ -1,6 +1,7 @@
 #include "pipeline/origin.h"
 
 #include "base/ascii.h"
+#include "column/arrow/source.h"
 #include "pipeline/dataset/dataset.h"
 #include "pipeline/sniff.h"
 #include <stdlib.h>
@@ -79,18 +80,30 @@ static lath_status open_dataset(lath_origin *origin, const lath_job *job, lath_c
     return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);
 }
 
+static lath_status open_arrow(lath_origin *origin, const lath_job *job, lath_error *err) {
+    origin->stream_name = lath_excerpt_of(lath_job_input(job, 0).path);
+    if (job->csv_option)
+        return lath_fail(err, LATH_USAGE, "--%s is for reading CSV, but %s is Arrow", job->csv_option,
+                         origin->stream_name.text);
+    LATH_TRY(job->producer.open(job->producer.context, &origin->stream, err));
+    return lath_arrow_source_open(&origin->stream, origin->stream_name.text,
+                                  test_size("LATH_TEST_PIECE_BYTES"), &origin->source, err);
+}
+
 lath_status lath_origin_list(lath_origin *origin, const lath_job *job, lath_error *err) {
-    for (size_t i = 0; i < lath_job_input_count(job); i++)
+    for (size_t i = 0; !job->producer.open && i < lath_job_input_count(job); i++)
         LATH_TRY(lath_listing_add(&origin->listing, lath_job_input(job, i), err));
     origin->is_dataset = lath_job_input_count(job) > 1 || origin->listing.folders.size;
     return LATH_OK;
 }
 
 const char *lath_origin_name(const lath_origin *origin) {
+    if (origin->stream.release) return origin->stream_name.text;
     return origin->is_dataset ? "the inputs" : lath_input_name(origin->input);
 }
 
 lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
+    if (job->producer.open) return open_arrow(origin, job, err);
     if (origin->is_dataset) return open_dataset(origin, job, crew, err);
     bool is_parquet = false;
     LATH_TRY(lath_sniff_open(lath_job_input(job, 0), job->encoding, &origin->input, &is_parquet, err));
@@ -104,6 +117,7 @@ lath_status lath_origin_finish(lath_origin *origin, lath_error *err) {
 
 void lath_origin_close(lath_origin *origin) {
     if (origin->source) origin->source->ops->close(origin->source);
+    if (origin->stream.release) origin->stream.release(&origin->stream);
     lath_input_close(origin->input);
     lath_rejects_close(origin->rejects);
     lath_listing_free(&origin->listing);

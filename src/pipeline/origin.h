@@ -10,7 +10,9 @@
 /* All zero can be closed. */
 typedef struct lath_origin {
     lath_listing listing;
-    lath_input *input; /* NULL for a dataset */
+    lath_input *input; /* NULL for a dataset or Arrow */
+    struct ArrowArrayStream stream;
+    lath_excerpt stream_name;
     lath_source *source;
     bool is_csv, is_dataset;
     /* What a CSV source borrows. */

@@ -7,10 +7,16 @@
 
 static uint64_t size_of_inputs(const lath_job *job) {
     uint64_t total = 0;
-    for (size_t i = 0; i < lath_job_input_count(job); i++) {
-        const char *path = lath_job_input(job, i);
+    for (size_t i = 0; !job->producer.open && i < lath_job_input_count(job); i++) {
+        lath_listed input = lath_job_input(job, i);
+        if (input.supply && input.supply->fd < 0) {
+            total += input.supply->size;
+            continue;
+        }
         struct stat file;
-        int failed = lath_path_is_standard(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file);
+        int failed = input.supply                        ? fstat(input.supply->fd, &file)
+                     : lath_path_is_standard(input.path) ? fstat(STDIN_FILENO, &file)
+                                                         : stat(input.path, &file);
         if (failed || !S_ISREG(file.st_mode)) return 0;
         total += (uint64_t)file.st_size;
     }

@@ -16,18 +16,20 @@ static lath_status starts_as_parquet(lath_input *input, bool *is_parquet, lath_e
     return LATH_OK;
 }
 
-static bool can_open_twice(const char *path) {
+static bool can_open_twice(lath_listed input) {
     struct stat file;
-    return !lath_path_is_standard(path) && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    if (input.supply)
+        return input.supply->fd < 0 || (fstat(input.supply->fd, &file) == 0 && S_ISREG(file.st_mode));
+    return !lath_path_is_standard(input.path) && stat(input.path, &file) == 0 && S_ISREG(file.st_mode);
 }
 
-lath_status lath_sniff_open(const char *path, const char *encoding, lath_input **out, bool *is_parquet,
+lath_status lath_sniff_open(lath_listed file, const char *encoding, lath_input **out, bool *is_parquet,
                             lath_error *err) {
-    bool looks_first = encoding && can_open_twice(path);
-    LATH_TRY(lath_input_open(path, looks_first ? NULL : encoding, out, err));
+    bool looks_first = encoding && can_open_twice(file);
+    LATH_TRY(lath_input_open_supply(file.path, file.supply, looks_first ? NULL : encoding, out, err));
     lath_status status = starts_as_parquet(*out, is_parquet, err);
     if (status == LATH_OK && (!looks_first || *is_parquet)) return LATH_OK;
     lath_input_close(*out);
     *out = NULL;
-    return status == LATH_OK ? lath_input_open(path, encoding, out, err) : status;
+    return status == LATH_OK ? lath_input_open_supply(file.path, file.supply, encoding, out, err) : status;
 }

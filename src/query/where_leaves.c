@@ -47,7 +47,7 @@ static lath_error describe(const lath_term *term) {
 
 static lath_status fail_mismatch(const lath_term *column, const lath_term *other, lath_error *err) {
     const lath_field *text = other->field && other->field->text_cause ? other->field : column->field;
-    lath_error remedy = {{0}};
+    lath_error remedy = {0};
     if (text->text_cause)
         lath_error_set(&remedy, "\n  \"%s\" is text: %s", lath_excerpt_of(text->name).text, text->text_cause);
     else if (column->family == LATH_FAMILY_NESTED || other->family == LATH_FAMILY_NESTED)

@@ -1,9 +1,8 @@
-#include "base/file.h"
 #include "base/stream/reader.h"
 
 typedef struct file_reader {
     lath_reader base;
-    int fd;
+    lath_supply supply;
     uint64_t start, position, end;
 } file_reader;
 
@@ -11,7 +10,7 @@ static lath_status read_file(lath_reader *base, uint8_t *out, size_t size, size_
     file_reader *file = (file_reader *)base;
     size = (size_t)LATH_MIN(size, file->end - file->position);
     *got = 0;
-    LATH_TRY(lath_file_read_at(file->fd, file->position, out, size, err));
+    LATH_TRY(lath_supply_read(&file->supply, file->position, out, size, err));
     file->position += size;
     *got = size;
     return LATH_OK;
@@ -24,10 +23,11 @@ static void rewind_file(lath_reader *base) {
 
 static void close_file(lath_reader *base) { lath_free(base); }
 
-lath_status lath_file_reader_open(int fd, uint64_t start, uint64_t size, lath_reader **out, lath_error *err) {
+lath_status lath_file_reader_open(lath_supply supply, uint64_t start, uint64_t size, lath_reader **out,
+                                  lath_error *err) {
     file_reader *file = lath_alloc(1, sizeof *file);
     if (!file) return lath_fail_memory(err);
-    *file = (file_reader){{read_file, rewind_file, close_file}, fd, start, start, start + size};
+    *file = (file_reader){{read_file, rewind_file, close_file}, supply, start, start, start + size};
     *out = &file->base;
     return LATH_OK;
 }

@@ -23,8 +23,10 @@ static void count_lines(iconv_state *text, const uint8_t *bytes, size_t size) {
 }
 
 static lath_status fail_encoding(const iconv_state *text, const char *fault, lath_error *err) {
-    return lath_fail(err, LATH_CORRUPT, "line %" PRIu64 " %s %s\n  check the name given to --encoding",
-                     text->line, fault, text->encoding.text);
+    lath_error_set(err, "line %" PRIu64 " %s %s\n  check the name given to --encoding", text->line, fault,
+                   text->encoding.text);
+    lath_error_locate(err, NULL, text->line, NULL);
+    return LATH_CORRUPT;
 }
 
 static lath_status step_iconv(void *state, lath_flow *in, lath_flow *out, lath_error *err) {

@@ -5,6 +5,7 @@
 #define LATH_BASE_STREAM_READER_H
 
 #include "base/memory.h"
+#include "base/supply.h"
 
 typedef struct lath_reader lath_reader;
 
@@ -17,8 +18,9 @@ struct lath_reader {
     void (*close)(lath_reader *reader);
 };
 
-/* The bytes [start, start + size) of a regular file. `fd` is borrowed. */
-lath_status lath_file_reader_open(int fd, uint64_t start, uint64_t size, lath_reader **out, lath_error *err);
+/* The bytes [start, start + size) of a regular file or another supply. */
+lath_status lath_file_reader_open(lath_supply supply, uint64_t start, uint64_t size, lath_reader **out,
+                                  lath_error *err);
 
 /* A pipe, which can rewind because it keeps what it has read. `fd` is borrowed. */
 lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err);

@@ -158,24 +158,37 @@ static void settle_column(cutter *c, const lath_builder *builder, lath_column *o
         settle_column(c, &builder->children[i], &children[i], spare);
 }
 
-static lath_status fill_block(lath_block_maker *maker, lath_block *block, lath_error *err) {
+static lath_status make_block(lath_block_maker *maker, const lath_builder *rows, lath_block **out,
+                              lath_error *err) {
+    lath_block *block =
+        lath_alloc(1, sizeof *block + (lath_field_count(rows->field) - 1) * sizeof(lath_column));
+    if (!block) return lath_fail_memory(err);
     cutter c = {0};
-    settle_column(&c, &maker->rows, &block->table, &(lath_column *){block->descendants});
-    LATH_TRY(find_room(maker, &c, &block->slabs[1], err));
-    settle_column(&c, &maker->rows, &block->table, &(lath_column *){block->descendants});
-
-    const lath_field *schema = maker->rows.field;
-    lath_builder_free(&maker->rows);
+    settle_column(&c, rows, &block->table, &(lath_column *){block->descendants});
+    lath_status status = find_room(maker, &c, &block->slabs[1], err);
+    if (status != LATH_OK) {
+        lath_free(block);
+        return status;
+    }
+    settle_column(&c, rows, &block->table, &(lath_column *){block->descendants});
     block->slabs[0] = maker->lender;
     maker->lender = NULL;
-    return lath_builder_init(&maker->rows, schema, err);
+    *out = block;
+    return LATH_OK;
 }
 
-lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block **out, lath_error *err) {
-    size_t descendants = lath_field_count(maker->rows.field) - 1;
-    lath_block *block = lath_alloc(1, sizeof *block + descendants * sizeof(lath_column));
-    lath_status status = block ? fill_block(maker, block, err) : lath_fail_memory(err);
-    if (status == LATH_OK) *out = block;
-    else lath_block_release(block);
+lath_status lath_block_copy(const lath_builder *rows, lath_block **out, lath_error *err) {
+    lath_block_maker maker = {0};
+    lath_status status = make_block(&maker, rows, out, err);
+    lath_block_maker_free(&maker);
     return status;
+}
+
+lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block_list *list, lath_error *err) {
+    const lath_field *schema = maker->rows.field;
+    lath_block *block = NULL;
+    LATH_TRY(make_block(maker, &maker->rows, &block, err));
+    lath_block_list_push(list, block);
+    lath_builder_free(&maker->rows);
+    return lath_builder_init(&maker->rows, schema, err);
 }

@@ -8,14 +8,17 @@
 /* It never changes once it is sealed. */
 typedef struct lath_block {
     lath_holders holders;
-    lath_column table;           /* a struct of all columns, in Arrow's layout */
-    struct lath_slab *slabs[2];  /* the room that was set aside for it, and that for what did not fit */
-    struct lath_block *next;     /* for whoever has it in a list */
+    lath_column table;          /* a struct of all columns, in Arrow's layout */
+    struct lath_slab *slabs[2]; /* the room that was set aside for it, and that for what did not fit */
+    struct lath_block *next;    /* for whoever has it in a list */
     lath_column descendants[];
 } lath_block;
 
 /* Accepts NULL. */
 void lath_block_release(lath_block *block);
+
+/* A block of the rows of a struct builder. */
+lath_status lath_block_copy(const lath_builder *rows, lath_block **out, lath_error *err);
 
 /* All zero is an empty list. It holds its blocks. */
 typedef struct lath_block_list {
@@ -45,7 +48,7 @@ lath_status lath_block_maker_expect(lath_block_maker *maker, const lath_column *
 /* Whether the block should end, so that no offset of the next rows can overflow. */
 bool lath_block_maker_is_full(const lath_block_maker *maker);
 
-/* Moves the rows to a new block. */
-lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block **out, lath_error *err);
+/* Moves the rows to a new block at the end of `list`. */
+lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block_list *list, lath_error *err);
 
 #endif

@@ -106,7 +106,8 @@ static int64_t buffer_count(const lath_type *type) {
     return lath_type_is_text(type) ? 3 : 2;
 }
 
-static void export_column(const lath_field *field, const lath_column *column, array_tree *tree, size_t index) {
+static void export_column(const lath_field *field, const lath_column *column, array_tree *tree,
+                          size_t index) {
     array_node *node = &tree->nodes[index];
     size_t first_child = tree->used;
     tree->used += field->child_count;

@@ -8,8 +8,10 @@ static const struct {
     char start[4];
     uint8_t id, layout;
 } formats[] = {
-#define OWN(start, id) {start, LATH_TYPE_##id, LATH_LAYOUT_OWN}
-#define OTHER(start, id, layout) {start, LATH_TYPE_##id, LATH_LAYOUT_##layout}
+#define OWN(start, id)                                                                                       \
+    { start, LATH_TYPE_##id, LATH_LAYOUT_OWN }
+#define OTHER(start, id, layout)                                                                             \
+    { start, LATH_TYPE_##id, LATH_LAYOUT_##layout }
     // clang-format off
     OWN("n", NULL), OWN("b", BOOL), OWN("e", FLOAT16), OWN("f", FLOAT32), OWN("g", FLOAT64),
     OWN("c", INT8), OWN("s", INT16), OWN("i", INT32), OWN("l", INT64),
@@ -43,7 +45,8 @@ static bool take_number(const char **text, int32_t *out) {
 static bool take_decimal(const char **text, lath_arrow_format *out) {
     lath_type *type = &out->type;
     int32_t bits = 128;
-    if (!take_number(text, &type->precision) || !lath_ascii_take(text, ",") || !take_number(text, &type->scale))
+    if (!take_number(text, &type->precision) || !lath_ascii_take(text, ",") ||
+        !take_number(text, &type->scale))
         return false;
     if (lath_ascii_take(text, ",") && !take_number(text, &bits)) return false;
     if (bits == 256) type->id = LATH_TYPE_DECIMAL256;
@@ -99,7 +102,9 @@ const char *lath_arrow_format_of(const lath_type *type, lath_arena *arena) {
                        type->id == LATH_TYPE_DECIMAL256 ? ",256" : "");
         return out;
     case LATH_TYPE_FIXED_BINARY: (void)snprintf(out, room, "%s%d", start, type->fixed_size); return out;
-    case LATH_TYPE_TIMESTAMP: (void)snprintf(out, room, "%s%c:%s", start, units[type->unit], zone); return out;
+    case LATH_TYPE_TIMESTAMP:
+        (void)snprintf(out, room, "%s%c:%s", start, units[type->unit], zone);
+        return out;
     case LATH_TYPE_TIME32:
     case LATH_TYPE_TIME64:
     case LATH_TYPE_DURATION: (void)snprintf(out, room, "%s%c", start, units[type->unit]); return out;

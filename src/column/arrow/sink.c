@@ -26,11 +26,7 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
     worker *own = &sink->workers[turn.worker];
     size_t rows = own->maker.rows.length;
     own->expected_rows = rows + rows / SPARE_IS_ONE_IN;
-    if (!rows) return LATH_OK;
-    lath_block *block = NULL;
-    LATH_TRY(lath_block_maker_seal(&own->maker, &block, err));
-    lath_block_list_push(&sink->slots[turn.slot], block);
-    return LATH_OK;
+    return rows ? lath_block_maker_seal(&own->maker, &sink->slots[turn.slot], err) : LATH_OK;
 }
 
 static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {

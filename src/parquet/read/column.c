@@ -101,8 +101,9 @@ lath_status lath_pq_column_read(lath_pq_column_reader *r, size_t group, uint64_t
     for (size_t i = 0; i < r->node->field->child_count; i++)
         LATH_TRY(lath_pq_column_read(&r->children[i], group, first, rows, err));
     lath_status status = r->leaf ? read_leaf(r, group, first, rows, err) : LATH_OK;
-    if (status != LATH_OK)
-        lath_error_prefix(err, "%s, row group %zu, column \"%s\": ", lath_input_name(r->leaf->file->input),
-                          group, lath_pq_leaf_name(r->leaf->leaf).text);
+    if (status == LATH_OK) return LATH_OK;
+    lath_error_prefix(err, "%s, row group %zu, column \"%s\": ", lath_input_name(r->leaf->file->input), group,
+                      lath_pq_leaf_name(r->leaf->leaf).text);
+    lath_error_locate(err, lath_input_name(r->leaf->file->input), 0, lath_pq_leaf_name(r->leaf->leaf).text);
     return status;
 }

@@ -279,6 +279,7 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
         lath_status status = lath_pq_fail_int96_too_fine(err);
         lath_error_prefix(err, "%s, column \"%s\": ", lath_input_name(s->file.input),
                           lath_pq_leaf_name(&old.leaves[i]).text);
+        lath_error_locate(err, lath_input_name(s->file.input), 0, lath_pq_leaf_name(&old.leaves[i]).text);
         return status;
     }
     if (!*again) return LATH_OK;

@@ -59,7 +59,9 @@ typedef struct parquet_sink {
 } parquet_sink;
 
 static lath_status name_leaf(lath_status status, const lath_leaf_plan *leaf, lath_error *err) {
-    if (status != LATH_OK) lath_error_prefix(err, "column \"%s\": ", lath_pq_leaf_name(leaf->stored).text);
+    if (status == LATH_OK) return LATH_OK;
+    lath_error_prefix(err, "column \"%s\": ", lath_pq_leaf_name(leaf->stored).text);
+    lath_error_locate(err, NULL, 0, lath_pq_leaf_name(leaf->stored).text);
     return status;
 }
 

@@ -56,10 +56,11 @@ static lath_status adapt_column(lath_adapter *adapter, const lath_dataset_plan *
     const lath_field *from =
         shape->is_csv ? shape->columns[own].rules.stated_field : &shape->schema.children[own];
     lath_status status = lath_cast_column(cast, from, &batch->columns[place], &joint->field, out, err);
-    if (status == LATH_CORRUPT)
-        lath_error_prefix(err, "%s, column \"%s\", whose type %s sets: ", lath_input_name(visit->input),
-                          lath_excerpt_of(joint->field.name).text,
-                          lath_member_name(plan->dataset, joint->decider).text);
+    if (status != LATH_CORRUPT) return status;
+    lath_error_prefix(err, "%s, column \"%s\", whose type %s sets: ", lath_input_name(visit->input),
+                      lath_excerpt_of(joint->field.name).text,
+                      lath_member_name(plan->dataset, joint->decider).text);
+    lath_error_locate(err, lath_input_name(visit->input), 0, lath_excerpt_of(joint->field.name).text);
     return status;
 }
 

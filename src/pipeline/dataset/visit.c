@@ -80,7 +80,7 @@ static lath_status open_input(lath_visit *v, const lath_dataset *d, lath_error *
     v->input = member->pipe;
     if (v->input) return LATH_OK;
     const char *encoding = member->shape->is_csv ? d->options.job->encoding : NULL;
-    LATH_TRY(lath_input_open(member->file.path, encoding, &v->input, err));
+    LATH_TRY(lath_input_open_supply(member->file.path, member->file.supply, encoding, &v->input, err));
     uint64_t size = 0;
     return lath_input_stored_size(v->input, &size) && size == member->stored_size ? LATH_OK
                                                                                   : fail_changed(v, err);
