@@ -61,6 +61,11 @@ typedef struct lath_key_value {
     lath_bytes key, value;
 } lath_key_value;
 
+static inline bool lath_names_extension(const lath_key_value *pair) {
+    return lath_bytes_are(pair->key, "ARROW:extension:name") ||
+           lath_bytes_are(pair->key, "ARROW:extension:metadata");
+}
+
 /* A view: whoever makes a field keeps what it points to alive, usually in an arena. */
 typedef struct lath_field {
     const char *name;
@@ -74,6 +79,8 @@ typedef struct lath_field {
     const char *text_cause;
     /* A CSV column that is text only because no cell of the whole input has a value. */
     bool is_untyped;
+    /* Its writer had the values in another shape, which an extension type in its metadata may insist on. */
+    bool is_reshaped;
 } lath_field;
 
 /* Bytes per value; 0 for null, bool, string, binary and nested types. */

@@ -107,9 +107,9 @@ static lath_status refuse_zero_bytes(const lath_csv_table *table, const lath_csv
     while (at < LATH_MIN(s->loaded, first_line) && s->text[at] && !lath_is_line_end(s->text[at])) at++;
     if (at == LATH_MIN(s->loaded, first_line) || s->text[at]) return LATH_OK;
     lath_error_set(err,
-                     "%s, line 1: expected UTF-8 text, found a zero byte\n  if it is text, name its "
-                     "encoding, as in --encoding utf-16le",
-                     lath_input_name(table->layout.input));
+                   "%s, line 1: expected UTF-8 text, found a zero byte\n  if it is text, name its "
+                   "encoding, as in --encoding utf-16le",
+                   lath_input_name(table->layout.input));
     lath_error_locate(err, lath_input_name(table->layout.input), 1, NULL);
     return LATH_CORRUPT;
 }

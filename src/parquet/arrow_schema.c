@@ -166,10 +166,15 @@ static lath_status apply(context *c, const lath_arrow_field *hint, const lath_pq
         return lath_fail_memory(c->err);
     if (hint->type.kind == LATH_ARROW_DURATION)
         field->type = (lath_type){LATH_TYPE_DURATION, .unit = (lath_time_unit)hint->type.numbers[0]};
+    lath_arrow_type own = arrow_type_of(&field->type);
+    bool differs =
+        own.kind != hint->type.kind || memcmp(own.numbers, hint->type.numbers, sizeof own.numbers) != 0;
+    field->is_reshaped = hint->index_type.kind || (differs && !lath_type_is_text(&field->type));
     for (size_t i = 0; i < field->child_count; i++) {
         bool is_int96 = c->leaves[node->children[i].first_leaf].physical == LATH_PQ_INT96;
         const lath_arrow_field *child = find_hint(c, hint, field, i, names_children(field, parent), is_int96);
         if (child) LATH_TRY(apply(c, child, &node->children[i], field));
+        field->is_reshaped |= field->children[i].is_reshaped;
     }
     return add_metadata(c, hint, field);
 }

@@ -20,8 +20,10 @@ static void release_schema(struct ArrowSchema *schema) {
     lath_free(tree);
 }
 
-/* That key describes a Parquet file, and would be stale in whatever the consumer writes. */
-static bool is_exported(const lath_key_value *pair) { return !lath_bytes_are(pair->key, "ARROW:schema"); }
+/* ARROW:schema describes a Parquet file, and would be stale in whatever the consumer writes. */
+static bool is_exported(const lath_field *field, const lath_key_value *pair) {
+    return !lath_bytes_are(pair->key, "ARROW:schema") && !(field->is_reshaped && lath_names_extension(pair));
+}
 
 static char *put_bytes(char *out, lath_bytes bytes) {
     lath_store32(out, (uint32_t)bytes.size);
@@ -32,7 +34,7 @@ static char *put_bytes(char *out, lath_bytes bytes) {
 static bool export_metadata(const lath_field *field, lath_arena *arena, const char **out) {
     size_t count = 0, size = sizeof(int32_t);
     for (size_t i = 0; i < field->metadata_count; i++) {
-        if (!is_exported(&field->metadata[i])) continue;
+        if (!is_exported(field, &field->metadata[i])) continue;
         count++;
         size += 2 * sizeof(int32_t) + field->metadata[i].key.size + field->metadata[i].value.size;
     }
@@ -42,7 +44,7 @@ static bool export_metadata(const lath_field *field, lath_arena *arena, const ch
     lath_store32(next, (uint32_t)count);
     next += sizeof(int32_t);
     for (size_t i = 0; i < field->metadata_count; i++)
-        if (is_exported(&field->metadata[i]))
+        if (is_exported(field, &field->metadata[i]))
             next = put_bytes(put_bytes(next, field->metadata[i].key), field->metadata[i].value);
     return true;
 }

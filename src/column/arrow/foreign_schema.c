@@ -43,8 +43,7 @@ static lath_status read_metadata(reader *r, const char *next, bool keeps_extensi
     for (; count; count--) {
         LATH_TRY(take_bytes(r, &next, &pairs->key));
         LATH_TRY(take_bytes(r, &next, &pairs->value));
-        pairs += keeps_extension || !(lath_bytes_are(pairs->key, "ARROW:extension:name") ||
-                                      lath_bytes_are(pairs->key, "ARROW:extension:metadata"));
+        pairs += keeps_extension || !lath_names_extension(pairs);
     }
     field->metadata_count = (size_t)(pairs - field->metadata);
     return LATH_OK;

@@ -300,7 +300,7 @@ lath_status lath_arrow_source_open(struct ArrowArrayStream *stream, const char *
     static const lath_source_ops ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
     arrow_source *s = lath_alloc(1, sizeof *s);
     if (!s) return lath_fail_memory(err);
-    s->base = (lath_source){.ops = &ops, .row_count = -1};
+    s->base = (lath_source){.ops = &ops, .accepts_every_piece = true, .row_count = -1};
     s->stream = stream;
     s->name = name;
     s->piece_bytes = (double)(piece_bytes ? piece_bytes : PIECE_BYTES);
