@@ -61,6 +61,10 @@ include(cmake/install.cmake)
 if(LATH_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    # The tests build these against an installed copy. This target only shows them to the linter.
+    file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)
+    add_library(examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
+    target_link_libraries(examples PRIVATE lath)
 endif()
 
 if(LATH_ARROW_DIR)

@@ -11,7 +11,7 @@ CTEST = ctest --output-on-failure --no-tests=error --timeout 300 --parallel $$(n
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 # The benchmarks link against the Arrow C++ inside pyarrow.
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
-C_FILES = $$(find bench cli include src tests -name '*.[ch]' -o -name '*.cc')
+C_FILES = $$(find bench cli examples include src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install demo interop test test-large test-clang test-sanitizers test-aarch64 lint format bench clean
 

@@ -14,6 +14,12 @@ extern "C" {
 
 typedef struct lath_table lath_table;
 
+/* Each is a job with the default options; see <lath/lath.h> for others. The format that is written comes from
+ * the path's extension. The caller frees `*out`, which is NULL after a failure. `err` may be NULL in every
+ * call. */
+LATH_API lath_status lath_table_read(const char *path, lath_table **out, lath_error *err);
+LATH_API lath_status lath_table_write(const lath_table *table, const char *path, lath_error *err);
+
 /* Accepts NULL. Streams, batches and jobs that were given the table keep what they need of it. */
 LATH_API void lath_table_free(lath_table *table);
 

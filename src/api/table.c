@@ -70,6 +70,26 @@ lath_status lath_job_read(const lath_job *job, lath_table **out, lath_error *err
     return status;
 }
 
+lath_status lath_table_read(const char *path, lath_table **out, lath_error *err) {
+    lath_job *job = NULL;
+    *out = NULL;
+    lath_status status = lath_job_new(LATH_COMMAND_CONVERT, &job, err);
+    if (status == LATH_OK) status = lath_job_add_input(job, path, err);
+    if (status == LATH_OK) status = lath_job_read(job, out, err);
+    lath_job_free(job);
+    return status;
+}
+
+lath_status lath_table_write(const lath_table *table, const char *path, lath_error *err) {
+    lath_job *job = NULL;
+    lath_status status = lath_job_new(LATH_COMMAND_CONVERT, &job, err);
+    if (status == LATH_OK) status = lath_job_add_table(job, table, err);
+    if (status == LATH_OK) status = lath_job_set(job, "output", path, err);
+    if (status == LATH_OK) status = lath_job_run(job, err);
+    lath_job_free(job);
+    return status;
+}
+
 size_t lath_table_row_count(const lath_table *table) { return table->rows; }
 size_t lath_table_column_count(const lath_table *table) { return table->schema.child_count; }
 
