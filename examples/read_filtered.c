@@ -1,6 +1,6 @@
 /* Reads the rows of a file that pass a filter, a batch at a time, and adds up a column of whole numbers.
  *
- *     read_filtered rides.csv minutes "station = 'Harbour'" */
+ *     read_filtered rides.csv minutes "station = 'Old Mill'" */
 #include <inttypes.h>
 #include <lath/lath.h>
 #include <stdio.h>

@@ -45,8 +45,8 @@ def test_examples_by_cmake(shell, prefix, tmp_path):
     assert pq.read_table(tmp_path / "weather.parquet")["degrees"].to_pylist() == [-3.5, None, 31.25]
     assert shell("./kernels") == "3 valid, bitmap 0x0b\nthe last is 7 cents\n"
     with (ROOT / "examples/rides.csv").open() as file:
-        minutes = [int(row["minutes"] or 0) for row in csv.DictReader(file) if row["station"] == "Harbour"]
-    found = shell(f"./read_filtered {ROOT}/examples/rides.csv minutes \"station = 'Harbour'\"")
+        minutes = [int(row["minutes"] or 0) for row in csv.DictReader(file) if row["station"] == "Old Mill"]
+    found = shell(f"./read_filtered {ROOT}/examples/rides.csv minutes \"station = 'Old Mill'\"")
     assert minutes
     assert found == f"{len(minutes)} rows, sum {sum(minutes)}\n"
 
