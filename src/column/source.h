@@ -55,7 +55,7 @@ struct lath_source {
     const lath_source_ops *ops;
     const lath_field *schema;
     bool provisional;         /* the first pass may change the schema, or turn out void */
-    bool accepts_every_piece; /* `commit_piece` neither fails nor discards */
+    bool accepts_every_piece; /* after `begin`: no piece is discarded, unless the pass is to fail */
     int64_t row_count;        /* -1 unless known without a pass */
     /* May be NULL. The rows of a piece of this pass, had it no predicate. */
     size_t (*count_rows)(const lath_source *source, size_t piece);

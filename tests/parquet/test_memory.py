@@ -39,6 +39,11 @@ def test_a_dictionary_that_expands(peak_megabytes, tmp_path, format, rows, lengt
     assert peak_megabytes("convert", path, "--format", format, "-j", "2") < 128
 
 
+def test_several_files_that_expand(peak_megabytes, tmp_path):
+    paths = [expanding_file(tmp_path / f"{name}.parquet", 50_000, 3000) for name in "ab"]
+    assert peak_megabytes("cat", *paths, "-j", "2") < 128
+
+
 def test_pieces_too_long_to_wait_stay_in_order(lath, tmp_path):
     path = expanding_file(tmp_path / "small.parquet", 80_000, 600)
     expected = "i,text\n" + "".join(f"{i},{i % 5}{'x' * 600}\n" for i in range(80_000))
@@ -49,7 +54,9 @@ def test_a_fault_frees_the_workers_that_wait_for_their_turn(lath, tmp_path):
     late_fault = pa.array([b"\xff" if row == 39_999 else b"" for row in range(120_000)]).view(pa.string())
     path = tmp_path / "bad.parquet"
     # Long names make long JSON lines.
-    pq.write_table(pa.table({"a" * 900: np.zeros(120_000, "i4"), "b": late_fault}), path, use_dictionary=False)
+    pq.write_table(
+        pa.table({"a" * 900: np.zeros(120_000, "i4"), "b": late_fault}), path, use_dictionary=False
+    )
     assert "not valid UTF-8" in lath("cat", path, "--format", "jsonl", "-j", 3, status=1).err
 
 

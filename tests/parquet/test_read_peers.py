@@ -166,9 +166,7 @@ def test_default_files_of_several_pieces(lath, tmp_path, writer):
 def test_annotations_and_metadata_survive_a_rewrite(lath, tmp_path):
     theirs, ours = tmp_path / "theirs.parquet", tmp_path / "ours.parquet"
     columns = "uuid() as id, '[1]'::json as doc, interval 3 day as span, timetz '10:00:00+00' as at, 1 as n"
-    duckdb.sql(
-        f"copy (select {columns}) to '{theirs}' (kv_metadata {{origin: 'test'}}, field_ids {{n: 42}})"
-    )
+    duckdb.sql(f"copy (select {columns}) to '{theirs}' (kv_metadata {{origin: 'test'}}, field_ids {{n: 42}})")
     lath("convert", theirs, "-o", ours)
     before, after = duckdb.read_parquet(str(theirs)), duckdb.read_parquet(str(ours))
     assert list(map(str, after.types)) == ["UUID", "JSON", "INTERVAL", "TIME WITH TIME ZONE", "INTEGER"]

@@ -135,6 +135,7 @@ READABLE = {
     "leaf with zero children": (one_column(leaf(more={5: 0}), ONE_TWO), [1, 2]),
     # Pages
     "huge page header": (one_column(INT, ONE_TWO, page(1, ints(3), statistics={5: bytes(2**21)})), [1, 2, 3]),
+    "more than 32767 pages": (one_column(INT, *[page(1, ints(7))] * 33_000), [7] * 33_000),
     "index, unknown and empty pages": (
         one_column(INT, pq.any_page(1, b"abc", {}), page(0, b""), pq.any_page(77, b"de", {}), ONE_TWO),
         [1, 2],
@@ -524,8 +525,8 @@ def test_a_dictionary_that_expands_past_two_gibibytes(lath, saved):
 
 
 def test_a_batch_that_overflows_is_read_again_in_parts(lath, saved):
-    lines = lath("cat", saved(long_strings(1000, 70_000)), "--format", "jsonl").stdout.splitlines()
-    expected = ({"n": row, "x": ["b" if row % 3 == 2 else "a" * 70_000]} for row in range(1000))
+    lines = lath("cat", saved(long_strings(1000, 15_000)), "--format", "jsonl").stdout.splitlines()
+    expected = ({"n": row, "x": ["b" if row % 3 == 2 else "a" * 15_000]} for row in range(1000))
     assert all(json.loads(line) == row for line, row in zip(lines, expected, strict=True))
 
 

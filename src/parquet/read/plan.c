@@ -15,7 +15,8 @@ enum {
     /* A batch fits the second-level cache, unless that leaves too few rows to pay for each column's turn. */
     BATCH_BYTES = 256 << 10,
     BATCH_ROWS = 4096,
-    WIDE_BATCH_BYTES = 2 << 20,
+    WIDE_KEPT_BATCH_BYTES = 2 << 20,
+    WIDE_SUMMED_BATCH_BYTES = 4 << 20,
     WIDE_BATCH_ROWS = 512,
 };
 
@@ -49,10 +50,13 @@ static size_t rows_within(double bytes, double bytes_per_row, double most_rows) 
     return (size_t)LATH_MAX(LATH_MIN(bytes / bytes_per_row, most_rows), 1);
 }
 
+static bool is_summed(const lath_scan *scan) {
+    return scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY;
+}
+
 static size_t rows_of_piece(const lath_pq_plan *plan, const lath_scan *scan, double bytes_per_row) {
     if (plan->piece_bytes) return rows_within((double)plan->piece_bytes, bytes_per_row, KEPT_PIECE_ROWS);
-    if (scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY)
-        return rows_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
+    if (is_summed(scan)) return rows_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
     return scan->is_printed ? rows_within(PRINTED_PIECE_BYTES, bytes_per_row, PRINTED_PIECE_ROWS)
                             : rows_within(KEPT_PIECE_BYTES, bytes_per_row, KEPT_PIECE_ROWS);
 }
@@ -63,8 +67,9 @@ lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, c
     double bytes = row_bytes(footer, scan, &footer->metadata.row_groups[range.group]);
     size_t piece_rows = rows_of_piece(plan, scan, bytes);
     if (piece_rows > USUAL_PAGE_ROWS) piece_rows -= piece_rows % USUAL_PAGE_ROWS;
+    double wide_batch_bytes = is_summed(scan) ? WIDE_SUMMED_BATCH_BYTES : WIDE_KEPT_BATCH_BYTES;
     size_t batch_rows = LATH_MAX(rows_within(BATCH_BYTES, bytes, BATCH_ROWS),
-                                 rows_within(WIDE_BATCH_BYTES, bytes, WIDE_BATCH_ROWS));
+                                 rows_within(wide_batch_bytes, bytes, WIDE_BATCH_ROWS));
     if (batch_rows > 64) batch_rows -= batch_rows % 64;
     size_t pieces = LATH_MAX((range.rows + piece_rows / 2) / piece_rows, 1);
     planned_range planned = {range, plan->pieces, pieces, piece_rows, batch_rows};

@@ -14,7 +14,8 @@ typedef struct worker {
     lath_pq_column_reader *readers;
     lath_column *views;
     lath_pq_piece piece; /* what is left of it */
-    size_t first_column; /* each starts at another, so that none waits for the same shared page */
+    size_t first_column;
+    bool goes_back; /* through the columns */
     /* With a predicate. */
     lath_matcher matcher;
     lath_stock stock;
@@ -149,6 +150,18 @@ static size_t count_rows(const lath_source *source, size_t piece) {
     return (size_t)lath_pq_plan_piece(&((const parquet_source *)source)->plan, piece).range.rows;
 }
 
+/* Workers that took the columns in one order would wait at each shared page for the same one to decode it.
+ * So each pair starts on a stretch of its own, from opposite ends. */
+static void order_columns(const parquet_source *s, worker *w, size_t index) {
+    w->goes_back = index % 2;
+    w->first_column = (index + w->goes_back) * s->scan.column_count / s->worker_count;
+}
+
+static size_t column_at(const worker *w, size_t step, size_t count) {
+    size_t column = w->first_column + (w->goes_back ? count - 1 - step : step);
+    return column < count ? column : column - count;
+}
+
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
     parquet_source *s = (parquet_source *)source;
     if (!s->workers[turn.worker]) {
@@ -163,7 +176,7 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     worker *w = s->workers[turn.worker];
     w->piece = lath_pq_plan_piece(&s->plan, turn.piece);
     w->untested_batches = 0;
-    w->first_column = turn.worker * s->scan.column_count / s->worker_count;
+    order_columns(s, w, turn.worker);
     lath_pq_range range = w->piece.range;
     bool is_alone = s->worker_count == 1 ||
                     range.rows == (uint64_t)s->file.footer.metadata.row_groups[range.group].num_rows;
@@ -185,8 +198,8 @@ static bool note_int96(parquet_source *s, const lath_pq_column_reader *reader) {
 static lath_status read_columns(parquet_source *s, worker *w, size_t slot, bool tested, size_t skipped,
                                 size_t rows, lath_error *err) {
     lath_pq_range range = w->piece.range;
-    for (size_t count = s->scan.column_count, at = w->first_column; at < w->first_column + count; at++) {
-        size_t i = at < count ? at : at - count;
+    for (size_t step = 0; step < s->scan.column_count; step++) {
+        size_t i = column_at(w, step, s->scan.column_count);
         if (s->tested[i] != tested) continue;
         LATH_TRY(lath_pq_column_read(&w->readers[i], range.group, range.first + skipped, rows, err));
         if (s->base.provisional && note_int96(s, &w->readers[i])) s->void_slots[slot] = true;
@@ -239,7 +252,8 @@ static lath_status read_batch(parquet_source *s, lath_turn turn, lath_batch *out
     lath_pq_piece *piece = &w->piece;
     size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows), kept = 0;
     for (lath_status status; rows && (status = read_rows(s, w, turn.slot, rows, &kept, err)) != LATH_OK;) {
-        if (w->first_column) w->first_column = 0; /* which fault is met first must not depend on the worker */
+        /* Which fault is met first must not depend on the worker. */
+        if (w->first_column || w->goes_back) order_columns(s, w, 0);
         else if (w->space.overfull && rows > 1) rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
         else return status;
     }

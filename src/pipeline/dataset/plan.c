@@ -35,7 +35,8 @@ static lath_status plan_shape(const lath_dataset_plan *plan, const lath_shape *s
     own->places = lath_arena_alloc(arena, whole->column_count, sizeof *own->places);
     if (!columns || !forms || !own->places) return lath_fail_memory(err);
     if (shape->is_csv) LATH_TRY(plan_readings(plan, shape, arena, err));
-    own->scan = (lath_scan){.purpose = whole->purpose, .columns = columns, .forms = forms};
+    own->scan = (lath_scan){
+        .purpose = whole->purpose, .columns = columns, .forms = forms, .is_printed = whole->is_printed};
     own->scan.is_printed = whole->is_printed;
     if (!shape->is_csv) own->scan.last_rows = whole->last_rows;
     for (size_t i = 0; i < whole->column_count; i++) {

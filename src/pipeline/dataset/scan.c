@@ -59,6 +59,9 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
         p->is_void |= d->joints[joints[i]].needs_survey && scan->purpose != LATH_SCAN_SURVEY;
     }
     p->plan.is_void = p->is_void;
+    source->accepts_every_piece = !p->is_void;
+    for (size_t s = 0; s < lath_shape_count(d); s++)
+        source->accepts_every_piece &= !lath_shape_at(d, s)->is_csv;
     if (p->is_void) p->plan.scan.purpose = LATH_SCAN_SURVEY;
     if (p->plan.scan.purpose == LATH_SCAN_SURVEY) p->plan.scan.predicate = NULL;
     LATH_TRY(report_final_columns(d, err));
