@@ -24,6 +24,7 @@ typedef struct lath_error {
     /* The place of the fault, spelled as in the message. Each is empty, or 0, if it has none. */
     char file[200], column[200];
     uint64_t line; /* from 1 */
+    int code;      /* the errno of a failed call on a file, else 0 */
 } lath_error;
 
 #endif

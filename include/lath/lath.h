@@ -132,6 +132,12 @@ LATH_API lath_status lath_job_scan(const lath_job *job, struct ArrowArrayStream 
 /* Why `get_next` of a stream from lath_job_scan() failed; LATH_OK if it has not. */
 LATH_API lath_status lath_scan_status(const struct ArrowArrayStream *stream, lath_error *err);
 
+/* In place of `get_next` and `get_schema` of such a stream, these give a table, which the caller frees:
+ * the next batch, or NULL at the end; and the columns with no rows. `*out` is NULL after a failure. */
+LATH_API lath_status lath_scan_read(struct ArrowArrayStream *stream, lath_table **out, lath_error *err);
+LATH_API lath_status lath_scan_columns(const struct ArrowArrayStream *stream, lath_table **out,
+                                       lath_error *err);
+
 #ifdef __cplusplus
 }
 #endif

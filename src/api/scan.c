@@ -2,6 +2,7 @@
  *
  * Notes and progress are passed on by the consumer's thread while it waits in turn. So no callback runs
  * between the stream's calls, and releasing a stream never waits for one. */
+#include "api/table.h"
 #include "column/arrow/export.h"
 #include "column/arrow/sink.h"
 #include "pipeline/job.h"
@@ -140,12 +141,22 @@ static lath_status await(scan *s, lath_block **block, lath_error *err) {
     return status;
 }
 
-static lath_status export_next(scan *s, struct ArrowArray *out, lath_error *err) {
+static lath_status next_block(scan *s, lath_block **block, lath_error *err) {
     if (s->process != getpid())
         return lath_fail(err, LATH_USAGE,
                          "the stream was opened before a fork\n  open it again in this process");
+    return await(s, block, err);
+}
+
+static lath_status read_next(scan *s, lath_table **out, lath_error *err) {
     lath_block *block = NULL;
-    LATH_TRY(await(s, &block, err));
+    LATH_TRY(next_block(s, &block, err));
+    return block ? lath_table_of_block(&s->schema, block, out, err) : LATH_OK;
+}
+
+static lath_status export_next(scan *s, struct ArrowArray *out, lath_error *err) {
+    lath_block *block = NULL;
+    LATH_TRY(next_block(s, &block, err));
     lath_status status = block ? lath_arrow_export_block(&s->schema, block, out, err) : LATH_OK;
     lath_block_release(block);
     return status;
@@ -223,4 +234,19 @@ lath_status lath_scan_status(const struct ArrowArrayStream *stream, lath_error *
     const scan *s = stream->private_data;
     if (err && s->failure != LATH_OK) *err = s->error;
     return s->failure;
+}
+
+lath_status lath_scan_read(struct ArrowArrayStream *stream, lath_table **out, lath_error *err) {
+    *out = NULL;
+    LATH_TRY(lath_scan_status(stream, err));
+    scan *s = stream->private_data;
+    s->failure = read_next(s, out, &s->error);
+    return lath_scan_status(stream, err);
+}
+
+lath_status lath_scan_columns(const struct ArrowArrayStream *stream, lath_table **out, lath_error *err) {
+    *out = NULL;
+    LATH_TRY(lath_scan_status(stream, err));
+    const scan *s = stream->private_data;
+    return lath_table_of_block(&s->schema, NULL, out, LATH_ERROR_OR_SPARE(err));
 }

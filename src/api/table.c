@@ -47,7 +47,8 @@ static lath_status take_block(lath_outlet *outlet, lath_block *block, lath_error
     return status;
 }
 
-lath_status lath_table_new(lath_table **out, lath_error *err) {
+/* A table of no rows and no columns. */
+static lath_status new_table(lath_table **out, lath_error *err) {
     if (!(*out = lath_alloc(1, sizeof **out))) return lath_fail_memory(err);
     (*out)->outlet = (lath_outlet){.begin = begin_table, .take = take_block};
     (*out)->schema = (lath_field){.name = "", .type.id = LATH_TYPE_STRUCT};
@@ -60,9 +61,21 @@ void lath_table_free(lath_table *table) {
     lath_free(table);
 }
 
+lath_status lath_table_of_block(const lath_field *schema, lath_block *block, lath_table **out,
+                                lath_error *err) {
+    lath_status status = new_table(out, err);
+    if (status == LATH_OK) status = begin_table(&(*out)->outlet, schema, err);
+    if (status == LATH_OK && block) status = take_block(&(*out)->outlet, block, err);
+    else lath_block_release(block);
+    if (status == LATH_OK) return LATH_OK;
+    lath_table_free(*out);
+    *out = NULL;
+    return status;
+}
+
 lath_status lath_job_read(const lath_job *job, lath_table **out, lath_error *err) {
     err = LATH_ERROR_OR_SPARE(err);
-    LATH_TRY(lath_table_new(out, err));
+    LATH_TRY(new_table(out, err));
     lath_status status = lath_job_run_into(job, &(*out)->outlet, err);
     if (status == LATH_OK) return LATH_OK;
     lath_table_free(*out);

@@ -20,7 +20,8 @@ typedef struct lath_table_part {
     size_t first_row;
 } lath_table_part;
 
-/* A table of no rows and no columns. */
-lath_status lath_table_new(lath_table **out, lath_error *err);
+/* A table of one block, or of no rows for NULL. Takes the block, and after a failure gives NULL. */
+lath_status lath_table_of_block(const lath_field *schema, lath_block *block, lath_table **out,
+                                lath_error *err);
 
 #endif

@@ -147,12 +147,9 @@ static lath_status make_table(lath_table_builder *b, lath_table **out, lath_erro
     lath_field schema;
     lath_builder rows;
     LATH_TRY(gather(b, &schema, &rows, err));
-    LATH_TRY(lath_table_new(out, err));
-    lath_outlet *outlet = &(*out)->outlet;
-    LATH_TRY(outlet->begin(outlet, &schema, err));
     lath_block *block = NULL;
     if (rows.length) LATH_TRY(lath_block_copy(&rows, &block, err));
-    return block ? outlet->take(outlet, block, err) : LATH_OK;
+    return lath_table_of_block(&schema, block, out, err);
 }
 
 lath_status lath_table_builder_finish(lath_table_builder *builder, lath_table **out, lath_error *err) {
@@ -160,9 +157,6 @@ lath_status lath_table_builder_finish(lath_table_builder *builder, lath_table **
     *out = NULL;
     lath_status status = builder ? make_table(builder, out, err) : lath_fail_memory(err);
     lath_table_builder_free(builder);
-    if (status == LATH_OK) return LATH_OK;
-    lath_table_free(*out);
-    *out = NULL;
     return status;
 }
 

@@ -21,6 +21,7 @@ void lath_error_set(lath_error *err, const char *format, ...) {
     va_end(arguments);
     err->file[0] = err->column[0] = '\0';
     err->line = 0;
+    err->code = 0;
 }
 
 void lath_error_prefix(lath_error *err, const char *format, ...) {
@@ -31,6 +32,7 @@ void lath_error_prefix(lath_error *err, const char *format, ...) {
     va_end(arguments);
     lath_error_set(err, "%s%s", place.message, fault.message);
     lath_error_locate(err, fault.file, fault.line, fault.column);
+    err->code = fault.code;
 }
 
 void lath_error_locate(lath_error *err, const char *file, uint64_t line, const char *column) {

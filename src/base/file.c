@@ -20,8 +20,10 @@ uint64_t lath_file_take_bytes_read(void) {
 void lath_file_count_bytes_read(size_t count) { bytes_read += count; }
 
 lath_status lath_fail_system(lath_error *err, const char *action) {
-    lath_status status = errno == EPIPE ? LATH_CLOSED_PIPE : LATH_IO;
-    return lath_fail(err, status, "cannot %s: %s", action, strerror(errno));
+    int code = errno;
+    lath_error_set(err, "cannot %s: %s", action, strerror(code));
+    err->code = code;
+    return code == EPIPE ? LATH_CLOSED_PIPE : LATH_IO;
 }
 
 lath_status lath_blame(const char *name, lath_status status, lath_error *err) {
