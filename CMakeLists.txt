@@ -3,6 +3,7 @@ project(lath VERSION 0.0.1 LANGUAGES C)
 
 option(LATH_WERROR "Treat compiler warnings as errors" OFF)
 option(LATH_TESTS "Build the C tests" OFF)
+option(LATH_PYTHON "Build the Python package, in python/ of the build tree" OFF)
 set(LATH_ARROW_DIR "" CACHE PATH "The folder of the pyarrow package; if set, the benchmarks are built")
 
 # A project that includes this one chooses for itself.
@@ -57,6 +58,10 @@ add_executable(lath_command ${command_sources})
 set_target_properties(lath_command PROPERTIES OUTPUT_NAME lath)
 target_link_libraries(lath_command PRIVATE lath)
 include(cmake/install.cmake)
+
+if(LATH_PYTHON)
+    add_subdirectory(python)
+endif()
 
 if(LATH_TESTS)
     enable_testing()

@@ -11,7 +11,8 @@ CTEST = ctest --output-on-failure --no-tests=error --timeout 300 --parallel $$(n
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 # The benchmarks link against the Arrow C++ inside pyarrow.
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
-C_FILES = $$(find bench cli examples include src tests -name '*.[ch]' -o -name '*.cc')
+WITH_PYTHON = -DLATH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
+C_FILES = $$(find bench cli examples include python src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install demo interop test test-large test-clang test-sanitizers test-aarch64 lint format bench clean
 
@@ -31,7 +32,7 @@ demo:
 
 test:
 	@scripts/setup build test
-	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
+	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(WITH_PYTHON) $(CMAKE_FLAGS)"
 	cd $(BUILD) && $(CTEST)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto $(TESTS)
 
@@ -44,10 +45,11 @@ test-clang:
 	@scripts/setup clang
 	@CC=clang $(MAKE) test BUILD=build-clang
 
-# The exit status is one that no test expects of the command.
+# The exit status is one that no test expects of the command. Python cannot load an instrumented module.
 test-sanitizers:
 	@CFLAGS="-O1 -g1 $(SANITIZE)" ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None
+		$(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None \
+		TESTS="--ignore=tests/python $(TESTS)"
 
 test-aarch64:
 	@scripts/setup build aarch64
@@ -68,7 +70,7 @@ lint:
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python scripts/check_layers.py
-	@CC=clang $(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH)
+	@CC=clang $(CONFIGURE) -B build-lint -DLATH_TESTS=ON $(WITH_BENCH) $(WITH_PYTHON)
 	printf '%s\n' $(C_FILES) | grep -v '\.h$$' | xargs -n 1 -P $$(nproc) \
 		clang-tidy -p build-lint --quiet --extra-arg=-fno-caret-diagnostics
 
@@ -80,7 +82,7 @@ format:
 
 bench:
 	@scripts/setup build bench >&2
-	@$(MAKE) CMAKE_FLAGS="$(WITH_BENCH) $(CMAKE_FLAGS)" >&2
+	@$(MAKE) CMAKE_FLAGS="$(WITH_BENCH) $(WITH_PYTHON) $(CMAKE_FLAGS)" >&2
 	@$(VENV)/bin/python bench/run.py --build $(BUILD) $(if $(QUICK),--quick) $(JOBS:%='%')
 
 clean:

@@ -28,7 +28,7 @@ def is_allowed(path: Path, header: Path, quoted: bool) -> bool:
 
 
 def faults(root: Path) -> Iterator[str]:
-    for top in ("cli", "include", "src"):
+    for top in ("cli", "include", "python", "src"):
         for file in sorted((root / top).rglob("*.[ch]")):
             path = file.relative_to(root)
             for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):

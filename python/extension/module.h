@@ -1,0 +1,74 @@
+/* What the files of lath._lath share. The module is a thin cover of the public C interface; what is
+ * particular to Python is in python/lath/. A function that fails sets an exception. */
+#ifndef LATH_PYTHON_MODULE_H
+#define LATH_PYTHON_MODULE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <lath/lath.h>
+#include <pthread.h>
+
+#define PY_STREAM_CAPSULE "arrow_array_stream"
+
+/* module.c */
+
+/* Raises the lath.Error of a status, and returns NULL. */
+PyObject *py_raise(lath_status status, const lath_error *err);
+bool py_warn(PyObject *note);
+
+/* The last step of a destructor. */
+void py_free_instance(void *self);
+
+/* job.c */
+
+/* Used for one run, by one thread at a time. */
+typedef struct py_job {
+    PyObject ob_base;
+    lath_job *job;
+    struct ArrowArrayStream scan; /* once it is started */
+    PyObject *borrowed;           /* a list of what the inputs lie in */
+    PyObject *notes;              /* a list of those not yet given as warnings */
+    PyObject *fault[3];           /* the first exception of a callback, as PyErr_Fetch gives it */
+    pthread_t caller;
+    PyThreadState *caller_state;
+    double next_signal_check;
+} py_job;
+
+extern PyType_Spec py_job_spec;
+extern PyTypeObject *py_job_type;
+
+/* These enclose each call that runs the job. Between them the GIL is released, and Ctrl-C cancels.
+ * The second gives the notes as warnings, which may themselves be errors. */
+void py_job_begin(py_job *self);
+bool py_job_end(py_job *self, lath_status status, const lath_error *err);
+
+/* capsule.c. Each makes a capsule of Arrow's PyCapsule interface. */
+
+/* Takes the stream, after a failure too. */
+PyObject *py_stream_capsule(struct ArrowArrayStream *stream);
+PyObject *py_schema_capsule(struct ArrowArrayStream *stream);
+
+/* The rest of a started job's batches. */
+PyObject *py_scan_capsule(py_job *job);
+
+/* table.c */
+
+extern PyType_Spec py_table_spec;
+extern PyTypeObject *py_table_type;
+
+/* Takes the table, after a failure too. */
+PyObject *py_table_wrap(lath_table *table);
+
+/* Borrows it; NULL if the object is of another type. */
+const lath_table *py_table_of(PyObject *object);
+
+/* objects.c */
+
+/* For each of the `wanted` columns, a list of Python objects. _lath.pyi describes `refine`. */
+PyObject *py_objects_of(struct ArrowArrayStream *stream, PyObject *wanted, PyObject *refine);
+
+/* builder.c */
+
+extern PyMethodDef py_builder_functions[];
+
+#endif

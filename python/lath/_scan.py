@@ -1,0 +1,62 @@
+from __future__ import annotations
+
+from . import _lath
+from ._job import inputs_of
+from ._options import set_options
+from ._table import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from ._types import Option, Source
+
+
+class Scan:
+    """Rows that are read in batches as they are wanted. Each loop or export starts at the first row."""
+
+    def __init__(self, source: Source, options: Mapping[str, Option]) -> None:
+        self._inputs = inputs_of(source)
+        self._options = options
+        job = self._new_job()
+        self._columns = Table(job.start_scan())
+        self._unused = [job]  # of which one thread gets it
+
+    def _new_job(self) -> _lath.Job:
+        job = _lath.Job("convert")
+        set_options(job, self._options)
+        for add in self._inputs:
+            add(job)
+        return job
+
+    def _started_job(self) -> _lath.Job:
+        try:
+            return self._unused.pop()
+        except IndexError:
+            job = self._new_job()
+        job.start_scan()
+        return job
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return self._columns.columns
+
+    @property
+    def schema(self) -> dict[str, str]:
+        """The type of each column, which is the same in every batch."""
+        return self._columns.schema
+
+    def __iter__(self) -> Iterator[Table]:
+        job = self._started_job()
+        while (batch := job.next_batch()) is not None:
+            yield Table(batch)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._started_job().export_scan()
+
+    def __arrow_c_schema__(self) -> object:
+        return self._columns.__arrow_c_schema__()
+
+    def __repr__(self) -> str:
+        return f"lath.Scan({dict(self._columns._handle.columns())})"

@@ -1,0 +1,112 @@
+from __future__ import annotations
+
+from ._errors import UnsupportedError, about_column
+from ._job import make_job
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    import numpy.typing
+    import pandas
+    import polars
+    import pyarrow
+
+    from . import _lath
+
+
+class Table:
+    """Rows in memory, in Arrow's layout. A table never changes.
+
+    pyarrow, Polars and DuckDB take it without a copy, any number of times, and what they hold stays valid
+    after the table is gone.
+    """
+
+    __slots__ = ("_handle",)
+
+    def __init__(self, handle: _lath.Table) -> None:
+        self._handle = handle
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return self._handle.shape()
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return [name for name, _ in self._handle.columns()]
+
+    @property
+    def schema(self) -> dict[str, str]:
+        """The type of each column, as `lath schema` names it."""
+        schema = {}
+        for name, type_name in self._handle.columns():
+            if name in schema:
+                raise about_column(UnsupportedError, name, "a dict cannot hold two columns of one name")
+            schema[name] = type_name
+        return schema
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def head(self, rows: int = 10) -> Table:
+        """A copy of the first rows."""
+        return Table(make_job("convert", self, {"limit": rows}).read())
+
+    def to_pydict(self) -> dict[str, list[Any]]:
+        """A list of Python objects for each column, with None for a null.
+
+        Raises DataError for a value that `datetime` cannot hold exactly, such as one with nanoseconds.
+        """
+        from ._objects import refine
+
+        names = self.schema
+        return dict(zip(names, self._handle.objects(tuple(range(len(names))), refine), strict=True))
+
+    def to_numpy(self) -> dict[str, numpy.typing.NDArray[Any]]:
+        """A new array for each column: a masked one if it has nulls, so that integers stay integers.
+
+        Strings, decimals and nested values are the objects of `to_pydict`.
+        """
+        from ._numpy import to_arrays
+
+        return to_arrays(self._handle, self.schema)
+
+    def to_arrow(self) -> pyarrow.Table:
+        """A pyarrow table that shares the memory."""
+        import pyarrow
+
+        return pyarrow.table(self)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A data frame that shares the memory, with `ArrowDtype` columns, which keep every value. Needs pyarrow."""
+        import pandas
+
+        # The metadata that pandas leaves in a file may describe columns that were since dropped or changed.
+        frame: pandas.DataFrame = self.to_arrow().to_pandas(
+            types_mapper=pandas.ArrowDtype, ignore_metadata=True
+        )
+        return frame
+
+    def to_polars(self) -> polars.DataFrame:
+        """A Polars data frame."""
+        import polars
+
+        return polars.DataFrame(self)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._handle.export_stream()
+
+    def __arrow_c_schema__(self) -> object:
+        return self._handle.export_schema()
+
+    def __repr__(self) -> str:
+        from ._display import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from ._display import as_html
+
+        return as_html(self)
