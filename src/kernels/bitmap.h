@@ -18,7 +18,7 @@ LATH_KERNEL_FAMILY(lath_bitmap)
 /* Appends a bit for each byte of `bools`, where any but 0 is true. Returns how many were true. */
 static inline size_t lath_bitmap_append_bools(uint8_t *bitmap, size_t length, const void *bools,
                                               size_t count) {
-    if (count != 1) return lath_bitmap()->append_bools(bitmap, length, bools, count);
+    if (LATH_UNLIKELY(count != 1)) return lath_bitmap()->append_bools(bitmap, length, bools, count);
     /* A single bit must not pay for the call. */
     unsigned bit = *(const uint8_t *)bools != 0, used = length % 8;
     bitmap[length / 8] = (uint8_t)((bitmap[length / 8] & ((1U << used) - 1)) | bit << used);
