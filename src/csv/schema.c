@@ -2,23 +2,33 @@
 
 #include "column/select.h"
 #include "column/widen.h"
+#include "text/cursor.h"
 #include <inttypes.h>
 
 static lath_excerpt witness_text(const lath_csv_witness *witness) {
     return lath_excerpt_bytes(witness->text, witness->size);
 }
 
+/* $12.50 and 12% */
+static bool is_mostly_digits(const lath_csv_witness *witness) {
+    size_t digits = 0;
+    for (size_t i = 0; i < witness->size; i++) digits += lath_is_digit(witness->text[i]);
+    return 2 * digits > witness->size;
+}
+
 bool lath_csv_has_text_cause(const lath_csv_evidence *e) {
-    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE;
+    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE || is_mostly_digits(&e->witness);
     return looks_typed && e->reading.type.id == LATH_TYPE_STRING && e->witness.exists && e->witness.problem;
 }
 
 static lath_status describe_cause(lath_csv_table *table, const lath_csv_evidence *e, const char **out,
                                   lath_error *err) {
     if (!lath_csv_has_text_cause(e)) return LATH_OK;
+    const char *problem =
+        e->typed_cells || e->seen & LATH_SEEN_CODE ? e->witness.problem : "is not a plain number or date";
     lath_error cause;
     lath_error_set(&cause, "\"%s\" on line %" PRIu64 " %s", witness_text(&e->witness).text, e->witness.line,
-                   e->witness.problem);
+                   problem);
     *out = lath_arena_text(&table->arena, cause.message, strlen(cause.message));
     return *out ? LATH_OK : lath_fail_memory(err);
 }

@@ -236,6 +236,11 @@ def test_a_note_comes_though_the_column_starts_with_text(lath):
     assert '"?" on line 2' in lath("check", stdin="n,x\n" + "0,?\n" * 40 + "1,5\n" * 20_000).err
 
 
+def test_a_sum_of_prices_names_a_cell(lath):
+    failed = lath("agg", "--sum", "x", stdin="n,x\n1,$12.50\n2,$3.75\n", status=2)
+    assert '"$12.50" on line 2 is not a plain number' in failed.err
+
+
 def test_the_first_doubtful_cell_is_named(lath):
     _, text = beyond_the_sample(",", "05/06/2019", ["2020-01-02 10:00"])
     assert '"05/06/2019" on line 2 may have the day' in lath("check", stdin=text).err
