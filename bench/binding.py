@@ -15,6 +15,7 @@ new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, c_char_p, c_void_p)(
 capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
+drop_reference = CFUNCTYPE(None, c_void_p)(ctypes.PYFUNCTYPE(None, c_void_p)(("Py_DecRef", ctypes.pythonapi)))
 
 
 class Error(ctypes.Structure):
@@ -92,6 +93,9 @@ class Job:
         number = c_int()
         library.call("command_find", command.encode(), byref(number))
         library.call("job_new", number, byref(self.handle))
+        # The job's streams may outlive this object, so the job itself holds a reference.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self.borrowed))
+        library.c.lath_job_on_free(self.handle, drop_reference, ctypes.py_object(self.borrowed))
 
     def call(self, name: str, *args: object) -> None:
         self.library.call(f"job_{name}", self.handle, *args)
@@ -127,7 +131,6 @@ class Job:
     def scan(self) -> Stream:
         stream = Stream()
         self.call("scan", byref(stream))
-        stream.borrowed = self.borrowed
         return stream
 
     def __del__(self) -> None:

@@ -92,7 +92,7 @@ class Inputs:
         """`form` is csv, parquet (as pyarrow writes it by default) or a key of RESPELLINGS."""
         rows = FULL_ROWS[table] // (QUICK_DIVISOR if self.quick else 1)
         if table in shapes.SHAPES:
-            return Source(self._cached(f"{table}.parquet", lambda path: shapes.write(table, rows, path)), {})
+            return Source(self.cached(f"{table}.parquet", lambda path: shapes.write(table, rows, path)), {})
         if form == "csv":
             return describe(
                 table, self.cached(f"{table}.csv", lambda path: datasets.write(table, rows, path))

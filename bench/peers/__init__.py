@@ -1,7 +1,7 @@
 """The programs that lath is measured against.
 
 Each module has `settings(task)`, the ways in which it might do a task fastest, and `run(task, setting)`.
-For tables in memory it has `read_table(task, setting)`, `load(source)` and `write_table(table, task, setting)`.
+For tables in memory it has `read_table`, `load` and `write_table`.
 """
 
 NAMES = ("duckdb", "polars", "pyarrow")

@@ -1,6 +1,7 @@
-"""Does the pickled (module, task, setting, keeps) on standard input, and prints the seconds without the import.
+"""Does the pickled (module, task, setting, keeps) on standard input, and prints the seconds.
 
-A table that is read into memory is afterwards written to the task's output, if `keeps` asks for it.
+The import is not timed. A table that is read into memory is afterwards
+written to the task's output, if `keeps` asks for it.
 """
 
 import importlib

@@ -74,7 +74,7 @@ LATH_API void lath_job_free(lath_job *job);
 /* Several inputs are one table. `path` of "-" is standard input, which a job with no input also reads. */
 LATH_API lath_status lath_job_add_input(lath_job *job, const char *path, lath_error *err);
 
-/* These add the bytes of a file from elsewhere, which are borrowed until the job's last run has ended and its
+/* These add the bytes of a file from elsewhere, which are borrowed until the job is freed and its
  * streams are released. `name` is for messages, and may be NULL. A descriptor is read from its position on.
  */
 LATH_API lath_status lath_job_add_descriptor(lath_job *job, const char *name, int fd, lath_error *err);
@@ -116,6 +116,10 @@ typedef struct lath_progress {
 LATH_API void lath_job_on_progress(lath_job *job,
                                    bool (*callback)(void *context, const lath_progress *progress),
                                    void *context);
+
+/* The callback is called once the job is freed and its last stream is released, on the thread that does the
+ * later of these. What the job borrowed may then go. */
+LATH_API void lath_job_on_free(lath_job *job, void (*callback)(void *context), void *context);
 
 /* Writes to the option "output", else to standard output. After a failure an output file is as it was. */
 LATH_API lath_status lath_job_run(const lath_job *job, lath_error *err);

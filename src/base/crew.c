@@ -154,6 +154,12 @@ static bool try_piece(lath_crew *crew, size_t worker) {
 
 static void start_workers(lath_crew *crew, size_t wanted);
 
+static void call_all_workers(lath_crew *crew) {
+    if (!crew->single_piece) return;
+    crew->single_piece = false;
+    start_workers(crew, crew->workers);
+}
+
 static bool try_commit(lath_crew *crew, size_t worker) {
     ordered_run *run = crew->run;
     if (!run || run->committing || run->next_commit >= LATH_MIN(run->next_start, run->end)) return false;
@@ -176,10 +182,7 @@ static bool try_commit(lath_crew *crew, size_t worker) {
     run->status = piece->status;
     if (piece->status != LATH_OK) *run->err = piece->error;
     if (piece->status != LATH_OK || last) run->end = run->next_commit;
-    if (crew->single_piece && run->next_commit < run->end) {
-        crew->single_piece = false;
-        start_workers(crew, crew->workers);
-    }
+    if (run->next_commit < run->end) call_all_workers(crew);
     pthread_cond_broadcast(&crew->changed);
     return true;
 }
@@ -217,6 +220,13 @@ static void start_workers(lath_crew *crew, size_t wanted) {
         if (pthread_create(&member->thread, NULL, serve, member) != 0) return;
         send_elsewhere(crew, member->thread);
     }
+}
+
+void lath_crew_expect_more(lath_crew *crew) {
+    pthread_mutex_lock(&crew->lock);
+    if (crew->run) call_all_workers(crew);
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
 }
 
 lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work, lath_error *err) {

@@ -48,6 +48,10 @@ lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work
  * Outside a run it returns at once. */
 lath_status lath_crew_await_turn(lath_crew *crew, lath_turn turn, lath_error *err);
 
+/* A run of an unknown number of pieces has one worker until a second piece shows. Its `work` may say so
+ * early. */
+void lath_crew_expect_more(lath_crew *crew);
+
 typedef lath_status lath_task(void *context, size_t index, size_t worker, lath_error *err);
 
 /* Runs tasks 0 to count - 1 on the calling `worker` and on all that are between pieces, and returns the

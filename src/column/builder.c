@@ -1,6 +1,7 @@
 #include "column/builder.h"
 
 #include "kernels/bitmap.h"
+#include "kernels/rearrange.h"
 
 lath_status lath_builder_init(lath_builder *builder, const lath_field *field, lath_error *err) {
     *builder = (lath_builder){.field = field};
@@ -145,24 +146,37 @@ lath_status lath_builder_append_null(lath_builder *builder, lath_error *err) {
     return add_flagged_rows(builder, &no, 1, err);
 }
 
-static lath_status append_scattered_text(lath_builder *builder, const lath_column *column, size_t first,
-                                         size_t count, lath_error *err) {
-    enum { STEP = 32 };
+/* Both sides are padded, so a value is copied in steps of a fixed size, and a short one in a single step. */
+LATH_INLINE void copy_text(uint8_t *out, lath_bytes text) {
+    enum { STEP = 32, MOST_IN_STEPS = 256 };
+    memcpy(out, text.data, STEP);
+    if (LATH_LIKELY(text.size <= STEP)) return;
+    if (text.size > MOST_IN_STEPS) memcpy(out, text.data, text.size);
+    else
+        for (size_t at = STEP; at < text.size; at += LATH_PADDING)
+            memcpy(out + at, text.data + at, LATH_PADDING);
+}
+
+LATH_INLINE lath_status append_scattered_text(lath_form form, lath_builder *builder,
+                                              const lath_column *column, size_t first, size_t count,
+                                              lath_error *err) {
+    /* In locals, which the stores cannot change. */
+    lath_column from = *column, entries = form == LATH_FORM_DICTIONARY ? *column->dictionary : from;
+    entries.form = LATH_FORM_ARROW;
+    from.form = form;
+    from.dictionary = &entries;
     size_t total = 0;
-    for (size_t i = 0; i < count; i++) total += lath_column_text(column, first + i).size;
+    for (size_t i = 0; i < count; i++) total += lath_column_text(&from, first + i).size;
     LATH_TRY(check_offset(builder, builder->bytes.size + total, err));
     LATH_TRY(lath_buffer_reserve(&builder->bytes, total, err));
     int32_t *offsets;
     LATH_TRY(extend_offsets(builder, count, &offsets, err));
 
-    lath_column from = *column;
     uint8_t *bytes = builder->bytes.data;
     size_t end = builder->bytes.size;
     for (size_t i = 0; i < count; i++) {
         lath_bytes text = lath_column_text(&from, first + i);
-        /* Both sides are padded, so a short value is one copy of a fixed size. */
-        if (text.size <= STEP) memcpy(bytes + end, text.data, STEP);
-        else memcpy(bytes + end, text.data, text.size);
+        copy_text(bytes + end, text);
         end += text.size;
         offsets[i] = (int32_t)end;
     }
@@ -200,11 +214,6 @@ static lath_status append_bits(lath_builder *builder, const lath_column *column,
     return LATH_OK;
 }
 
-LATH_INLINE void look_up(uint8_t *out, const uint8_t *entries, const uint32_t *rows, size_t count,
-                         size_t width) {
-    for (size_t i = 0; i < count; i++) memcpy(out + i * width, entries + rows[i] * width, width);
-}
-
 static lath_status append_fixed(lath_builder *builder, const lath_column *column, size_t first, size_t count,
                                 lath_error *err) {
     size_t width = lath_type_width(&builder->field->type);
@@ -215,9 +224,7 @@ static lath_status append_fixed(lath_builder *builder, const lath_column *column
     LATH_TRY(lath_buffer_reserve(&builder->values, count * width, err));
     uint8_t *out = builder->values.data + builder->values.size;
     const uint32_t *rows = (const uint32_t *)column->values + first;
-    if (width == 4) look_up(out, column->dictionary->values, rows, count, 4);
-    else if (width == 8) look_up(out, column->dictionary->values, rows, count, 8);
-    else look_up(out, column->dictionary->values, rows, count, width);
+    lath_rearrange()->gather(column->dictionary->values, column->dictionary->length, width, rows, count, out);
     builder->values.size += count * width;
     return LATH_OK;
 }
@@ -227,7 +234,10 @@ static lath_status append_contents(lath_builder *builder, const lath_column *col
     const lath_type *type = &builder->field->type;
     if (lath_type_has_offsets(type) && column->form == LATH_FORM_ARROW)
         return append_ranges(builder, column, first, count, err);
-    if (lath_type_is_text(type)) return append_scattered_text(builder, column, first, count, err);
+    if (lath_type_is_text(type))
+        return column->form == LATH_FORM_DICTIONARY
+                   ? append_scattered_text(LATH_FORM_DICTIONARY, builder, column, first, count, err)
+                   : append_scattered_text(LATH_FORM_SPANS, builder, column, first, count, err);
     if (type->id == LATH_TYPE_BOOL) return append_bits(builder, column, first, count, err);
     for (size_t i = 0; i < builder->field->child_count; i++)
         LATH_TRY(lath_builder_append_column(&builder->children[i], &column->children[i], first, count, err));

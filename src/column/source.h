@@ -27,6 +27,7 @@ typedef struct lath_scan {
     const struct lath_predicate *predicate;
     uint64_t last_rows; /* if not 0, rows before so many at the end may be left out */
     bool is_printed;    /* text takes several times the room of values, so pieces had better be small */
+    bool is_stored;     /* the rows go straight to memory, so a wide table's batches had better be long */
 } lath_scan;
 
 typedef struct lath_piece_verdict {

@@ -44,6 +44,7 @@ lath_status lath_job_new(lath_command command, lath_job **out, lath_error *err) 
 void lath_job_free(lath_job *job) {
     if (!job || !lath_let_go(job->holders)) return;
     if (job->producer.free) job->producer.free(job->producer.context);
+    if (job->on_free) job->on_free(job->free_context);
     lath_buffer_free(&job->inputs);
     lath_buffer_free(&job->nulls);
     lath_buffer_free(&job->types);
@@ -78,6 +79,11 @@ void lath_job_on_progress(lath_job *job, bool (*callback)(void *context, const l
                           void *context) {
     job->on_progress = callback;
     job->progress_context = context;
+}
+
+void lath_job_on_free(lath_job *job, void (*callback)(void *context), void *context) {
+    job->on_free = callback;
+    job->free_context = context;
 }
 
 static lath_status check_overwrite(const lath_run *run, const char *written, lath_error *err) {

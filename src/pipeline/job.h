@@ -52,6 +52,8 @@ struct lath_job {
     lath_notes notes;
     bool (*on_progress)(void *context, const lath_progress *progress);
     void *progress_context;
+    void (*on_free)(void *context);
+    void *free_context;
 
     const char *csv_option; /* the name of one that was set, else NULL */
     lath_csv_options csv;   /* but for its lists, which follow */

@@ -165,9 +165,10 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
     if (!forms) return lath_fail_memory(err);
     for (size_t i = 0; i < scanned.count; i++) forms[i] = i < delivered ? UINT_MAX : forms_taken(NULL, i);
     for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
-    uint64_t last_rows = pass->sink && !pass->where ? pass->sink->last_rows : 0;
-    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms,
-                        pass->crew,    NULL,          last_rows,         pass->sink && pass->sink->prints};
+    const lath_sink *sink = pass->sink;
+    uint64_t last_rows = sink && !pass->where ? sink->last_rows : 0;
+    *scan = (lath_scan){pass->purpose, scanned.count,        scanned.positions,   forms, pass->crew, NULL,
+                        last_rows,     sink && sink->prints, sink && sink->stores};
     if (state->filter)
         LATH_TRY(lath_filter_init(state->filter, pass, state->places, scan, forms, arena, err));
     if (!state->limited && delivered == pass->columns.count) return LATH_OK;

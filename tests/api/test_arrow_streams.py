@@ -129,9 +129,9 @@ def test_a_late_fault_comes_after_the_rows_before_it(library):
     pq.write_table(TABLE, out := pa.BufferOutputStream(), row_group_size=ROWS // 2, write_page_checksum=True)
     content = bytearray(out.getvalue().to_pybytes())
     content[pq.read_metadata(pa.BufferReader(content)).row_group(1).column(0).data_page_offset - 9] ^= 1
-    batches = []
+    batches, reader = [], pa.RecordBatchReader.from_stream(library.job(bytes(content), threads=3).scan())
     with pytest.raises(pa.ArrowInvalid, match='memory, row group 1, column "n"'):
-        batches.extend(pa.RecordBatchReader.from_stream(library.job(bytes(content), threads=3).scan()))
+        batches.extend(reader)
     assert pa.Table.from_batches(batches) == TABLE[: ROWS // 2]
 
 

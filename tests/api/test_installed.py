@@ -38,9 +38,8 @@ def shell(prefix, tmp_path):
 
 
 def test_examples_by_cmake(shell, prefix, tmp_path):
-    shell(
-        f"cmake -S {ROOT}/examples -B . -G Ninja -DCMAKE_PREFIX_PATH={prefix} -DCMAKE_C_FLAGS='{STRICT}' && ninja"
-    )
+    shell(f"cmake -S {ROOT}/examples -B . -G Ninja -DCMAKE_PREFIX_PATH={prefix} -DCMAKE_C_FLAGS='{STRICT}'")
+    shell("ninja")
     assert shell("./write_arrays") == "Oslo -3.5\nPune 31.25\n"
     assert pq.read_table(tmp_path / "weather.parquet")["degrees"].to_pylist() == [-3.5, None, 31.25]
     assert shell("./kernels") == "3 valid, bitmap 0x0b\nthe last is 7 cents\n"

@@ -134,6 +134,8 @@ TEST(a_callback_gives_bytes_or_fails_the_job) {
     lath_job_free(job);
 }
 
+static void count_call(void *calls) { ++*(int *)calls; }
+
 TEST(a_moved_child_outlives_everything_else) {
     lath_table *table = build_table();
     lath_job *job = new_job();
@@ -141,12 +143,16 @@ TEST(a_moved_child_outlives_everything_else) {
     struct ArrowSchema schema;
     struct ArrowArray batch;
     OK(lath_job_add_table(job, table, &err));
+    int freed = 0;
+    lath_job_on_free(job, count_call, &freed);
     OK(lath_job_scan(job, &stream, &err));
     lath_table_free(table);
     lath_job_free(job);
     assert_int_equal(stream.get_schema(&stream, &schema) || stream.get_next(&stream, &batch), 0);
     OK(lath_scan_status(&stream, &err));
+    assert_int_equal(freed, 0);
     stream.release(&stream);
+    assert_int_equal(freed, 1);
     struct ArrowSchema field = *schema.children[3];
     struct ArrowArray column = *batch.children[3];
     schema.children[3]->release = NULL;

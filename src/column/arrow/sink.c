@@ -76,9 +76,8 @@ lath_status lath_block_sink_open(const lath_field *schema, lath_outlet *outlet, 
         close_sink(&sink->base);
         return lath_fail_memory(err);
     }
-    for (size_t i = 0; i < schema->child_count; i++)
-        if (lath_type_is_text(&schema->children[i].type)) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
-    sink->base = (lath_sink){.ops = &ops, .forms = forms, .expect = expect};
+    for (size_t i = 0; i < schema->child_count; i++) forms[i] = LATH_FORM_SPANS | LATH_FORM_DICTIONARY;
+    sink->base = (lath_sink){.ops = &ops, .forms = forms, .stores = true, .expect = expect};
     sink->schema = schema;
     sink->outlet = outlet;
     sink->worker_count = lath_crew_workers(crew);

@@ -175,7 +175,9 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
         s->failure = cut_piece(s, piece_of(s, s->pieces_cut++), &s->error);
     lath_status status = turn.piece + 1 >= s->pieces_cut ? s->failure : LATH_OK;
     if (status != LATH_OK) *err = s->error;
+    bool has_more = !s->has_ended && s->failure == LATH_OK;
     pthread_mutex_unlock(&s->lock);
+    if (has_more && !turn.piece) lath_crew_expect_more(s->scan.crew);
     s->workers[turn.worker].batch_rows = BATCH_ROWS;
     return status;
 }

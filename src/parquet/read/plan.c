@@ -70,6 +70,8 @@ lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, c
     double wide_batch_bytes = is_summed(scan) ? WIDE_SUMMED_BATCH_BYTES : WIDE_KEPT_BATCH_BYTES;
     size_t batch_rows = LATH_MAX(rows_within(BATCH_BYTES, bytes, BATCH_ROWS),
                                  rows_within(wide_batch_bytes, bytes, WIDE_BATCH_ROWS));
+    if (scan->is_stored && batch_rows <= WIDE_BATCH_ROWS)
+        batch_rows = LATH_MIN(piece_rows + piece_rows / 2, BATCH_ROWS);
     if (batch_rows > 64) batch_rows -= batch_rows % 64;
     size_t pieces = LATH_MAX((range.rows + piece_rows / 2) / piece_rows, 1);
     planned_range planned = {range, plan->pieces, pieces, piece_rows, batch_rows};

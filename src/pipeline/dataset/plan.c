@@ -38,6 +38,7 @@ static lath_status plan_shape(const lath_dataset_plan *plan, const lath_shape *s
     own->scan = (lath_scan){
         .purpose = whole->purpose, .columns = columns, .forms = forms, .is_printed = whole->is_printed};
     own->scan.is_printed = whole->is_printed;
+    own->scan.is_stored = whole->is_stored;
     if (!shape->is_csv) own->scan.last_rows = whole->last_rows;
     for (size_t i = 0; i < whole->column_count; i++) {
         size_t joint = whole->columns[i];
