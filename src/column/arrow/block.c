@@ -3,8 +3,6 @@
 #include "base/budget.h"
 
 enum {
-    /* Large enough that little of the last huge page is wasted, and small enough to be given back soon. */
-    SLAB_BYTES = 16 << 20,
     FULL_BUFFER_BYTES = 64 << 20,
     CACHE_LINE = 64,
 };
@@ -42,8 +40,9 @@ void lath_block_list_clear(lath_block_list *list) {
     while (list->first) lath_block_release(lath_block_list_pop(list));
 }
 
-lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, lath_error *err) {
-    *maker = (lath_block_maker){0};
+lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, size_t slab_bytes,
+                                  lath_error *err) {
+    *maker = (lath_block_maker){.slab_bytes = slab_bytes};
     return lath_builder_init(&maker->rows, schema, err);
 }
 
@@ -72,7 +71,7 @@ static lath_status find_room(lath_block_maker *maker, cutter *c, lath_slab **sla
     if (!maker->slab || size > maker->slab->memory.capacity - maker->slab->memory.size) {
         release_slab(maker->slab);
         if (!(maker->slab = lath_alloc(1, sizeof *maker->slab))) return lath_fail_memory(err);
-        size_t usual = LATH_MIN(maker->bytes_made, (size_t)SLAB_BYTES);
+        size_t usual = LATH_MIN(4 * maker->bytes_made, maker->slab_bytes);
         lath_budget *budget = lath_budget_enter(NULL); /* a slab may outlive the job */
         lath_status status = lath_buffer_reserve(&maker->slab->memory, LATH_MAX(size, usual), err);
         lath_budget_enter(budget);

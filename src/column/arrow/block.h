@@ -35,10 +35,12 @@ typedef struct lath_block_maker {
     lath_builder rows; /* of the schema, as one struct column */
     struct lath_slab *slab, *lender;
     size_t bytes_made;
+    size_t slab_bytes; /* that slabs grow to, unless one block needs more */
 } lath_block_maker;
 
 /* Free the maker after a failure too. All zero can be freed. */
-lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, lath_error *err);
+lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, size_t slab_bytes,
+                                  lath_error *err);
 void lath_block_maker_free(lath_block_maker *maker);
 
 /* Before the first row of a block, sets aside room for `rows` rows like those of the struct `sample`. */

@@ -1,5 +1,8 @@
 #include "column/arrow/sink.h"
 
+/* Each slab wastes a part of its last huge page, but a stream must give its memory back soon. */
+enum { STREAM_SLAB_BYTES = 16 << 20, TABLE_SLAB_BYTES = 128 << 20 };
+
 typedef struct worker {
     lath_block_maker maker;
     size_t expected_rows; /* of the piece: what the source says, else about as many as in the last one */
@@ -34,7 +37,8 @@ static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *bat
     worker *own = &sink->workers[turn.worker];
     lath_block_maker *maker = &own->maker;
     lath_column table = {.length = batch->rows, .children = batch->columns};
-    if (!maker->rows.field) LATH_TRY(lath_block_maker_init(maker, sink->schema, err));
+    size_t slab_bytes = sink->outlet->is_irrevocable ? STREAM_SLAB_BYTES : TABLE_SLAB_BYTES;
+    if (!maker->rows.field) LATH_TRY(lath_block_maker_init(maker, sink->schema, slab_bytes, err));
     if (lath_block_maker_is_full(maker)) LATH_TRY(seal(base, turn, err));
     if (!maker->rows.length && own->expected_rows >= batch->rows)
         LATH_TRY(lath_block_maker_expect(maker, &table, own->expected_rows, err));
