@@ -24,6 +24,7 @@ class Error(ctypes.Structure):
         ("file", c_char * 200),
         ("column", c_char * 200),
         ("line", c_uint64),
+        ("code", c_int),
     )
 
 
