@@ -14,7 +14,7 @@ WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(py
 WITH_PYTHON = -DLATH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 C_FILES = $$(find bench cli examples include python src tests -name '*.[ch]' -o -name '*.cc')
 
-.PHONY: all install demo interop test test-large test-clang test-sanitizers test-aarch64 lint format bench clean
+.PHONY: all install demo interop test test-large test-tour test-clang test-sanitizers test-aarch64 lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -40,6 +40,12 @@ test-large:
 	@scripts/setup build test
 	@$(MAKE)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest -m large
+
+test-tour:
+	@scripts/setup build test
+	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement tests/tour/requirements.txt
+	@$(MAKE)
+	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest tests/tour/tour.py
 
 test-clang:
 	@scripts/setup clang

@@ -8,6 +8,7 @@
  */
 #include "query/where.h"
 
+#include "base/spelling.h"
 #include "base/utf8.h"
 #include "column/matcher.h"
 #include "column/select.h"
@@ -20,8 +21,9 @@ enum { MAX_DEPTH = 100 };
 typedef struct parser {
     const lath_field *schema;
     lath_arena *arena;
-    bool *used;      /* if not NULL, names are collected here and no leaves are made */
-    bool is_partial; /* the schema may lack columns, and a test of one of those may be true */
+    bool *used;          /* if not NULL, names are collected here and no leaves are made */
+    bool is_partial;     /* the schema may lack columns, and a test of one of those may be true */
+    bool follows_column; /* in this test */
     lath_token token;
     const char *fault; /* where the caret would go */
     int depth;
@@ -88,11 +90,23 @@ static bool is_reserved(lath_token token) {
     return false;
 }
 
+/* Where a value is expected, a word that is like no column's name is text without its quotes. */
+static lath_status suggest_quotes(parser *p, const char *word, lath_status status) {
+    lath_guess guess = {.typed = word};
+    for (size_t i = 0; i < p->schema->child_count; i++) lath_guess_offer(&guess, p->schema->children[i].name);
+    if (lath_guess_if_close(&guess)) return status;
+    lath_excerpt shown = lath_excerpt_of(word);
+    return lath_fail(p->err, status, "no column \"%s\"\n  text goes in single quotes, as in '%s'", shown.text,
+                     shown.text);
+}
+
 static lath_status find_column(parser *p, lath_term *term) {
     p->fault = term->start;
     /* A name that differs in case might fit one of the other columns exactly. */
     if (p->is_partial && !lath_schema_find_exact(p->schema, term->text, &term->position)) return LATH_OK;
-    LATH_TRY(lath_schema_find(p->schema, term->text, &term->position, p->err));
+    lath_status status = lath_schema_find(p->schema, term->text, &term->position, p->err);
+    if (status != LATH_OK) return p->follows_column ? suggest_quotes(p, term->text, status) : status;
+    p->follows_column = true;
     term->field = &p->schema->children[term->position];
     term->family = lath_family_of(&term->field->type);
     if (p->used) p->used[term->position] = true;
@@ -236,6 +250,7 @@ static lath_status parse_test(parser *p, bool negated, lath_predicate *out) {
     } tests[] = {{"is", parse_is}, {"in", parse_in}, {"between", parse_between}, {"like", parse_like}};
     lath_term left, right;
     *out = lath_predicate_constant(true);
+    p->follows_column = false;
     LATH_TRY(parse_term(p, &left));
     unsigned outcomes = outcomes_of(p->token);
     if (outcomes) {

@@ -277,3 +277,12 @@ def test_random_datasets_match_duckdb(read, lath, tmp_path, seed):
         assert read(tmp_path / "in", "--where", where, env=TINY_PIECES).to_pylist() == expected
     sums = lath("agg", tmp_path / "in", "--by", "k", "--count").out.split()[1:]
     assert sums == [f"{k},{n}" for k, n in whole.aggregate("k, count(*)").order("k").fetchall()]
+
+
+@pytest.mark.parametrize("rows", [1, LONG])
+def test_column_without_values_compares_as_nulls(lath, tmp_path, rows):
+    write(tmp_path, {"a.csv": "id,v\n" + "1000000,\n" * rows, "b.csv": "id,v\n2,\n", "c.csv": "id\n3\n"})
+    assert lath("count", tmp_path, "--where", "v > 5 or id = 2").out == "1\n"
+    assert "cannot compare" in lath("count", tmp_path, "--where", "v > 5", "--type", "v=text", status=2).err
+    write(tmp_path, {"d.csv": "id,v\n4,word\n"})
+    assert "cannot compare" in lath("count", tmp_path, "--where", "v > 5", status=2).err

@@ -142,11 +142,13 @@ static bool finish_joint(joining *j) {
     const lath_csv_pool *pool = &j->dataset->pool;
     bool has_cells = false;
     joint->needs_survey = joint->conflict != NULL;
+    joint->field.is_untyped = joint->is_final && joint->field.type.id == LATH_TYPE_NULL;
     for (size_t f = 0; f < pool->family_count; f++) {
         const lath_csv_column *column = &pool->families[f].columns[j->index];
         if (!column->rules.delimiter) continue;
         if (joint->field.type.id == LATH_TYPE_NULL) joint->field.type = column->evidence.reading.type;
         joint->needs_survey |= !lath_types_equal(&column->evidence.reading.type, &joint->field.type);
+        joint->field.is_untyped &= !column->rules.stated_type;
         has_cells |= column->evidence.seen || column->rules.stated_type;
     }
     joint->needs_survey &= !joint->is_final;
