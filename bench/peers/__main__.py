@@ -12,11 +12,11 @@ import sys
 import time
 from pathlib import Path
 
-WARM_BYTES = 1500 << 20
+WARM_BYTES = 800 << 20
 
 
 def warm_memory() -> None:
-    """A virtual machine may give free memory back to its host, which makes a first touch many times slower."""
+    """A virtual machine may give free memory back to its host, which makes a first touch far slower."""
     with mmap.mmap(-1, WARM_BYTES, mmap.MAP_PRIVATE) as memory:
         memory.madvise(mmap.MADV_HUGEPAGE)
         memory[:: mmap.PAGESIZE] = bytes(WARM_BYTES // mmap.PAGESIZE)

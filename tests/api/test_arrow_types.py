@@ -144,6 +144,24 @@ def test_dictionary_of(library, tmp_path, kind):
     assert_arrives(library, tmp_path, pa.DictionaryArray.from_arrays(indices, entries), entries.take(indices))
 
 
+@pytest.mark.parametrize("kind", [pa.string_view(), pa.int16(), pa.date64(), pa.decimal128(30, 4)], ids=str)
+def test_small_dictionaries_that_change_between_batches(library, tmp_path, kind):
+    rng = np.random.default_rng(1)
+    entries = [item for item in values(kind) if item is not None]
+    indices = pa.array(rng.integers(0, 9, 5000), mask=rng.random(5000) < 0.1)
+    parts = [pa.DictionaryArray.from_arrays(indices, pa.array(entries[i : i + 9], kind)) for i in range(3)]
+    given = pa.table({"v": pa.chunked_array(parts)})
+    plain = pa.table({"v": pa.array(given["v"].to_pylist(), kind)})
+    for options in {}, {"where": "v is not null"}, {"command": "agg", "by": "v", "count": True}:
+        assert checked(library.job(given, **options).read()) == checked(library.job(plain, **options).read())
+    for name in "out.parquet", "out.csv":
+        found = []
+        for table in given, plain:
+            library.job(table, output=tmp_path / name).run()
+            found.append(checked(library.job(tmp_path / name).read()))
+        assert found[0] == found[1]
+
+
 def test_dictionary_with_no_entries(library, tmp_path):
     nulls = pa.DictionaryArray.from_arrays(pa.nulls(ROWS, pa.int32()), pa.array([], POINT))
     assert_arrives(library, tmp_path, nulls, pa.array([None] * ROWS, POINT))
@@ -221,6 +239,7 @@ def int32s(*numbers):
         (raw(pa.string_view(), 1, None, int32s(20, 0, 0, 1), bytes(20)), "out of bounds"),
         (raw(pa.list_(pa.int8()), 2, None, int32s(0, 9, 1), children=[pa.array([1], "i1")]), "out of bounds"),
         (pa.DictionaryArray.from_arrays([0, 1], ["a"], safe=False), "out of bounds"),
+        (pa.DictionaryArray.from_arrays([0] * 9 + [-1], ["a"], safe=False), "out of bounds"),
         (raw(pa.date64(), 1, None, int32s(1, 0)), "no whole day"),
         (raw(pa.decimal128(2, 0), 1, None, int32s(100, 0, 0, 0)), "more than the 2 digits"),
         (raw(pa.decimal32(2, 0), 1, None, int32s(-100)), "more than the 2 digits"),

@@ -148,7 +148,7 @@ TEST(a_moved_child_outlives_everything_else) {
     OK(lath_job_scan(job, &stream, &err));
     lath_table_free(table);
     lath_job_free(job);
-    assert_int_equal(stream.get_schema(&stream, &schema) || stream.get_next(&stream, &batch), 0);
+    CHECK(!stream.get_schema(&stream, &schema) && !stream.get_next(&stream, &batch), "no batch");
     OK(lath_scan_status(&stream, &err));
     assert_int_equal(freed, 0);
     stream.release(&stream);

@@ -36,14 +36,15 @@ typedef struct lath_picks {
 
 typedef struct lath_importer {
     lath_stock stock;
-    size_t limit;  /* on the bytes or elements of a column; at most INT32_MAX */
-    bool overfull; /* the failure was for passing it, so fewer rows may do */
+    uint64_t batch; /* the number of the producer's, from 1 */
+    size_t limit;   /* on the bytes or elements of a column; at most INT32_MAX */
+    bool overfull;  /* the failure was for passing it, so fewer rows may do */
 } lath_importer;
 
-/* `array` has been inspected. `out` lies in the stock, or borrows from the array where that is padded by its
- * own later rows. */
+/* `array` has been inspected. `out` is in Arrow's layout or one of `forms`. It lies in the stock, or borrows
+ * from the array where that is padded by its own later rows. */
 lath_status lath_foreign_import(lath_importer *importer, const lath_foreign *foreign,
-                                const struct ArrowArray *array, lath_picks picks, lath_column *out,
-                                lath_error *err);
+                                const struct ArrowArray *array, lath_picks picks, unsigned forms,
+                                lath_column *out, lath_error *err);
 
 #endif

@@ -18,7 +18,8 @@ lath_status lath_import_fail_offsets(const lath_import *im) {
 
 static lath_import below(const lath_import *im, size_t child, const struct ArrowArray *array,
                          lath_picks picks, lath_column *out) {
-    return (lath_import){im->importer, &im->foreign->children[child], array, picks, NULL, out, im->err};
+    return (lath_import){im->importer,   &im->foreign->children[child], array, picks, NULL, out, im->err,
+                         LATH_FORM_ARROW};
 }
 
 /* `bitmap` of NULL is all ones. A pick of -1 gives a zero. */
@@ -156,6 +157,33 @@ static int64_t find_run(const lath_import *im, size_t place) {
     return low < ends->length ? low : -1;
 }
 
+/* Its entries are imported again for each batch, so they must be few. */
+static bool keeps_dictionary(const lath_import *im) {
+    enum { LEAST_ROWS_PER_ENTRY = 4 };
+    const lath_type *type = &im->foreign->field->type;
+    const struct ArrowArray *entries = im->array->dictionary;
+    return im->forms & LATH_FORM_DICTIONARY && im->foreign->layout == LATH_LAYOUT_DICTIONARY &&
+           im->foreign->children->layout < LATH_LAYOUT_DICTIONARY &&
+           (lath_type_is_text(type) || lath_type_width(type)) && !entries->null_count && entries->length &&
+           (size_t)entries->length <= im->picks.count / LEAST_ROWS_PER_ENTRY;
+}
+
+static lath_status import_dictionary(const lath_import *im) {
+    const struct ArrowArray *entries = im->array->dictionary;
+    LATH_IMPORT_ROOM(im, lath_column, dictionary, 1);
+    LATH_IMPORT_ROOM(im, uint32_t, rows, im->picks.count);
+    for (size_t i = 0; i < im->picks.count; i++) {
+        int64_t entry = lath_column_is_valid(im->out, i) ? find_entry(im, lath_import_place(im, i)) : 0;
+        if (entry < 0 || entry >= entries->length) return lath_import_fail_offsets(im);
+        rows[i] = (uint32_t)entry;
+    }
+    im->out->form = LATH_FORM_DICTIONARY;
+    im->out->values = rows;
+    im->out->dictionary = dictionary;
+    im->out->dictionary_id = im->importer->batch;
+    return import(below(im, 0, entries, (lath_picks){.count = (size_t)entries->length}, dictionary));
+}
+
 static lath_status import_encoded(const lath_import *im) {
     bool has_runs = im->foreign->layout == LATH_LAYOUT_RUNS;
     const struct ArrowArray *values = has_runs ? im->array->children[1] : im->array->dictionary;
@@ -197,6 +225,7 @@ static lath_status import_values(const lath_import *im) {
         return LATH_OK;
     }
     LATH_TRY(import_validity(im));
+    if (keeps_dictionary(im)) return import_dictionary(im);
     if (im->foreign->layout >= LATH_LAYOUT_DICTIONARY) return import_encoded(im);
     if (field->type.id == LATH_TYPE_STRUCT) return import_struct(im);
     if (lath_type_is_nested(&field->type)) return import_list(im);
@@ -215,7 +244,7 @@ static lath_status import(lath_import im) {
 }
 
 lath_status lath_foreign_import(lath_importer *importer, const lath_foreign *foreign,
-                                const struct ArrowArray *array, lath_picks picks, lath_column *out,
-                                lath_error *err) {
-    return import((lath_import){importer, foreign, array, picks, NULL, out, err});
+                                const struct ArrowArray *array, lath_picks picks, unsigned forms,
+                                lath_column *out, lath_error *err) {
+    return import((lath_import){importer, foreign, array, picks, NULL, out, err, forms});
 }

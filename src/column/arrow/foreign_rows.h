@@ -18,6 +18,7 @@ typedef struct lath_import {
     const uint8_t *present; /* NULL, or a bit for each pick, clear where a struct above it is null */
     lath_column *out;
     lath_error *err;
+    unsigned forms;
 } lath_import;
 
 /* Where the i-th pick lies in the buffers. Not for a pick of -1. */
@@ -50,10 +51,6 @@ static inline int64_t lath_foreign_last_offset(const lath_foreign *foreign, cons
 lath_status lath_import_check_size(const lath_import *im, uint64_t size);
 
 lath_status lath_import_fail_offsets(const lath_import *im);
-
-/* `size` bytes with padding: those at `bytes` if `readable` of them leave enough, else a copy. */
-lath_status lath_import_padded(const lath_import *im, const uint8_t *bytes, size_t size, size_t readable,
-                               const uint8_t **out);
 
 /* Each fills in the values of a column whose length and validity are set. */
 lath_status lath_import_fixed(const lath_import *im);

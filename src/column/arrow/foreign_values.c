@@ -5,12 +5,15 @@
 #include "kernels/utf8.h"
 #include <inttypes.h>
 
-lath_status lath_import_padded(const lath_import *im, const uint8_t *bytes, size_t size, size_t readable,
-                               const uint8_t **out) {
+static const uint8_t zeros[LATH_PADDING];
+
+/* `size` bytes with padding: those at `bytes` if `readable` of them leave enough, else a copy. */
+static lath_status pad(const lath_import *im, const uint8_t *bytes, size_t size, size_t readable,
+                       const uint8_t **out) {
     *out = bytes;
     if (readable >= size + LATH_PADDING) return LATH_OK;
     LATH_IMPORT_ROOM(im, uint8_t, copy, size);
-    if (size) memcpy(copy, bytes, size);
+    memcpy(copy, bytes, size);
     *out = copy;
     return LATH_OK;
 }
@@ -24,7 +27,7 @@ static lath_status pick_values(const lath_import *im, size_t width, const uint8_
         values += lath_import_place(im, 0) * width;
         bool is_aligned = (uintptr_t)values % LATH_MIN(width & (0 - width), WIDEST_ALIGNMENT) == 0;
         size_t readable = is_aligned ? (size_t)(im->array->length - im->picks.first) * width : 0;
-        return lath_import_padded(im, values, count * width, readable, out);
+        return pad(im, values, count * width, readable, out);
     }
     LATH_IMPORT_ROOM(im, uint8_t, picked, count * width);
     for (size_t i = 0; i < count; i++) {
@@ -94,8 +97,9 @@ static lath_status take_text_range(const lath_import *im, uint32_t *offsets) {
     bool rises = width == 4 ? rebase(4, from, count, offsets) : rebase(8, from, count, offsets);
     if (!rises || start < 0 || end > last || (!bytes && end > start)) return lath_import_fail_offsets(im);
     LATH_TRY(lath_import_check_size(im, (uint64_t)(end - start)));
-    return lath_import_padded(im, bytes ? bytes + start : NULL, (size_t)(end - start),
-                              bytes ? (size_t)(last - start) : 0, &im->out->bytes);
+    im->out->bytes = zeros;
+    if (!bytes) return LATH_OK;
+    return pad(im, bytes + start, (size_t)(end - start), (size_t)(last - start), &im->out->bytes);
 }
 
 /* A value where it lies, with how many bytes may be read there. */
@@ -103,6 +107,8 @@ typedef struct found_text {
     const uint8_t *data;
     int64_t size, readable;
 } found_text;
+
+static const found_text no_text = {zeros, 0, sizeof zeros};
 
 /* Each returns a negative size for a value that is out of bounds. */
 
@@ -126,7 +132,8 @@ static found_text find_by_offsets(const struct ArrowArray *array, size_t place, 
     int64_t start = lath_foreign_integer(array, LATH_VALUE_BUFFER, place, width);
     int64_t end = lath_foreign_integer(array, LATH_VALUE_BUFFER, place + 1, width);
     if (start < 0 || end < start || end > last) return (found_text){.size = -1};
-    return bytes ? (found_text){bytes + start, end - start, last - start} : (found_text){.size = start - end};
+    return bytes ? (found_text){bytes + start, end - start, last - start}
+                 : (found_text){no_text.data, .size = start - end};
 }
 
 static lath_status gather_text(const lath_import *im, uint32_t *offsets) {
@@ -137,7 +144,7 @@ static lath_status gather_text(const lath_import *im, uint32_t *offsets) {
     LATH_IMPORT_ROOM(im, found_text, found, count);
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!lath_column_is_valid(im->out, i)) found[i] = (found_text){0};
+        if (!lath_column_is_valid(im->out, i)) found[i] = no_text;
         else if (has_views) found[i] = find_in_view(im->array, lath_import_place(im, i));
         else found[i] = find_by_offsets(im->array, lath_import_place(im, i), width, last);
         if (found[i].size < 0) return lath_import_fail_offsets(im);
@@ -148,7 +155,7 @@ static lath_status gather_text(const lath_import *im, uint32_t *offsets) {
     uint32_t end = offsets[0] = 0;
     for (size_t i = 0; i < count; i++) {
         if (found[i].size <= STEP && found[i].readable >= STEP) memcpy(bytes + end, found[i].data, STEP);
-        else if (found[i].size) memcpy(bytes + end, found[i].data, (size_t)found[i].size);
+        else memcpy(bytes + end, found[i].data, (size_t)found[i].size);
         offsets[i + 1] = end += (uint32_t)found[i].size;
     }
     im->out->bytes = bytes;

@@ -189,10 +189,12 @@ static lath_status import_rows(const arrow_source *s, worker *w, const segment *
     lath_stock_clear(&w->importer.stock);
     w->importer.limit = rows > 1 ? COLUMN_LIMIT : INT32_MAX;
     w->importer.overfull = false;
+    w->importer.batch = from->arrival->number;
     for (size_t i = 0; i < s->scan.column_count; i++) {
         size_t column = s->scan.columns[i];
-        lath_status status = lath_foreign_import(&w->importer, &s->root.children[column],
-                                                 table->children[column], picks, &w->columns[i], err);
+        lath_status status =
+            lath_foreign_import(&w->importer, &s->root.children[column], table->children[column], picks,
+                                s->scan.forms[i], &w->columns[i], err);
         LATH_TRY(blame_column(s, from->arrival->number, i, status, err));
     }
     return LATH_OK;
