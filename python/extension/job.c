@@ -14,7 +14,7 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void keep_fault(py_job *self) {
+void py_job_keep_fault(py_job *self) {
     if (self->fault[0]) PyErr_Clear();
     else PyErr_Fetch(&self->fault[0], &self->fault[1], &self->fault[2]);
 }
@@ -23,7 +23,7 @@ static void on_note(void *context, const char *text) {
     py_job *self = context;
     PyGILState_STATE gil = PyGILState_Ensure();
     PyObject *note = PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "backslashreplace");
-    if (!note || PyList_Append(self->notes, note) < 0) keep_fault(self);
+    if (!note || PyList_Append(self->notes, note) < 0) py_job_keep_fault(self);
     Py_XDECREF(note);
     PyGILState_Release(gil);
 }
@@ -34,7 +34,7 @@ static bool on_progress(void *context, const lath_progress *Py_UNUSED(progress))
     if (!pthread_equal(self->caller, pthread_self()) || now() < self->next_signal_check) return true;
     PyEval_RestoreThread(self->caller_state);
     bool goes_on = PyErr_CheckSignals() == 0;
-    if (!goes_on) keep_fault(self);
+    if (!goes_on) py_job_keep_fault(self);
     PyEval_SaveThread();
     self->next_signal_check = now() + SECONDS_BETWEEN_SIGNAL_CHECKS;
     return goes_on;
@@ -58,7 +58,7 @@ static int read_at(void *context, uint64_t offset, void *out, size_t size) {
     const reader *r = context;
     PyGILState_STATE gil = PyGILState_Ensure();
     bool is_whole = call_reader(r->function, offset, out, size);
-    if (PyErr_Occurred()) keep_fault(r->job);
+    if (PyErr_Occurred()) py_job_keep_fault(r->job);
     PyGILState_Release(gil);
     return is_whole ? 0 : EIO;
 }
@@ -95,6 +95,7 @@ static void job_free(py_job *self) {
     PyEval_RestoreThread(state);
     Py_XDECREF(self->borrowed);
     Py_XDECREF(self->notes);
+    Py_XDECREF(self->result);
     for (size_t i = 0; i < 3; i++) Py_XDECREF(self->fault[i]);
     py_free_instance(self);
 }
@@ -230,6 +231,7 @@ static PyMethodDef methods[] = {
     {"add_reader", (PyCFunction)job_add_reader, METH_VARARGS, NULL},
     {"add_stream", (PyCFunction)job_add_stream, METH_VARARGS, NULL},
     {"add_table", (PyCFunction)job_add_table, METH_O, NULL},
+    {"spread", (PyCFunction)py_job_spread, METH_VARARGS, NULL},
     {"run", (PyCFunction)job_run, METH_NOARGS, NULL},
     {"read", (PyCFunction)job_read, METH_NOARGS, NULL},
     {"start_scan", (PyCFunction)job_start_scan, METH_NOARGS, NULL},

@@ -29,6 +29,8 @@ typedef struct py_job {
     PyObject *borrowed;           /* a list of what the inputs lie in */
     PyObject *notes;              /* a list of those not yet given as warnings */
     PyObject *fault[3];           /* the first exception of a callback, as PyErr_Fetch gives it */
+    PyObject *scheduler;          /* among what is borrowed, if the job is spread */
+    PyObject *result;             /* that it last gave */
     pthread_t caller;
     PyThreadState *caller_state;
     double next_signal_check;
@@ -41,6 +43,14 @@ extern PyTypeObject *py_job_type;
  * The second gives the notes as warnings, which may themselves be errors. */
 void py_job_begin(py_job *self);
 bool py_job_end(py_job *self, lath_status status, const lath_error *err);
+
+/* Takes a callback's exception, to be raised when the job fails. */
+void py_job_keep_fault(py_job *self);
+
+/* tasks.c */
+
+PyObject *py_job_spread(py_job *self, PyObject *args);
+extern PyMethodDef py_task_functions[];
 
 /* capsule.c. Each makes a capsule of Arrow's PyCapsule interface. */
 

@@ -30,6 +30,21 @@ typedef struct lath_scan {
     bool is_stored;     /* the rows go straight to memory, so a wide table's batches had better be long */
 } lath_scan;
 
+/* One of `count` runs into which a file's pieces are shared out. Some may be empty, but not the first. */
+typedef struct lath_part {
+    size_t index, count;
+} lath_part;
+
+#define LATH_NO_PART ((lath_part){1, 1})
+
+/* Makes `*pieces` the part's, and returns its first. An unknown number of them all go to part 0. */
+static inline size_t lath_part_narrow(lath_part part, size_t *pieces) {
+    size_t all = part.index < part.count && (*pieces < SIZE_MAX || !part.index) ? *pieces : 0;
+    size_t each = all / part.count, longer = all % part.count;
+    *pieces = all == SIZE_MAX ? all : each + (part.index < longer);
+    return part.index * each + LATH_MIN(part.index, longer);
+}
+
 typedef struct lath_piece_verdict {
     bool last;    /* no piece follows */
     bool discard; /* the pass is void from this piece on, and `end` will ask for another */

@@ -2,40 +2,11 @@
 
 #include "csv/cuts.h"
 #include "csv/open.h"
-#include "csv/piece.h"
-#include "csv/resume.h"
+#include "csv/pass.h"
 #include "csv/sample.h"
 #include "csv/schema.h"
 #include "csv/totals.h"
 #include <inttypes.h>
-#include <stdatomic.h>
-
-/* The state of one pass. */
-typedef struct pass {
-    lath_scan_purpose purpose;
-    lath_csv_plan plan;
-    size_t *columns, asked_count; /* the scan's columns come first */
-    lath_csv_evidence *evidence;  /* of the committed pieces, for each column of the plan */
-    lath_csv_reader *readers;
-    lath_csv_piece *pieces;
-    size_t reader_count, piece_count;
-
-    atomic_size_t committed;
-    lath_csv_place next; /* after the committed pieces */
-    lath_csv_tail tail;
-    uint64_t row_count;
-    atomic_bool is_void;
-} pass;
-
-typedef struct csv_source {
-    lath_source base;
-    lath_csv_table table;
-    const char *dialect;
-    uint64_t piece_bytes;
-    lath_csv_progress progress;
-    lath_csv_bookmark *bookmark; /* that lent the table and the progress, or NULL */
-    pass pass;
-} csv_source;
 
 static void free_pass(pass *p) {
     for (size_t i = 0; p->readers && i < p->reader_count; i++) lath_csv_reader_free(&p->readers[i]);
@@ -118,14 +89,10 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     return lath_input_rewind(s->table.layout.input, err);
 }
 
-static uint64_t cut_of(const csv_source *s, size_t piece) {
-    return s->table.data.offset + piece * s->piece_bytes;
-}
-
 static lath_status start_at(csv_source *s, lath_turn turn, uint64_t start, lath_error *err) {
     pass *p = &s->pass;
     return lath_csv_reader_start(&p->readers[turn.worker], &s->table, &p->plan, &p->pieces[turn.slot], start,
-                                 cut_of(s, turn.piece + 1), err);
+                                 lath_csv_cut_of(s, turn.piece + 1), err);
 }
 
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
@@ -134,8 +101,9 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     if (s->progress.is_surveyed) start = ((const uint64_t *)s->progress.starts.data)[turn.piece];
     else if (atomic_load(&s->pass.committed) == turn.piece) start = s->pass.next.offset;
     else
-        LATH_TRY(lath_csv_guess_start(&s->pass.readers[turn.worker].rows, &s->table, cut_of(s, turn.piece),
-                                      cut_of(s, turn.piece + 1), &start, err));
+        LATH_TRY(lath_csv_guess_start(&s->pass.readers[turn.worker].rows, &s->table,
+                                      lath_csv_cut_of(s, turn.piece), lath_csv_cut_of(s, turn.piece + 1),
+                                      &start, err));
     return start_at(s, turn, start, err);
 }
 
@@ -282,12 +250,12 @@ uint64_t lath_csv_piece_bytes(const lath_csv_table *table) {
     return LATH_MAX(LATH_MIN((uint64_t)ROWS * table->row_bytes, MOST), LEAST);
 }
 
-static const lath_source_ops ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
+const lath_source_ops lath_csv_ops = {begin, start_piece, next_batch, commit_piece, end, close_source};
 
 lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath_error *err) {
     csv_source *s = lath_alloc(1, sizeof *s);
     if (!s) return lath_fail_memory(err);
-    s->base = (lath_source){.ops = &ops, .row_count = -1};
+    s->base = (lath_source){.ops = &lath_csv_ops, .row_count = -1};
     s->table = bookmark->table;
     s->piece_bytes = lath_csv_piece_bytes(&s->table);
     s->progress = bookmark->progress;
@@ -297,7 +265,7 @@ lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath
 }
 
 static lath_status load(csv_source *s, lath_input *input, const lath_csv_options *options, lath_error *err) {
-    s->base = (lath_source){.ops = &ops, .provisional = true, .row_count = -1};
+    s->base = (lath_source){.ops = &lath_csv_ops, .provisional = true, .row_count = -1};
     LATH_TRY(lath_csv_table_open(&s->table, input, options, err));
     s->piece_bytes = lath_csv_piece_bytes(&s->table);
     LATH_TRY(lath_csv_describe_dialect(&s->table, &s->dialect, err));

@@ -17,6 +17,9 @@ typedef struct lath_parquet_options {
 lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *options, lath_source **out,
                               lath_error *err);
 
+/* Makes later passes read only a part of the file. */
+void lath_parquet_narrow(lath_source *source, lath_part part);
+
 /* Whether the footer says that a top-level column has nothing but nulls. */
 bool lath_parquet_column_is_empty(const lath_source *source, size_t column);
 

@@ -16,7 +16,13 @@ typedef struct lath_run {
     lath_meter meter;
     lath_budget budget; /* of --memory; the commands that keep to it set it up */
     lath_arena arena;
+    lath_relay *relay; /* or NULL */
 } lath_run;
+
+/* All of a run, here or through its job's scheduler. Close it after a failure too. */
+lath_status lath_run_carry_out(lath_run *run, lath_error *err);
+lath_status lath_run_spread(lath_run *run, lath_error *err);
+void lath_run_close(lath_run *run);
 
 lath_status lath_run_copy(lath_run *run, lath_error *err); /* convert, cat and head */
 lath_status lath_run_tail(lath_run *run, lath_error *err);

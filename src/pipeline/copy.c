@@ -52,5 +52,6 @@ lath_status lath_run_write_result(lath_run *run, lath_source *result, lath_error
     delivery.source = result;
     delivery.input = NULL;
     delivery.where = NULL;
+    delivery.relay = NULL;
     return copy_rows(run, delivery, err);
 }

@@ -62,6 +62,13 @@ static bool can_take_back(const lath_delivery *delivery) {
     return delivery->limit == UINT64_MAX && (!delivery->output || lath_output_can_restart(delivery->output));
 }
 
+static lath_status run_pass(const lath_delivery *delivery, const lath_pass *pass, bool *again,
+                            lath_error *err) {
+    lath_relay *relay = delivery->relay;
+    return relay ? relay->run_pass(relay, pass, delivery->arena, again, err)
+                 : lath_pass_run(pass, delivery->arena, again, err);
+}
+
 /* Makes the types final. If the sample's were right, and the sink could run on them, that is all. */
 static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass, bool *done,
                                   lath_error *err) {
@@ -72,10 +79,11 @@ static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass
     if (!can_take_back(delivery) || lath_columns_check_where(schema, pass->where, err) != LATH_OK ||
         open_sink(delivery, pass, err) != LATH_OK) {
         LATH_TRY(lath_columns_add_tested(schema, pass->where, delivery->arena, &pass->columns, err));
-        return lath_pass_survey(pass->source, pass->columns, pass->crew, delivery->arena, err);
+        lath_pass survey = lath_survey_of(pass->source, pass->columns, pass->crew);
+        return run_pass(delivery, &survey, &(bool){false}, err);
     }
     bool again = false;
-    LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
+    LATH_TRY(run_pass(delivery, pass, &again, err));
     *done = !again;
     if (*done) return LATH_OK;
     close_sink(pass);
@@ -93,7 +101,7 @@ static lath_status run_passes(const lath_delivery *delivery, lath_pass *pass, la
     LATH_TRY(choose_columns(delivery, pass, err));
     LATH_TRY(open_sink(delivery, pass, err));
     bool again = false;
-    LATH_TRY(lath_pass_run(pass, delivery->arena, &again, err));
+    LATH_TRY(run_pass(delivery, pass, &again, err));
     if (!again) return LATH_OK;
     return lath_fail(err, LATH_IO, "%s: changed while it was being read",
                      delivery->input ? lath_input_name(delivery->input) : "an input");

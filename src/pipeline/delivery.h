@@ -11,6 +11,17 @@
 #include "base/output.h"
 #include "pipeline/pass.h"
 
+struct lath_run;
+
+/* Takes over two steps of a run that is spread over many machines, or that is one of its tasks. */
+typedef struct lath_relay lath_relay;
+struct lath_relay {
+    lath_status (*open)(lath_relay *relay, struct lath_run *run, lath_error *err); /* the listed inputs */
+    lath_status (*run_pass)(lath_relay *relay, const lath_pass *pass, lath_arena *arena, bool *again,
+                            lath_error *err);
+    const char *output; /* where the job's output will end up */
+};
+
 typedef struct lath_delivery {
     lath_source *source;
     lath_input *input;   /* that the source reads, or NULL */
@@ -20,6 +31,7 @@ typedef struct lath_delivery {
     const char *where; /* or NULL */
     uint64_t limit;    /* of rows, or UINT64_MAX */
     lath_crew *crew;
+    lath_relay *relay; /* or NULL */
     lath_arena *arena; /* must outlive the source and the sink */
 
     /* Called anew for each pass, since a pass may change the schema. `open_sink` gets the chosen columns. */

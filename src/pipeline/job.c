@@ -46,6 +46,7 @@ void lath_job_free(lath_job *job) {
     if (job->producer.free) job->producer.free(job->producer.context);
     if (job->on_free) job->on_free(job->free_context);
     lath_buffer_free(&job->inputs);
+    lath_buffer_free(&job->settings.bytes);
     lath_buffer_free(&job->nulls);
     lath_buffer_free(&job->types);
     lath_buffer_free(&job->column_encodings);
@@ -101,7 +102,8 @@ static lath_status check_overwrite(const lath_run *run, const char *written, lat
 static lath_status check_paths(const lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     bool has_output = !run->destination.outlet;
-    if (has_output) LATH_TRY(check_overwrite(run, job->output, err));
+    const char *output = run->relay ? run->relay->output : job->output;
+    if (has_output) LATH_TRY(check_overwrite(run, output, err));
     size_t standard = 0;
     for (size_t i = 0; i < lath_job_input_count(job); i++)
         standard += !lath_job_input(job, i).supply && lath_path_is_standard(lath_job_input(job, i).path);
@@ -133,7 +135,7 @@ static lath_status check_command(const lath_job *job, bool has_output, lath_erro
     return LATH_OK;
 }
 
-static lath_status carry_out(lath_run *run, lath_error *err) {
+lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     bool has_output = !run->destination.outlet;
     LATH_TRY(check_command(job, has_output, err));
@@ -144,7 +146,8 @@ static lath_status carry_out(lath_run *run, lath_error *err) {
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
     if (run->destination.output)
         LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));
-    if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
+    if (run->relay) LATH_TRY(run->relay->open(run->relay, run, err));
+    else if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
     LATH_TRY(commands[job->command](run, err));
     /* The signal that cancels a job may also have ended its input early. */
     LATH_TRY(lath_crew_report(run->crew, 0, 0, err));
@@ -153,13 +156,17 @@ static lath_status carry_out(lath_run *run, lath_error *err) {
     return has_output ? lath_destination_publish(&run->destination, err) : LATH_OK;
 }
 
+void lath_run_close(lath_run *run) {
+    lath_origin_close(&run->origin);
+    lath_crew_close(run->crew);
+    lath_destination_close(&run->destination);
+    lath_arena_free(&run->arena);
+}
+
 lath_status lath_job_run_into(const lath_job *job, lath_outlet *outlet, lath_error *err) {
     lath_run run = {.job = job, .destination = {.job = job, .outlet = outlet}, .meter = LATH_METER(job)};
-    lath_status status = carry_out(&run, err);
-    lath_origin_close(&run.origin);
-    lath_crew_close(run.crew);
-    lath_destination_close(&run.destination);
-    lath_arena_free(&run.arena);
+    lath_status status = job->scheduler.submit ? lath_run_spread(&run, err) : lath_run_carry_out(&run, err);
+    lath_run_close(&run);
     return status;
 }
 

@@ -3,12 +3,13 @@
 #define LATH_PIPELINE_JOB_H
 
 #include "base/listing.h"
+#include "base/wire.h"
 #include "column/arrow/sink.h"
 #include "csv/read.h"
 #include "parquet/read.h"
 #include "parquet/write/write.h"
 #include "query/aggregate.h"
-#include <lath/lath.h>
+#include <lath/tasks.h>
 
 #define LATH_NO_LIMIT UINT64_MAX
 
@@ -54,6 +55,8 @@ struct lath_job {
     void *progress_context;
     void (*on_free)(void *context);
     void *free_context;
+    lath_scheduler scheduler;
+    lath_wire_out settings; /* the name and value of each option that was set, for tasks */
 
     const char *csv_option; /* the name of one that was set, else NULL */
     lath_csv_options csv;   /* but for its lists, which follow */

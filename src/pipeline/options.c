@@ -315,7 +315,10 @@ lath_status lath_job_set(lath_job *job, const char *name, const char *value, lat
         if (strcmp(options[i].about.name, name) != 0) continue;
         lath_status status = apply(job, &options[i], value, err);
         if (status != LATH_OK) lath_error_prefix(err, "--%s: ", name);
-        return status;
+        LATH_TRY(status);
+        lath_wire_put_text(&job->settings, name);
+        lath_wire_put_text(&job->settings, value);
+        return lath_wire_written(&job->settings, err);
     }
     return fail_unknown(job, name, err);
 }

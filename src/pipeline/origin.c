@@ -73,8 +73,8 @@ static lath_status open_csv(lath_origin *origin, const lath_job *job, lath_error
 
 static lath_status open_dataset(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
     LATH_TRY(gather_csv_options(origin, job, err));
-    lath_dataset_options options = {job, &origin->listing, origin->options, parquet_options(job),
-                                    origin->rejects};
+    lath_dataset_options options = {
+        job, &origin->listing, origin->options, parquet_options(job), origin->rejects, origin->subset};
     LATH_TRY(lath_dataset_open(&options, crew, &origin->source, err));
     if (!job->schema_file) return LATH_OK;
     return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);

@@ -15,6 +15,7 @@ typedef struct lath_origin {
     lath_excerpt stream_name;
     lath_source *source;
     bool is_csv, is_dataset;
+    const struct lath_dataset_subset *subset; /* of a dataset; may be set before it is opened */
     /* What a CSV source borrows. */
     lath_csv_options options;
     lath_stated_types stated;

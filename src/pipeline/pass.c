@@ -214,7 +214,7 @@ lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again,
 
 lath_status lath_pass_survey(lath_source *source, lath_columns columns, lath_crew *crew, lath_arena *arena,
                              lath_error *err) {
-    lath_pass survey = {source, LATH_SCAN_SURVEY, columns, NULL, UINT64_MAX, crew, NULL};
+    lath_pass survey = lath_survey_of(source, columns, crew);
     bool again = false;
     return lath_pass_run(&survey, arena, &again, err);
 }

@@ -40,6 +40,11 @@ typedef struct lath_pass {
 lath_status lath_pass_run(const lath_pass *pass, lath_arena *arena, bool *again, lath_error *err);
 
 /* A pass with no sink, which finds any fault in `columns` and makes their types and the row count final. */
+static inline lath_pass lath_survey_of(lath_source *source, lath_columns columns, lath_crew *crew) {
+    return (lath_pass){source, LATH_SCAN_SURVEY, columns, NULL, UINT64_MAX, crew, NULL};
+}
+
+/* Runs such a pass. */
 lath_status lath_pass_survey(lath_source *source, lath_columns columns, lath_crew *crew, lath_arena *arena,
                              lath_error *err);
 

@@ -15,6 +15,7 @@ lath_delivery lath_run_delivery(lath_run *run) {
         .where = run->job->where,
         .limit = LATH_NO_LIMIT,
         .crew = run->crew,
+        .relay = run->relay,
         .arena = &run->arena,
         .context = run,
         .choose = choose_columns,

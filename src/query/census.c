@@ -29,6 +29,10 @@ const uint64_t *lath_census_worker_rows(const lath_census *census, size_t worker
     return lath_layer_item(&census->counts[worker].rows, LATH_NULL_GROUP + 1, sizeof(uint64_t));
 }
 
+lath_buffer *lath_census_row_layer(const lath_census *census, size_t worker) {
+    return &census->counts[worker].rows;
+}
+
 void lath_census_forget(lath_census *census, size_t worker) {
     lath_level_forget(&census->values, worker);
     lath_buffer_free(&census->counts[worker].rows);

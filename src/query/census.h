@@ -29,6 +29,9 @@ lath_status lath_census_add(lath_census *census, size_t worker, const lath_colum
 /* How many rows have each key of a worker's table, in a census with no groups; NULL if it has no keys. */
 const uint64_t *lath_census_worker_rows(const lath_census *census, size_t worker);
 
+/* The uint64 counts of a worker's rows, by number in the last level. */
+lath_buffer *lath_census_row_layer(const lath_census *census, size_t worker);
+
 /* Drops what one worker has added to a census with no groups. */
 void lath_census_forget(lath_census *census, size_t worker);
 

@@ -2,8 +2,6 @@
 
 #include "kernels/tally.h"
 
-static int64_t pair_of(uint32_t left, uint32_t right) { return (int64_t)((uint64_t)left << 32 | right); }
-
 lath_status lath_level_init(lath_level *level, const lath_field *field, size_t workers, lath_error *err) {
     *level = (lath_level){.field = field, .by_worker = lath_alloc(workers, sizeof *level->by_worker)};
     if (!level->by_worker) return lath_fail_memory(err);
@@ -105,7 +103,7 @@ lath_status lath_level_number_pairs(lath_level *level, size_t worker, const lath
     int64_t *pairs = lath_scratch_array(&scratch->gathered, rows, sizeof *pairs, err);
     uint32_t *numbers = lath_scratch_array(&part->numbers, rows, sizeof *numbers, err);
     if (!pairs || !numbers) return LATH_NO_MEMORY;
-    for (size_t i = 0; i < rows; i++) pairs[i] = pair_of(lefts[i], rights[i]);
+    for (size_t i = 0; i < rows; i++) pairs[i] = lath_pair_of(lefts[i], rights[i]);
     return number_values(part, (lath_ordered){.words = pairs}, rows, numbers, err);
 }
 
@@ -160,7 +158,7 @@ static lath_status pair_ranks(void *context, size_t owner, size_t worker, lath_e
     const lath_key_table *table = &levels->pairs->by_worker[owner].table;
     int64_t *words = (int64_t *)table->values.data;
     for (size_t i = 0, count = table->count; i < count; i++)
-        words[i] = pair_of(lefts[lath_pair_left(words[i])], rights[lath_pair_right(words[i])]);
+        words[i] = lath_pair_of(lefts[lath_pair_left(words[i])], rights[lath_pair_right(words[i])]);
     return LATH_OK;
 }
 

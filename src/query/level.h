@@ -58,6 +58,9 @@ lath_status lath_level_rank(lath_level *level, lath_crew *crew, lath_error *err)
 lath_status lath_level_rank_pairs(lath_level *level, lath_level *left, lath_level *right, lath_crew *crew,
                                   lath_error *err);
 
+static inline int64_t lath_pair_of(uint32_t left, uint32_t right) {
+    return (int64_t)((uint64_t)left << 32 | right);
+}
 static inline uint32_t lath_pair_left(int64_t pair) { return (uint32_t)((uint64_t)pair >> 32); }
 static inline uint32_t lath_pair_right(int64_t pair) { return (uint32_t)pair; }
 

@@ -56,6 +56,10 @@ lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, uns
 lath_status lath_tally_add_counted(lath_tally_state *tally, const lath_type *type, unsigned keep,
                                    const int64_t *words, const uint64_t *counts, size_t count,
                                    lath_error *err);
+
+/* Adds a tally of the same type and `keep`, whose groups are the rows of `groups`. */
+lath_status lath_tally_merge(lath_tally_state *tally, const lath_type *type, unsigned keep,
+                             const lath_tally_state *other, lath_row_groups groups, lath_error *err);
 void lath_tally_free(lath_tally_state *tally);
 
 /* Lengthens a layer with zeros to hold `groups` items. */

@@ -26,6 +26,8 @@ typedef struct parquet_source {
     lath_source base;
     lath_scan scan;
     lath_pq_plan plan;
+    lath_part part;
+    size_t first_piece; /* of that part */
     bool prunes;
     bool *tested;     /* for each scanned column, whether the predicate reads it */
     worker **workers; /* each is made on its own thread, when it first gets a piece */
@@ -141,8 +143,9 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     if (scans_int96_nanoseconds(s)) s->scan.predicate = NULL;
     if (s->scan.predicate) lath_predicate_mark_columns(scan->predicate, s->tested);
     LATH_TRY(make_shelves(&s->file, err));
-    LATH_TRY(plan_rows(s, err));
+    if (s->part.index < s->part.count) LATH_TRY(plan_rows(s, err));
     *pieces = s->plan.pieces;
+    s->first_piece = lath_part_narrow(s->part, pieces);
     return LATH_OK;
 }
 
@@ -174,7 +177,7 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
         s->workers[turn.worker] = w;
     }
     worker *w = s->workers[turn.worker];
-    w->piece = lath_pq_plan_piece(&s->plan, turn.piece);
+    w->piece = lath_pq_plan_piece(&s->plan, s->first_piece + turn.piece);
     w->untested_batches = 0;
     order_columns(s, w, turn.worker);
     lath_pq_range range = w->piece.range;
@@ -276,7 +279,8 @@ static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_
                                 lath_error *err) {
     parquet_source *s = (parquet_source *)source;
     (void)err;
-    *verdict = (lath_piece_verdict){turn.piece + 1 == s->plan.pieces, s->void_slots[turn.slot]};
+    *verdict =
+        (lath_piece_verdict){s->first_piece + turn.piece + 1 == s->plan.pieces, s->void_slots[turn.slot]};
     return LATH_OK;
 }
 
@@ -356,11 +360,14 @@ lath_status lath_parquet_open(lath_input *input, const lath_parquet_options *opt
     s->base.ops = &ops;
     s->base.count_rows = count_rows;
     s->file.input = input;
+    s->part.count = 1;
     lath_status status = open_file(s, options, err);
     if (status == LATH_OK) *out = &s->base;
     else close_source(&s->base);
     return status;
 }
+
+void lath_parquet_narrow(lath_source *source, lath_part part) { ((parquet_source *)source)->part = part; }
 
 bool lath_parquet_column_is_empty(const lath_source *source, size_t column) {
     const lath_pq_footer *footer = &((const parquet_source *)source)->file.footer;

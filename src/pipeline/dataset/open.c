@@ -108,7 +108,9 @@ lath_status lath_dataset_open(const lath_dataset_options *options, lath_crew *cr
     const lath_job *job = options->job;
     lath_dataset *d = NULL;
     *out = NULL;
-    lath_status status = look_at_files(options, job->no_pruning ? NULL : job->where, crew, &d, err);
+    bool keeps_all = job->no_pruning || (options->subset && options->subset->member_count ==
+                                                                lath_listing_count(options->listing));
+    lath_status status = look_at_files(options, keeps_all ? NULL : job->where, crew, &d, err);
     if (status == LATH_OK && has_pruned_wrongly(d)) {
         lath_dataset_close(&d->base);
         status = look_at_files(options, NULL, crew, &d, err);

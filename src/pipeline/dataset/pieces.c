@@ -50,7 +50,7 @@ static assignment *assignment_of(const lath_pieces *p, lath_turn turn) {
 static bool is_large(const lath_member *member) { return member->share >= 1; }
 
 static size_t end_of_run(const lath_dataset *d, size_t first) {
-    size_t end = first, limit = LATH_MIN(d->member_count, first + MOST_FILES_PER_PIECE);
+    size_t end = first, limit = LATH_MIN(lath_end_of_read(d), first + MOST_FILES_PER_PIECE);
     for (float share = 0; end < limit && share < 1 && !is_large(&d->members[end]); end++)
         share += d->members[end].share;
     return end;
@@ -75,7 +75,7 @@ static void assign(lath_pieces *p, assignment *a) {
     const lath_dataset *d = p->dataset;
     a->status = LATH_OK;
     a->has_rows = a->is_void = false;
-    if (!p->current && p->next_member < d->member_count && is_large(&d->members[p->next_member]))
+    if (!p->current && p->next_member < lath_end_of_read(d) && is_large(&d->members[p->next_member]))
         a->status = open_large(p, &a->error);
     a->large = p->current;
     a->first = p->next_member;
@@ -207,7 +207,8 @@ lath_status lath_pieces_commit(lath_pieces *p, lath_turn turn, lath_piece_verdic
 
 static size_t count_pieces(const lath_dataset *d) {
     size_t count = 0;
-    for (size_t first = 0; first < d->member_count; first = end_of_run(d, first), count++)
+    for (size_t first = lath_first_read(d); first < lath_end_of_read(d);
+         first = end_of_run(d, first), count++)
         if (is_large(&d->members[first])) return SIZE_MAX;
     return count;
 }
@@ -219,6 +220,7 @@ lath_status lath_pieces_open(lath_dataset *dataset, const lath_dataset_plan *pla
     size_t workers = lath_crew_workers(plan->scan.crew), slots = lath_crew_slots(plan->scan.crew);
     *p = (lath_pieces){.dataset = dataset,
                        .plan = plan,
+                       .next_member = lath_first_read(dataset),
                        .workers = lath_alloc(workers, sizeof *p->workers),
                        .assignments = lath_alloc(slots, sizeof *p->assignments),
                        .large_files = lath_alloc(slots + 1, sizeof *p->large_files)};

@@ -136,13 +136,19 @@ static size_t files_in(const lath_dataset *d, size_t piece) {
     return LATH_MIN(d->member_count - piece * FILES_PER_PIECE, (size_t)FILES_PER_PIECE);
 }
 
+static bool is_opened(const lath_dataset *d, size_t member) {
+    const lath_dataset_subset *subset = d->options.subset;
+    return !subset || (member < subset->member_count && subset->is_opened[member]);
+}
+
 static lath_status probe_piece(void *context, lath_turn turn, lath_error *err) {
     prober *p = context;
     probe_slot *slot = &p->slots[turn.slot];
     lath_member *members = p->dataset->members + turn.piece * FILES_PER_PIECE;
     lath_arena_free(&slot->arena);
     for (size_t i = 0; i < files_in(p->dataset, turn.piece); i++)
-        LATH_TRY(probe_member(p->dataset, &members[i], slot, &slot->sightings[i], err));
+        if (is_opened(p->dataset, turn.piece * FILES_PER_PIECE + i))
+            LATH_TRY(probe_member(p->dataset, &members[i], slot, &slot->sightings[i], err));
     return LATH_OK;
 }
 
@@ -181,6 +187,7 @@ static lath_status add_shape(lath_dataset *d, size_t member, const sighting *see
 }
 
 static lath_status record(lath_dataset *d, size_t index, const sighting *seen, lath_error *err) {
+    if (!is_opened(d, index)) return LATH_OK;
     lath_member *member = &d->members[index];
     lath_span whole = {0, (uint32_t)seen->signature.size};
     uint32_t id[1 + LATH_PADDING / sizeof(uint32_t)];

@@ -103,7 +103,7 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
     const lath_dataset_plan *plan = &d->pass->plan;
     lath_digest_flush(&d->digest);
     *again = d->pass->is_void;
-    if (!source->provisional || plan->scan.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
+    if (!source->provisional || d->options.subset || plan->scan.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
 
     size_t columns_before = source->schema->child_count;
     for (size_t i = 0; i < plan->scan.column_count; i++) d->joints[plan->scan.columns[i]].is_final = true;

@@ -64,7 +64,16 @@ typedef struct lath_dataset {
     lath_csv_pool pool;
     lath_digest digest;
     struct lath_dataset_pass *pass;
+    lath_file_hook hook;
 } lath_dataset;
+
+/* The members that a pass reads. */
+static inline size_t lath_first_read(const lath_dataset *d) {
+    return d->options.subset ? d->options.subset->first : 0;
+}
+static inline size_t lath_end_of_read(const lath_dataset *d) {
+    return d->options.subset ? d->options.subset->end : d->member_count;
+}
 
 static inline size_t lath_shape_count(const lath_dataset *d) {
     return LATH_ITEM_COUNT(d->shapes, lath_shape *);

@@ -95,6 +95,9 @@ lath_status lath_visit_open(lath_visit *v, const lath_dataset_plan *plan, lath_m
     if (!is_of_use(v, plan)) return LATH_OK;
     LATH_TRY(open_input(v, plan->dataset, err));
     LATH_TRY(member->shape->is_csv ? resume_csv(v, plan, notes, err) : reopen_parquet(v, plan->dataset, err));
+    lath_file_hook hook = plan->dataset->hook;
+    if (hook.call)
+        hook.call(hook.context, (size_t)(member - plan->dataset->members), member->shape->is_csv, v->source);
     return v->source->ops->begin(v->source, &v->scan, &v->pieces, err);
 }
 
@@ -104,11 +107,14 @@ lath_status lath_visit_end(lath_visit *v, bool *is_void, lath_error *err) {
     LATH_TRY(v->source->ops->end(v->source, &again, err));
     *is_void |= again;
     if (v->member->shape->is_csv && v->source->row_count >= 0) v->member->rows = v->source->row_count;
-    if (!again || v->member->shape->is_csv) return LATH_OK;
+    return !again || v->member->shape->is_csv ? LATH_OK : lath_dataset_fail_int96(v->input, err);
+}
+
+lath_status lath_dataset_fail_int96(const lath_input *input, lath_error *err) {
     return lath_fail(err, LATH_UNSUPPORTED,
                      "%s: an INT96 timestamp lies outside the years that nanoseconds reach\n"
                      "  to read all inputs as microseconds, pass --int96-micros",
-                     lath_input_name(v->input));
+                     lath_input_name(input));
 }
 
 void lath_visit_close(lath_visit *v) {

@@ -13,8 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* No other tool uses this name, so it tells which files lath may replace. */
-static const char file_name[] = "data.lath.parquet";
+static const char file_name[] = "data" LATH_FILE_SUFFIX;
 
 struct lath_folder {
     lath_excerpt name;
@@ -39,6 +38,13 @@ static lath_status fail_system(const lath_folder *folder, const char *action, la
     return lath_blame(folder->name.text, lath_fail_system(err, action), err);
 }
 
+/* A partition's one file, or one of those that tasks wrote. */
+static bool is_own_name(const char *name) {
+    if (strncmp(name, LATH_PART_PREFIX, strlen(LATH_PART_PREFIX)) != 0) return strcmp(name, file_name) == 0;
+    name += strlen(LATH_PART_PREFIX);
+    return strcmp(name + strspn(name, "0123456789"), LATH_FILE_SUFFIX) == 0;
+}
+
 /* Looks through a tree of partitions, and with `removes` takes it away. Stops at anything else, which is
  * then named in `other`. Links are never followed. */
 static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other) {
@@ -55,7 +61,7 @@ static bool sweep(int parent, const char *name, bool removes, lath_excerpt *othe
         struct stat file;
         if (strcmp(own, ".") == 0 || strcmp(own, "..") == 0) continue;
         if (strchr(own, '=')) is_own = sweep(fd, own, removes, other);
-        else if (strcmp(own, file_name) != 0 || fstatat(fd, own, &file, AT_SYMLINK_NOFOLLOW) != 0 ||
+        else if (!is_own_name(own) || fstatat(fd, own, &file, AT_SYMLINK_NOFOLLOW) != 0 ||
                  !S_ISREG(file.st_mode) || (removes && unlinkat(fd, own, 0) != 0)) {
             *other = lath_excerpt_of(own);
             is_own = false;
@@ -70,8 +76,7 @@ static lath_status check_target(const lath_folder *folder, struct stat *old, lat
     *old = (struct stat){0};
     if (lstat(folder->target, old) != 0) return errno == ENOENT ? LATH_OK : fail_system(folder, "open", err);
     if (!S_ISDIR(old->st_mode))
-        return lath_fail(err, LATH_USAGE, "%s: is a file, and --partition-by writes a folder",
-                         folder->name.text);
+        return lath_fail(err, LATH_USAGE, "%s: is a file, but the output is a folder", folder->name.text);
     lath_excerpt other;
     if (sweep(AT_FDCWD, folder->target, false, &other)) return LATH_OK;
     return lath_fail(err, LATH_USAGE,
@@ -105,6 +110,8 @@ lath_status lath_folder_start(lath_folder *folder, lath_error *err) {
         return LATH_OK;
     return fail_system(folder, "create", err);
 }
+
+const char *lath_folder_draft(const lath_folder *folder) { return folder->draft; }
 
 /* The last folder must be new: a file system that ignores case could take two values for one. */
 static bool make_folders(char *path, size_t first) {

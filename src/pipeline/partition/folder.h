@@ -6,6 +6,10 @@
 
 typedef struct lath_folder lath_folder;
 
+/* No other tool ends names like this, so it tells which files lath may replace. */
+#define LATH_FILE_SUFFIX ".lath.parquet"
+#define LATH_PART_PREFIX "part-"
+
 /* Creates nothing yet, but fails if `path` holds anything that lath did not write as a partition.
  * Close `*out` after a failure too. */
 lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err);
@@ -15,6 +19,9 @@ lath_status lath_folder_open_scratch(const lath_folder *folder, int *fd, lath_er
 
 /* Makes the hidden draft in which any thread may then add files. */
 lath_status lath_folder_start(lath_folder *folder, lath_error *err);
+
+/* Its path, with a slash at the end. The folder above it is private, and on the same file system. */
+const char *lath_folder_draft(const lath_folder *folder);
 
 /* Opens the one file of a partition. Each name in `partition` ends in a slash; there may be none. */
 lath_status lath_folder_add(const lath_folder *folder, const char *partition, lath_output **out,
