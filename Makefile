@@ -3,6 +3,8 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 VENV ?= .venv
+DIST ?= dist
+WHEEL_SOURCE ?= .
 export VENV
 MAKEFLAGS += --no-print-directory
 
@@ -14,7 +16,8 @@ WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(py
 WITH_PYTHON = -DLATH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 C_FILES = $$(find bench cli examples include python src tests -name '*.[ch]' -o -name '*.cc')
 
-.PHONY: all install demo interop test test-large test-tour test-clang test-sanitizers test-aarch64 lint format bench clean
+.PHONY: all install wheel demo interop test test-large test-tour test-wheel test-clang test-sanitizers test-aarch64
+.PHONY: lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -22,6 +25,13 @@ all:
 
 install: all
 	@DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(PREFIX)'
+
+# auditwheel copies the codecs in, and runs the patchelf that lies beside it.
+wheel:
+	@scripts/setup build wheel
+	@rm -rf $(DIST)/unrepaired
+	$(VENV)/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(DIST)/unrepaired $(WHEEL_SOURCE)
+	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair --wheel-dir $(DIST) $(DIST)/unrepaired/*.whl
 
 demo:
 	@scripts/setup build
@@ -46,6 +56,10 @@ test-tour:
 	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement tests/tour/requirements.txt
 	@$(MAKE)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest tests/tour/tour.py
+
+test-wheel:
+	@scripts/setup build test
+	$(VENV)/bin/pytest tests/python/installs.py
 
 test-clang:
 	@scripts/setup clang
@@ -92,4 +106,4 @@ bench:
 	@$(VENV)/bin/python bench/run.py --build $(BUILD) $(if $(QUICK),--quick) $(JOBS:%='%')
 
 clean:
-	rm -rf build build-*
+	rm -rf build build-* dist

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import folders
+import interfaces
 from head import HeadJob
 from stats import STATS_JOBS, StatsJob
 from task import Filter, Query
@@ -46,7 +47,7 @@ class KernelJob:
     target: float | None
 
 
-Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob | StatsJob
+Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob | StatsJob | interfaces.AnyJob
 
 TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
 TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
@@ -103,6 +104,7 @@ JOBS: list[Job] = [
     *(DialectJob(f"dialect/{form}", form, 0.6) for form in ("crlf", "quoted", "semicolons", "day-first")),
     DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
     *folders.JOBS,
+    *interfaces.JOBS,
     HeadJob("head/10GB", 10 * 10**9, 0.020),
     *(KernelJob(f"delta-decode/{k}", "delta-decode", k, VALUES, "Arrow", x) for k, x in DELTA_DECODE.items()),
     *(KernelJob(f"delta-encode/{k}", "delta-encode", k, VALUES, "Arrow", x) for k, x in DELTA_ENCODE.items()),

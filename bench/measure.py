@@ -16,6 +16,7 @@ from contestants import Contestant, Lath, LathLibrary, Peer, Run, peer_settings
 from folders import FolderJob
 from head import HeadJob
 from inputs import Inputs
+from interfaces import ImportJob, InterfaceJob, SmallCallJob
 from jobs import DialectJob, Job, KernelJob, TableJob
 from peers.pyarrow import answer
 from report import Row, duration, megabytes, ratio
@@ -84,6 +85,13 @@ class Bench:
             case StatsJob():
                 task = self._task(self.inputs.get(job.table, job.form), ".parquet")
                 return job.measure(self.build / "lath", task, self.rounds)
+            case InterfaceJob():
+                source = self.inputs.get(job.table, job.form).path
+                return job.measure(self.build, source, self.scratch, self.threads, self.rounds)
+            case SmallCallJob():
+                return job.measure(self.build, self.inputs.get("trips", "csv").path, self.scratch)
+            case ImportJob():
+                return job.measure(self.build)
             case KernelJob():
                 return self._kernel(job)
 

@@ -54,12 +54,17 @@ static bool call_reader(PyObject *function, uint64_t offset, void *out, size_t s
     return is_whole;
 }
 
+static _Thread_local unsigned readers_on_this_thread;
+
 static int read_at(void *context, uint64_t offset, void *out, size_t size) {
     const reader *r = context;
+    if (!Py_IsInitialized()) return EIO; /* a scan is reading ahead while Python exits */
     PyGILState_STATE gil = PyGILState_Ensure();
+    readers_on_this_thread++;
     bool is_whole = call_reader(r->function, offset, out, size);
     if (PyErr_Occurred()) py_job_keep_fault(r->job);
     PyGILState_Release(gil);
+    readers_on_this_thread--;
     return is_whole ? 0 : EIO;
 }
 
@@ -88,7 +93,8 @@ bool py_job_end(py_job *self, lath_status status, const lath_error *err) {
     return status == LATH_OK;
 }
 
-static void job_free(py_job *self) {
+static int close_job(void *job) {
+    py_job *self = job;
     PyThreadState *state = PyEval_SaveThread();
     if (self->scan.release) self->scan.release(&self->scan);
     lath_job_free(self->job);
@@ -98,6 +104,15 @@ static void job_free(py_job *self) {
     Py_XDECREF(self->result);
     for (size_t i = 0; i < 3; i++) Py_XDECREF(self->fault[i]);
     py_free_instance(self);
+    return 0;
+}
+
+/* Closing a scan waits for its threads. An exiting Python stops those that want the GIL, so then the job is
+ * left as it is. And the collector may run inside a reader, on a thread that cannot wait for itself. */
+static void job_free(py_job *self) {
+    if (!Py_IsInitialized()) return;
+    if (readers_on_this_thread) Py_AddPendingCall(close_job, self);
+    else close_job(self);
 }
 
 static bool open_job(py_job *self, const char *name) {

@@ -43,6 +43,10 @@ class Note(UserWarning):
     """A remark about the input, such as a guess that was made. `quiet=True` silences these."""
 
 
+for _public in (Error, Note, *Error.__subclasses__(), MissingFileError):
+    _public.__module__ = "lath"  # as tracebacks name them
+
+
 def make(kind: str, message: str, file: str, line: int, column: str, code: int) -> Error:
     is_missing = kind == "FileError" and code == errno.ENOENT
     error: Error = (MissingFileError if is_missing else globals()[kind])(message)

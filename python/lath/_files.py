@@ -5,6 +5,7 @@ import os
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 _CHUNK_BYTES = 1 << 20
@@ -29,6 +30,11 @@ def _seeks_well(file: Any) -> bool:
     )
 
 
+def _is_on_disk(file: Any) -> bool:
+    raw = file.raw if type(file) in (io.BufferedReader, io.BufferedRandom) else file
+    return type(raw) is io.FileIO
+
+
 class Reader:
     """The rest of a file from its position, for several threads to read at any offset."""
 
@@ -37,24 +43,40 @@ class Reader:
             raise TypeError('the file gives text; open it in binary mode, with "rb"')
         name = getattr(file, "name", None)
         self.name = os.fsencode(name) if name and isinstance(name, str | bytes | os.PathLike) else b"the file"
-        self._file = file if _seeks_well(file) else self._spool(file)
-        self._lock = threading.Lock()
-        self._start = self._file.tell()
-        self._file.seek(0, os.SEEK_END)
-        self.size = max(self._file.tell() - self._start, 0)
+        if _seeks_well(file):
+            self._attach(file)
+            return
+        with tempfile.TemporaryFile() as spool:
+            copy(file, spool)
+            spool.seek(0)
+            self._attach(spool)
 
-    def _spool(self, file: Any) -> Any:
-        spool = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, spool.close)
-        copy(file, spool)
-        spool.seek(0)
-        return spool
+    def _attach(self, file: Any) -> None:
+        self._start = file.tell()
+        file.seek(0, os.SEEK_END)
+        self.size = max(file.tell() - self._start, 0)
+        self._read = self._descriptor_reader(file) if _is_on_disk(file) else _seeking_reader(file)
+
+    def _descriptor_reader(self, file: Any) -> Callable[[int, int], bytes]:
+        """It needs no lock, and no position that a forked process would share."""
+        file.flush()
+        descriptor = os.dup(file.fileno())
+        weakref.finalize(self, os.close, descriptor).atexit = False
+        return lambda offset, size: os.pread(descriptor, size, offset)
 
     def read_at(self, offset: int, size: int) -> bytes:
         parts = []
-        with self._lock:
-            self._file.seek(self._start + offset)
-            while size and (part := self._file.read(size)):
-                parts.append(part)
-                size -= len(part)
+        while size and (part := self._read(self._start + offset, size)):
+            parts.append(part)
+            offset, size = offset + len(part), size - len(part)
         return b"".join(parts)
+
+
+def _seeking_reader(file: Any) -> Callable[[int, int], bytes]:
+    def read(offset: int, size: int) -> bytes:
+        with lock:
+            file.seek(offset)
+            return bytes(file.read(size))
+
+    lock = threading.Lock()
+    return read

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 
 
 def make_job(command: str, source: Source, options: Mapping[str, Option]) -> _lath.Job:
+    return job_of_inputs(command, inputs_of(source), options)
+
+
+def job_of_inputs(command: str, inputs: list[Input], options: Mapping[str, Option]) -> _lath.Job:
     job = _lath.Job(command)
     set_options(job, options)
-    for add in inputs_of(source):
+    for add in inputs:
         add(job)
     return job
 

@@ -30,8 +30,8 @@ class Table:
     def objects(
         self, wanted: tuple[int, ...], refine: Callable[[str, str, list[Any]], None], /
     ) -> list[list[Any]]:
-        """Times come as ticks, and decimals and float16 as bytes. `refine` is given the column's name, Arrow's
-        format string and each list of those, whose items it replaces."""
+        """Times come as ticks, and decimals and float16 as bytes. `refine` is given the column's name,
+        Arrow's format string and each list of those, whose items it replaces."""
 
     def copy_column(self, name: str, is_bool: bool, width: int, values: object, valid: object, /) -> None:
         """Fills two contiguous NumPy arrays."""

@@ -1,14 +1,15 @@
 from __future__ import annotations
 
-from . import _lath
-from ._job import inputs_of
-from ._options import set_options
+import os
+
+from ._job import inputs_of, job_of_inputs
 from ._table import Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
+    from . import _lath
     from ._types import Option, Source
 
 
@@ -20,21 +21,16 @@ class Scan:
         self._options = options
         job = self._new_job()
         self._columns = Table(job.start_scan())
-        self._unused = [job]  # of which one thread gets it
+        self._unused = {os.getpid(): job}  # its threads do not follow a fork
 
     def _new_job(self) -> _lath.Job:
-        job = _lath.Job("convert")
-        set_options(job, self._options)
-        for add in self._inputs:
-            add(job)
-        return job
+        return job_of_inputs("convert", self._inputs, self._options)
 
     def _started_job(self) -> _lath.Job:
-        try:
-            return self._unused.pop()
-        except IndexError:
+        job = self._unused.pop(os.getpid(), None)
+        if job is None:
             job = self._new_job()
-        job.start_scan()
+            job.start_scan()
         return job
 
     @property

@@ -80,7 +80,7 @@ class Table:
         return pyarrow.table(self)
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A data frame that shares the memory, with `ArrowDtype` columns, which keep every value. Needs pyarrow."""
+        """A data frame of `ArrowDtype` columns, which keep every value. Needs pyarrow."""
         import pandas
 
         # The metadata that pandas leaves in a file may describe columns that were since dropped or changed.
@@ -90,9 +90,12 @@ class Table:
         return frame
 
     def to_polars(self) -> polars.DataFrame:
-        """A Polars data frame."""
+        """A Polars data frame. Raises an error for a value that Polars cannot hold."""
         import polars
 
+        from ._polars import check_values
+
+        check_values(self._handle)
         return polars.DataFrame(self)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
