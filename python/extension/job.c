@@ -163,20 +163,25 @@ static PyObject *job_add_bytes(py_job *self, PyObject *args) {
     return none_or_raise(lath_job_add_memory(self->job, name, PyBytes_AsString(bytes), size, &err), &err);
 }
 
+void *py_job_alloc(py_job *self, size_t size) {
+    PyObject *memory = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
+    void *start = memory && PyList_Append(self->borrowed, memory) == 0 ? PyByteArray_AsString(memory) : NULL;
+    Py_XDECREF(memory);
+    return start;
+}
+
 static PyObject *job_add_reader(py_job *self, PyObject *args) {
     const char *name;
     unsigned long long size;
-    reader r = {self, NULL};
-    if (!PyArg_ParseTuple(args, "yKO", &name, &size, &r.function)) return NULL;
-    /* As a bytearray, the callback's context lives as long as the rest of what is borrowed. */
-    PyObject *context = PyByteArray_FromStringAndSize((const char *)&r, sizeof r);
-    bool is_kept =
-        context && !PyList_Append(self->borrowed, context) && !PyList_Append(self->borrowed, r.function);
-    Py_XDECREF(context);
-    if (!is_kept) return NULL;
+    PyObject *function;
+    if (!PyArg_ParseTuple(args, "yKO", &name, &size, &function) ||
+        PyList_Append(self->borrowed, function) < 0)
+        return NULL;
+    reader *context = py_job_alloc(self, sizeof *context);
+    if (!context) return NULL;
+    *context = (reader){self, function};
     lath_error err;
-    return none_or_raise(
-        lath_job_add_reader(self->job, name, size, read_at, PyByteArray_AsString(context), &err), &err);
+    return none_or_raise(lath_job_add_reader(self->job, name, size, read_at, context, &err), &err);
 }
 
 static PyObject *job_add_stream(py_job *self, PyObject *args) {
@@ -189,11 +194,15 @@ static PyObject *job_add_stream(py_job *self, PyObject *args) {
     return none_or_raise(lath_job_add_stream(self->job, name, stream, &err), &err);
 }
 
-static PyObject *job_add_table(py_job *self, PyObject *object) {
-    const lath_table *table = py_table_of(object);
-    if (!table) return NULL;
+static PyObject *job_add_arrays(py_job *self, PyObject *args) {
+    Py_ssize_t rows;
+    PyObject *columns;
+    struct ArrowArrayStream stream;
+    if (!PyArg_ParseTuple(args, "nO!", &rows, &PyTuple_Type, &columns) ||
+        !py_open_arrays(self, rows, columns, &stream))
+        return NULL;
     lath_error err;
-    return none_or_raise(lath_job_add_table(self->job, table, &err), &err);
+    return none_or_raise(lath_job_add_stream(self->job, "the dict", &stream, &err), &err);
 }
 
 static PyObject *job_run(py_job *self, PyObject *Py_UNUSED(none)) {
@@ -245,7 +254,7 @@ static PyMethodDef methods[] = {
     {"add_bytes", (PyCFunction)job_add_bytes, METH_VARARGS, NULL},
     {"add_reader", (PyCFunction)job_add_reader, METH_VARARGS, NULL},
     {"add_stream", (PyCFunction)job_add_stream, METH_VARARGS, NULL},
-    {"add_table", (PyCFunction)job_add_table, METH_O, NULL},
+    {"add_arrays", (PyCFunction)job_add_arrays, METH_VARARGS, NULL},
     {"spread", (PyCFunction)py_job_spread, METH_VARARGS, NULL},
     {"run", (PyCFunction)job_run, METH_NOARGS, NULL},
     {"read", (PyCFunction)job_read, METH_NOARGS, NULL},

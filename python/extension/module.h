@@ -39,6 +39,9 @@ typedef struct py_job {
 extern PyType_Spec py_job_spec;
 extern PyTypeObject *py_job_type;
 
+/* Memory that lives as long as the job. */
+void *py_job_alloc(py_job *self, size_t size);
+
 /* These enclose each call that runs the job. Between them the GIL is released, and Ctrl-C cancels.
  * The second gives the notes as warnings, which may themselves be errors. */
 void py_job_begin(py_job *self);
@@ -69,16 +72,16 @@ extern PyTypeObject *py_table_type;
 /* Takes the table, after a failure too. */
 PyObject *py_table_wrap(lath_table *table);
 
-/* Borrows it; NULL if the object is of another type. */
-const lath_table *py_table_of(PyObject *object);
-
 /* objects.c */
 
 /* For each of the `wanted` columns, a list of Python objects. _lath.pyi describes `refine`. */
 PyObject *py_objects_of(struct ArrowArrayStream *stream, PyObject *wanted, PyObject *refine);
 
-/* builder.c */
+/* arrays.c */
 
-extern PyMethodDef py_builder_functions[];
+extern PyMethodDef py_array_functions[];
+
+/* A stream of the columns that _lath.pyi describes, which the job then keeps. */
+bool py_open_arrays(py_job *job, Py_ssize_t rows, PyObject *columns, struct ArrowArrayStream *out);
 
 #endif

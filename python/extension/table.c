@@ -15,12 +15,6 @@ PyObject *py_table_wrap(lath_table *table) {
     return (PyObject *)self;
 }
 
-const lath_table *py_table_of(PyObject *object) {
-    if (Py_IS_TYPE(object, py_table_type)) return ((py_table *)object)->table;
-    PyErr_SetString(PyExc_TypeError, "expected a table");
-    return NULL;
-}
-
 static void table_free(py_table *self) {
     lath_table_free(self->table);
     py_free_instance(self);

@@ -1,25 +1,30 @@
-"""Tables from dicts of NumPy arrays or lists. NumPy is needed only for its own arrays."""
+"""Dicts of NumPy arrays or lists in Arrow's layout. NumPy is needed only for its own arrays."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Mapping
 from types import NoneType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import _lath
-from ._errors import DataError, Error, UnsupportedError, about_column
+from ._errors import DataError, Error, UnsupportedError, UsageError, about_column
 
-if TYPE_CHECKING:
-    # The name of a type, and values as `_lath.build_table` takes them.
-    Values = tuple[str, _lath._Fixed | list[Any]]
+# Arrow's format string, a byte for each row that is 0 for a null (or None), and the other buffers.
+Values = tuple[str, object, tuple[object, ...]]
 
+_NUMBER_FORMATS = dict(zip("i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "csilCSILefg", strict=True))
 _COARSE_UNITS = {"Y": "D", "M": "D", "W": "D", "h": "s", "m": "s"}
 _FINE_UNITS = {"ps": "ns", "fs": "ns", "as": "ns"}
 
 
-def build_table(columns: Mapping[Any, Any]) -> _lath.Table:
-    return _lath.build_table(_column(name, values) for name, values in columns.items())
+def as_arrow(arrays: Mapping[Any, Any]) -> tuple[int, tuple[_lath._Column, ...]]:
+    columns = tuple(_column(name, values) for name, values in arrays.items())
+    rows = len(next(iter(arrays.values()), ()))
+    for name, values in arrays.items():
+        if len(values) != rows:
+            raise about_column(UsageError, name, f"it has {len(values)} rows, but the first has {rows}")
+    return rows, columns
 
 
 def _column(name: object, values: Any) -> _lath._Column:
@@ -32,29 +37,38 @@ def _column(name: object, values: Any) -> _lath._Column:
     else:
         raise TypeError(f"column {name!r}: expected a NumPy array or a list, not {type(values).__name__}")
     try:
-        return name, *convert(values)
+        arrow_format, valid, buffers = convert(values)
     except Error as fault:
         raise about_column(type(fault), name, str(fault)) from None
+    return name, arrow_format, None if valid is None else _lath.pack_booleans(valid), *buffers
+
+
+def _from_texts(arrow_format: str, texts: Any) -> Values:
+    try:
+        valid, offsets, joined = _lath.pack_texts(tuple(texts))
+    except UnicodeEncodeError as fault:
+        raise DataError(str(fault)) from None
+    return arrow_format, valid, (offsets, joined)
 
 
 def _from_objects(values: Any) -> Values:
     types = set(map(type, values))
     has_nulls = NoneType in types
     types.discard(NoneType)
-    for text, type_name in ((str, "string"), (bytes, "binary")):
+    for text, arrow_format in ((str, "U"), (bytes, "Z")):
         if all(issubclass(each, text) for each in types):
-            return type_name, list(values)
+            return _from_texts(arrow_format, values)
     valid = bytes(value is not None for value in values) if has_nulls else None
     filled = [0 if value is None else value for value in values] if has_nulls else values
     if types == {bool}:
-        return "bool", (1, bytes(filled), valid)
+        return "b", valid, (_lath.pack_booleans(bytes(filled)),)
     if bool in types or not all(issubclass(each, float) or hasattr(each, "__index__") for each in types):
         found = " and ".join(sorted(each.__name__ for each in types))
         raise UnsupportedError(
             f"found {found}\n  objects must be all str, all bytes, all bool or all numbers"
         )
     is_float = any(issubclass(each, float) for each in types)
-    return "float64" if is_float else "int64", (8, _pack_numbers(filled, is_float), valid)
+    return "g" if is_float else "l", valid, (_pack_numbers(filled, is_float),)
 
 
 def _pack_numbers(numbers: Any, is_float: bool) -> bytes:
@@ -79,29 +93,28 @@ def _from_array(values: Any) -> Values:
     if kind == "O":
         return _from_objects(values.tolist())
     if kind in "UTS":
-        return _from_text(values)
+        return _from_text_array(values)
     if kind not in "biufMm" or values.itemsize > 8:
         raise UnsupportedError(f"there is no type for NumPy's {values.dtype}")
     mask = getattr(values, "mask", numpy.False_)
-    data = numpy.ascontiguousarray(values, values.dtype.newbyteorder("="))
-    type_name = data.dtype.name
-    if kind in "Mm":
+    native = values.dtype.newbyteorder("=")
+    data = numpy.require(values, native, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
+    if kind == "b":
+        arrow_format, buffer = "b", _lath.pack_booleans(data)
+    elif kind in "Mm":
         mask = mask | numpy.isnat(data)
-        type_name, data = _from_times(data, mask)
-    valid = numpy.ascontiguousarray(~mask) if mask.any() else None
-    return type_name, (data.itemsize, data, valid)
+        arrow_format, buffer = _from_times(data, mask)
+    else:
+        arrow_format, buffer = _NUMBER_FORMATS[f"{kind}{data.itemsize}"], data
+    return arrow_format, numpy.ascontiguousarray(~mask) if mask.any() else None, (buffer,)
 
 
-def _from_text(values: Any) -> Values:
+def _from_text_array(values: Any) -> Values:
     missing = getattr(values.dtype, "na_object", None)
-    texts = (
-        values.astype(values.dtype.newbyteorder("=")).tolist()
-        if values.dtype.byteorder == ">"
-        else values.tolist()
-    )
+    texts = values.tolist()
     if missing is not None and not isinstance(missing, str):
         texts = [text if isinstance(text, str) else None for text in texts]
-    return "binary" if values.dtype.kind == "S" else "string", texts
+    return _from_texts("Z" if values.dtype.kind == "S" else "U", texts)
 
 
 def _from_times(data: Any, mask: Any) -> tuple[str, Any]:
@@ -116,9 +129,10 @@ def _from_times(data: Any, mask: Any) -> tuple[str, Any]:
         unit = "s"
     cast = data.astype(f"{kind}8[{unit}]", copy=False)
     ticks = cast.view(numpy.int64).astype(numpy.int32 if unit == "D" else numpy.int64, copy=False)
-    type_name = "date" if unit == "D" else f"{'timestamp' if kind == 'M' else 'duration'}[{unit}]"
     if cast is not data or unit == "D":
         changed = (ticks.astype(cast.dtype).astype(data.dtype) != data) & ~mask
         if changed.any():
-            raise DataError(f"{data[changed][0]} does not fit {type_name} exactly")
-    return type_name, ticks
+            raise DataError(f"{data[changed][0]} does not fit Arrow's {cast.dtype} exactly")
+    if unit == "D":
+        return "tdD", ticks
+    return f"ts{unit[0]}:" if kind == "M" else f"tD{unit[0]}", ticks

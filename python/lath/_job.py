@@ -35,15 +35,14 @@ def job_of_inputs(command: str, inputs: list[Input], options: Mapping[str, Optio
 def inputs_of(source: Any) -> list[Input]:
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         return [_file(source)]
-    if isinstance(source, _lath.Table):
-        return [lambda job: job.add_table(source)]
     if hasattr(source, "__arrow_c_stream__"):
         name = f"the {type(source).__name__}"
         return [lambda job: job.add_stream(name, source.__arrow_c_stream__())]
     if hasattr(source, "items"):
-        from ._arrays import build_table
+        from ._arrays import as_arrow
 
-        return inputs_of(build_table(source))
+        rows, columns = as_arrow(source)
+        return [lambda job: job.add_arrays(rows, columns)]
     if hasattr(source, "read") or not hasattr(source, "__iter__"):
         return [_file(source)]
     inputs = [_file(item) for item in source]

@@ -1,20 +1,23 @@
 """The extension module: a thin cover of <lath/lath.h>, private to the package."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias, final
 
 version: str
 instruction_set: str
 
-# The bytes of a value, the values, and a byte for each that is 0 for a null. Both are bytes or NumPy arrays.
-_Fixed: TypeAlias = tuple[int, object, object | None]
-# A name, one of lath's type names, and the values: as a list for string and binary.
-_Column: TypeAlias = tuple[str, str, _Fixed | list[Any]]
+# A name, Arrow's format string, and Arrow's two or three buffers, as bytes or aligned, contiguous NumPy arrays.
+_Column: TypeAlias = tuple[object, ...]
 
 def options() -> list[tuple[str, str | None, str]]:
     """Each option's name, the name of its value unless it is a flag, and its help."""
 
-def build_table(columns: Iterable[_Column], /) -> Table: ...
+def pack_booleans(booleans: object, /) -> bytes:
+    """A bitmap, from a byte for each value."""
+
+def pack_texts(texts: tuple[str | bytes | None, ...], /) -> tuple[bytes, bytes, bytes]:
+    """A byte for each text that is 0 for None, 64-bit offsets, and the joined texts."""
+
 def run_task(task: bytes, /) -> bytes: ...
 
 class _Scheduler(Protocol):
@@ -46,7 +49,7 @@ class Job:
     def add_bytes(self, name: bytes, data: bytes, /) -> None: ...
     def add_reader(self, name: bytes, size: int, read_at: Callable[[int, int], bytes], /) -> None: ...
     def add_stream(self, name: str, capsule: object, /) -> None: ...
-    def add_table(self, table: Table, /) -> None: ...
+    def add_arrays(self, rows: int, columns: tuple[_Column, ...], /) -> None: ...
     def spread(self, scheduler: _Scheduler, workers: int, task_bytes: int, /) -> None: ...
     def run(self) -> None: ...
     def read(self) -> Table: ...

@@ -108,6 +108,7 @@ def test_variable_width_strings(missing):
         (np.array([1], "m8[M]"), "fixed length"),
         (np.array(["a", np.nan], object), "float and str"),
         ([1, True], "bool and int"),
+        (["\udc80"], "surrogates"),
         ([2**63], "64 bits"),
         ([2**53 + 1, 0.5], "exactly"),
     ],
@@ -116,6 +117,14 @@ def test_what_would_change_is_refused(values, words):
     with pytest.raises(lath.Error, match=words) as caught:
         column(values)
     assert caught.value.column == "v"
+
+
+def test_a_table_does_not_follow_its_arrays():
+    numbers = np.arange(300_000)
+    table, batches = lath.read({"n": numbers}), list(lath.scan({"n": numbers}))
+    numbers[:] = 0
+    assert np.array_equal(table.to_numpy()["n"], np.arange(300_000))
+    assert np.array_equal(np.concatenate([batch.to_numpy()["n"] for batch in batches]), np.arange(300_000))
 
 
 def test_columns_of_unequal_length():
