@@ -88,6 +88,29 @@ static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *colum
     return !column->is_final && !r->plan->is_preview && (!evidence->is_settled_text || is_first_slice);
 }
 
+/* Parses the cells just taken, into the output if `keeps_values`. Returns whether the batch can go on. */
+static bool parse_column(lath_csv_reader *r, size_t position, bool keeps_values, bool takes_scaled,
+                         lath_csv_workspace *w) {
+    size_t index = r->plan->columns[position], cells = r->rows.count + LATH_SPARE_CELLS;
+    const lath_csv_column *column = &r->table->columns[index];
+    const lath_csv_reading *reading = &column->evidence.reading;
+    lath_csv_parse *p = &w->parse;
+    p->rules = &column->rules;
+    p->evidence = lath_csv_piece_evidence(r->piece) + position;
+    p->is_final = column->is_final;
+    p->scale =
+        takes_scaled && column->evidence.places <= LATH_MAX_SCALED_PLACES ? (int)column->evidence.places : -1;
+    p->values = keeps_values && !lath_csv_is_narrow(&reading->type)
+                    ? lath_csv_cut(&w->output, cells * lath_csv_value_size(&reading->type))
+                    : w->values;
+    lath_csv_parse_cells(p);
+    if (p->faulty_row != SIZE_MAX)
+        lath_csv_record_misfit(r, index, p->evidence, p->in.cells.spans[p->faulty_row]);
+    r->piece->is_void |= position < r->plan->delivered &&
+                         (p->is_incomplete || !lath_csv_same_reading(reading, &p->evidence->reading));
+    return !r->piece->is_void && p->faulty_row == SIZE_MAX;
+}
+
 static lath_status read_column(lath_csv_reader *r, size_t position, bool delivers, lath_csv_workspace *w,
                                lath_error *err) {
     size_t index = r->plan->columns[position], cells = r->rows.count + LATH_SPARE_CELLS;
@@ -98,34 +121,18 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     if (lath_csv_is_encoded(&reading->type))
         return lath_csv_deliver_encoded(r, position, w, delivers ? out : NULL, err);
     delivery how = delivers ? choose_delivery(r, position, reading) : AS_NOTHING;
-    bool keeps_values =
-        how == AS_VALUES || (how == AS_SPELLED && r->plan->forms[position] & LATH_FORM_ALSO_PARSED);
+    unsigned forms = delivers ? r->plan->forms[position] : 0;
+    bool keeps_values = how == AS_VALUES || (how == AS_SPELLED && forms & LATH_FORM_ALSO_PARSED);
     bool parses = needs_parsing(r, column, evidence, keeps_values);
     if (!parses && !how) return LATH_OK;
 
-    lath_csv_parse *p = &w->parse;
     lath_span *spans =
         how == AS_TEXT || how == AS_SPELLED ? lath_csv_cut(&w->output, cells * sizeof *spans) : w->spans;
-    p->in =
+    w->parse.in =
         lath_csv_take_cells(&r->rows, index, &r->table->options, spans, how == AS_TEXT ? w->is_text : NULL);
-    if (parses) {
-        bool takes_scaled =
-            keeps_values && (how == AS_SPELLED || r->plan->forms[position] & LATH_FORM_SCALED);
-        p->rules = &column->rules;
-        p->evidence = evidence;
-        p->is_final = column->is_final;
-        p->scale = takes_scaled && column->evidence.places <= LATH_MAX_SCALED_PLACES
-                       ? (int)column->evidence.places
-                       : -1;
-        p->values = keeps_values && !lath_csv_is_narrow(&reading->type)
-                        ? lath_csv_cut(&w->output, cells * lath_csv_value_size(&reading->type))
-                        : w->values;
-        lath_csv_parse_cells(p);
-        if (p->faulty_row != SIZE_MAX) lath_csv_record_misfit(r, index, evidence, spans[p->faulty_row]);
-        r->piece->is_void |= position < r->plan->delivered &&
-                             (p->is_incomplete || !lath_csv_same_reading(reading, &evidence->reading));
-        if (r->piece->is_void || p->faulty_row != SIZE_MAX) return LATH_OK;
-    }
+    bool takes_scaled = keeps_values && (how == AS_SPELLED || forms & LATH_FORM_SCALED);
+    if (parses && !parse_column(r, position, keeps_values, takes_scaled, w)) return LATH_OK;
+
     if (how == AS_TEXT) return lath_csv_deliver_text(r, position, w, out, err);
     if (keeps_values) *out = lath_csv_deliver_values(&reading->type, w);
     if (how != AS_SPELLED) return LATH_OK;
