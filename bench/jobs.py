@@ -5,6 +5,7 @@ from datetime import datetime
 
 import folders
 import interfaces
+from cluster import ClusterJob
 from head import HeadJob
 from stats import STATS_JOBS, StatsJob
 from task import Filter, Query
@@ -47,7 +48,16 @@ class KernelJob:
     target: float | None
 
 
-Job = TableJob | folders.FolderJob | DialectJob | HeadJob | KernelJob | StatsJob | interfaces.AnyJob
+Job = (
+    TableJob
+    | folders.FolderJob
+    | ClusterJob
+    | DialectJob
+    | HeadJob
+    | KernelJob
+    | StatsJob
+    | interfaces.AnyJob
+)
 
 TO_PARQUET = {"trips": 5, "reviews": 1.5, "signals": 2, "wide": 4}
 TO_COMPATIBLE_PARQUET = {"trips": 3, "reviews": None, "signals": None, "wide": None}
@@ -105,6 +115,8 @@ JOBS: list[Job] = [
     DialectJob("dialect/misfit", "misfit", 2.2, by_time=True),
     *folders.JOBS,
     *interfaces.JOBS,
+    ClusterJob("dask/convert"),
+    ClusterJob("dask/agg", BY_PAYMENT_AND_ZONE),
     HeadJob("head/10GB", 10 * 10**9, 0.020),
     *(KernelJob(f"delta-decode/{k}", "delta-decode", k, VALUES, "Arrow", x) for k, x in DELTA_DECODE.items()),
     *(KernelJob(f"delta-encode/{k}", "delta-encode", k, VALUES, "Arrow", x) for k, x in DELTA_ENCODE.items()),

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 import peers
 from answers import is_right
+from cluster import ClusterJob
 from contestants import Contestant, Lath, LathLibrary, Peer, Run, peer_settings
 from folders import FolderJob
 from head import HeadJob
@@ -80,6 +81,8 @@ class Bench:
             case FolderJob():
                 task = self._task(job.source(self.inputs), ".parquet")
                 return job.measure(self.build / "lath", task, self.rounds)
+            case ClusterJob():
+                return job.measure(self.build, self._task(job.source(self.inputs), ".parquet"), self.rounds)
             case HeadJob():
                 return job.measure(self.build / "lath", self.inputs.get("trips", "csv").path, self.scratch)
             case StatsJob():

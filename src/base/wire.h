@@ -41,6 +41,11 @@ static inline bool lath_wire_require(lath_wire_in *in, bool condition) {
     return !in->failed;
 }
 
+/* The same for a bool in a struct that was read whole, which may be any byte. */
+static inline bool lath_wire_require_bool(lath_wire_in *in, const bool *flag) {
+    return lath_wire_require(in, *(const uint8_t *)flag <= 1);
+}
+
 void lath_wire_get(lath_wire_in *in, void *out, size_t size);
 uint64_t lath_wire_get_number(lath_wire_in *in, uint64_t most);
 void lath_wire_skip_gap(lath_wire_in *in);

@@ -27,6 +27,8 @@ static lath_status load_text(lath_wire_in *in, const char *own, lath_arena *aren
 static lath_status load_evidence(lath_csv_evidence *e, const lath_csv_rules *rules, lath_wire_in *in,
                                  lath_arena *arena, lath_error *err) {
     lath_wire_get(in, e, sizeof *e);
+    lath_wire_require_bool(in, &e->is_settled_text);
+    lath_wire_require_bool(in, &e->witness.exists);
     lath_csv_evidence judged = *e;
     judged.reading = (lath_csv_reading){0};
     lath_csv_judge(&judged, rules);
@@ -204,6 +206,7 @@ static lath_status load_piece(csv_source *s, lath_turn turn, lath_wire_in *in, l
     range->lines = lath_wire_get_number(in, UINT64_MAX);
     range->row_count = lath_wire_get_number(in, UINT64_MAX);
     lath_wire_get(in, &range->tail, sizeof range->tail);
+    lath_wire_require_bool(in, &range->tail.is_total);
     LATH_TRY(load_rejects(range, in, err));
     LATH_TRY(lath_buffer_reserve(&piece->evidence, s->pass.plan.count * sizeof(lath_csv_evidence), err));
     for (size_t i = 0; i < s->pass.plan.count; i++) {
@@ -212,14 +215,14 @@ static lath_status load_piece(csv_source *s, lath_turn turn, lath_wire_in *in, l
             LATH_TRY(
                 load_evidence(lath_csv_piece_evidence(piece) + i, &column->rules, in, &s->table.arena, err));
     }
-    return LATH_OK;
+    lath_wire_skip_gap(in);
+    return lath_wire_read(in, err);
 }
 
 static lath_status replay_piece(lath_source *source, lath_turn turn, lath_piece_verdict *verdict,
                                 lath_error *err) {
     csv_source *s = (csv_source *)source;
     LATH_TRY(load_piece(s, turn, &s->relay->replayed, err));
-    lath_wire_skip_gap(&s->relay->replayed);
     return lath_csv_ops.commit_piece(source, turn, verdict, err);
 }
 

@@ -138,6 +138,15 @@ def test_types_come_from_all_tasks(tmp_path, pieces, lines, options, as_folder):
     check_aggregate(Here(150_000).aggregate, source, by="v", count=True, **options)
 
 
+@pytest.mark.parametrize("copies", [1, 2])
+def test_a_late_decimal_mark_settles_other_columns(tmp_path, copies):
+    lines = ["a;b;filler", *[f"1.250;1;{FILLER}"] * SAMPLED_ROWS, "1.250;4,75;"]
+    source = [write(tmp_path / f"{i}.csv", lines) for i in range(copies)]
+    rows, _ = check_convert(Here(300_000).convert, source, tmp_path / "out")
+    assert rows["a"][0].as_py() == 1250
+    check_aggregate(Here(300_000).aggregate, source, sum="a")
+
+
 def test_a_second_pass_runs_only_if_types_change(tmp_path):
     for cell, passes in (("2", 1), ("2.5", 2)):
         here = Here(400_000)
@@ -228,6 +237,27 @@ def test_partitions(tmp_path, table):
         Here(40_000).convert(table, tmp_path / "out", partition_by=["till"])
     lath.convert(table, tmp_path / "alone", partition_by=["till"])
     assert pa.table(lath.read(tmp_path / "out")) == pa.table(lath.read(tmp_path / "alone"))
+
+
+def test_a_text_key_stays_text_whatever_each_task_saw(tmp_path):
+    source = write(tmp_path / "in.csv", ["zip,n", *["10115,1"] * 2000, "SW1,1"])
+    Here(5000).convert(source, tmp_path / "out", partition_by="zip", quiet=True)
+    groups = lath.aggregate(tmp_path / "out", by="zip", sum="n").to_pydict()
+    assert groups == {"zip": ["10115", "SW1"], "sum_n": [2000, 1]}
+
+
+@pytest.mark.parametrize("text", ["", "a,b", "a,b\n", "a,b\n1,2"])
+def test_tiny_files(tmp_path, text):
+    (source := tmp_path / "in.csv").write_text(text)
+    check_convert(Here(1).convert, source, tmp_path / "out")
+    check_aggregate(Here(1).aggregate, [source, source], count=True)
+
+
+def test_a_schema_file_and_an_encoding(tmp_path):
+    (source := tmp_path / "in.csv").write_bytes(("name,n\n" + "café,1\n" * 2000).encode("latin-1"))
+    schema = write(tmp_path / "schema.csv", ["name,type", "name,string", "n,int16"])
+    rows, _ = check_convert(Here(3000).convert, source, tmp_path / "out", encoding="latin1", schema=schema)
+    assert (rows["name"][0].as_py(), rows["n"].type) == ("café", pa.int16())
 
 
 def test_repeated_and_late_tasks_are_harmless(tmp_path):

@@ -60,6 +60,8 @@ static lath_status collect(spread *s, size_t index, lath_result_head *head, lath
     if (!s->scheduler.collect(s->scheduler.context, index, &bytes, &size)) return fail_scheduler(err);
     LATH_TRY(lath_message_open(bytes, size, LATH_MESSAGE_RESULT, &s->result, rest, &checksum, err));
     lath_wire_get(rest, head, sizeof *head);
+    lath_wire_require_bool(rest, &head->reach.has_pieces);
+    lath_wire_require_bool(rest, &head->reach.ends_input);
     lath_wire_require(rest, head->task == s->checksums[index] && head->status <= LATH_CANCELLED);
     return lath_wire_read(rest, err);
 }

@@ -103,7 +103,7 @@ static lath_status run_only_pass(lath_relay *relay, const lath_pass *pass, lath_
     t->is_void = *again;
     if (t->is_void && !t->run.origin.is_dataset && !t->run.origin.is_csv)
         return lath_dataset_fail_int96(t->run.origin.input, err);
-    if (tapped.has_rows && !t->is_void) LATH_TRY(keep_rows(t, pass->sink, err));
+    if (tapped.sink && tapped.has_rows && !t->is_void) LATH_TRY(keep_rows(t, tapped.sink, err));
     t->is_done = true;
     return lath_fail(err, LATH_CANCELLED, "a task ends after one pass");
 }
