@@ -286,3 +286,14 @@ def test_column_without_values_compares_as_nulls(lath, tmp_path, rows):
     assert "cannot compare" in lath("count", tmp_path, "--where", "v > 5", "--type", "v=text", status=2).err
     write(tmp_path, {"d.csv": "id,v\n4,word\n"})
     assert "cannot compare" in lath("count", tmp_path, "--where", "v > 5", status=2).err
+
+
+def test_column_that_only_skipped_folders_have(lath, tmp_path):
+    write(tmp_path, {"year=2023/a.csv": "id\n1\n", "year=2024/a.csv": "id,tip\n2,5\n"})
+    old = [tmp_path, "--where", "year = 2023"]
+    assert lath("count", tmp_path, "--where", "year = 2023 and tip is null").out == "1\n"
+    assert lath("cat", *old, "-c", "id,tip").out == lath("cat", *old, "-c", "1,2").out == "id,tip\n1,\n"
+    assert lath("agg", *old, "--count", "--sum", "tip").out == "count,sum_tip\n1,\n"
+    assert lath("agg", *old, "--by", "tip", "--count").out == "tip,count\n,1\n"
+    piped = lath("cat", "-", tmp_path, "--where", "year is null", "-c", "tip", stdin="id\n3\n", status=2)
+    assert "--no-pruning" in piped.err

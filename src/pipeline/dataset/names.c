@@ -15,10 +15,6 @@ typedef struct namer {
     lath_held_notes notes;
 } namer;
 
-static const lath_field *schema_at(const lath_dataset *d, size_t index) {
-    return index < lath_shape_count(d) ? &lath_shape_at(d, index)->schema : &d->keys.schema;
-}
-
 static lath_status add_letters(namer *n, const char *name, bool is_exact, lath_error *err) {
     LATH_TRY(lath_buffer_reserve(&n->letters, strlen(name) + 1, err));
     lath_span span = {(uint32_t)n->letters.size, 0};
@@ -33,7 +29,7 @@ static lath_status add_letters(namer *n, const char *name, bool is_exact, lath_e
 static lath_status number_names(namer *n, lath_error *err) {
     n->letters.size = n->spans.size = 0;
     for (size_t s = 0, at = 0; s <= lath_shape_count(n->dataset); s++) {
-        const lath_field *schema = schema_at(n->dataset, s);
+        const lath_field *schema = lath_dataset_schema_at(n->dataset, s);
         for (size_t i = 0; i < schema->child_count; i++)
             LATH_TRY(add_letters(n, schema->children[i].name, n->is_exact[at++], err));
     }
@@ -49,7 +45,7 @@ static lath_status find_ambiguous(namer *n, lath_error *err) {
     size_t *last_shape = lath_alloc(n->table.count, sizeof *last_shape); /* from 1; SIZE_MAX for twice */
     if (!last_shape) return lath_fail_memory(err);
     for (size_t s = 0, at = 0; s <= lath_shape_count(n->dataset); s++)
-        for (size_t i = 0; i < schema_at(n->dataset, s)->child_count; i++, at++)
+        for (size_t i = 0; i < lath_dataset_schema_at(n->dataset, s)->child_count; i++, at++)
             last_shape[ids[at]] = last_shape[ids[at]] <= s ? s + 1 : SIZE_MAX;
     for (size_t at = 0; at < n->count; at++) n->is_exact[at] = last_shape[ids[at]] == SIZE_MAX;
     lath_free(last_shape);
@@ -127,7 +123,7 @@ static lath_status join_names(namer *n, lath_error *err) {
         d->joints[j] = (lath_joint){.key = SIZE_MAX, .is_final = true};
 
     const uint32_t *ids = LATH_ITEMS(n->ids, const uint32_t);
-    for (size_t s = 0; s < lath_shape_count(d); ids += schema_at(d, s++)->child_count)
+    for (size_t s = 0; s < lath_shape_count(d); ids += lath_dataset_schema_at(d, s++)->child_count)
         LATH_TRY(join_shape(n, lath_shape_at(d, s), ids, err));
     for (size_t key = 0; key < d->keys.schema.child_count; key++) LATH_TRY(join_key(d, key, ids[key], err));
     note_missing(n);
@@ -136,7 +132,7 @@ static lath_status join_names(namer *n, lath_error *err) {
 
 lath_status lath_dataset_join_names(lath_dataset *d, lath_error *err) {
     namer n = {.dataset = d};
-    for (size_t s = 0; s <= lath_shape_count(d); s++) n.count += schema_at(d, s)->child_count;
+    for (size_t s = 0; s <= lath_shape_count(d); s++) n.count += lath_dataset_schema_at(d, s)->child_count;
     n.is_exact = lath_alloc(n.count, sizeof *n.is_exact);
     lath_status status = n.is_exact ? join_names(&n, err) : lath_fail_memory(err);
     lath_free(n.is_exact);

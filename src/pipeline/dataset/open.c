@@ -38,17 +38,6 @@ static lath_status list_members(lath_dataset *d, const char *where, lath_error *
     return LATH_OK;
 }
 
-/* Where files have a key's column themselves, their folders' names prove nothing. */
-static bool has_pruned_wrongly(const lath_dataset *d) {
-    if (d->member_count == lath_listing_count(d->options.listing)) return false;
-    for (size_t s = 0; s < lath_shape_count(d); s++)
-        for (size_t key = 0; key < d->keys.schema.child_count; key++)
-            if (lath_field_find_alike(&lath_shape_at(d, s)->schema, d->keys.schema.children[key].name, 0) !=
-                SIZE_MAX)
-                return true;
-    return false;
-}
-
 /* A position would mean another column in each file. */
 static lath_status check_stated_types(const lath_dataset *d, lath_error *err) {
     const lath_csv_options *csv = &d->options.csv;
@@ -111,7 +100,9 @@ lath_status lath_dataset_open(const lath_dataset_options *options, lath_crew *cr
     bool keeps_all = job->no_pruning || (options->subset && options->subset->member_count ==
                                                                 lath_listing_count(options->listing));
     lath_status status = look_at_files(options, keeps_all ? NULL : job->where, crew, &d, err);
-    if (status == LATH_OK && has_pruned_wrongly(d)) {
+    bool needs_skipped = false;
+    if (status == LATH_OK && !options->subset) status = lath_dataset_needs_skipped(d, &needs_skipped, err);
+    if (status == LATH_OK && needs_skipped) {
         lath_dataset_close(&d->base);
         status = look_at_files(options, NULL, crew, &d, err);
     }

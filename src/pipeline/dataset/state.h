@@ -83,6 +83,11 @@ static inline lath_shape *lath_shape_at(const lath_dataset *d, size_t index) {
     return LATH_ITEMS(d->shapes, lath_shape *)[index];
 }
 
+/* That of a shape, or after the last shape that of the folders' keys. */
+static inline const lath_field *lath_dataset_schema_at(const lath_dataset *d, size_t index) {
+    return index < lath_shape_count(d) ? &lath_shape_at(d, index)->schema : &d->keys.schema;
+}
+
 static inline lath_excerpt lath_member_name(const lath_dataset *d, size_t member) {
     const char *path = d->members[member].file.path;
     return lath_excerpt_of(strcmp(path, "-") == 0 ? "standard input" : path);
@@ -97,6 +102,9 @@ static inline bool lath_dataset_is_described(const lath_dataset *d) {
 lath_status lath_dataset_probe(lath_dataset *d, lath_crew *crew, lath_error *err);
 lath_status lath_parquet_signature(const lath_dataset *d, const lath_source *source, lath_buffer *out,
                                    lath_error *err);
+
+/* skipping.c: whether the job cannot do without the files that were left unopened. */
+lath_status lath_dataset_needs_skipped(lath_dataset *d, bool *needs, lath_error *err);
 
 /* names.c: makes the joints, and pools the shapes' evidence. */
 lath_status lath_dataset_join_names(lath_dataset *d, lath_error *err);
