@@ -101,16 +101,26 @@ def test_what_no_name_can_keep_is_refused(partition, tmp_path, keys, status):
 
 def test_only_its_own_folder_is_replaced(lath, partition, tmp_path):
     (tmp_path / "out").mkdir(0o700)
-    partition({"v": [1], "k": [1]}, "k")
-    partition({"v": [2], "j": [2]}, "j", out="out/")
+    partition({"v": [1], "j": [2]}, "j")
+    partition({"v": [2, 3], "j": [2, 3]}, "j", out="out/")
     before = contents(tmp_path / "out")
-    assert list(before) == ["j=2/data.lath.parquet"]
+    assert lath("cat", tmp_path / "out").out == "v,j\n2,2\n3,3\n"
     assert (tmp_path / "out").stat().st_mode & 0o777 == 0o700
     partition({"v": [3], "j": ["/" * 100]}, "j", status=1)
     lath("convert", "out/j=2/data.lath.parquet", "-o", "out", "--partition-by", "v", cwd=tmp_path, status=2)
     (tmp_path / "out/j=2/part-0.parquet").write_bytes(b"mine")
     assert "part-0.parquet" in partition({"v": [3], "j": [3]}, "j", status=2).err
     assert contents(tmp_path / "out") == before | {"j=2/part-0.parquet": b"mine"}
+    assert sorted(p.name for p in tmp_path.iterdir()) == ["in.parquet", "out"]
+
+
+def test_no_partition_is_dropped(partition, tmp_path):
+    partition({"v": [1, 2], "year": [2024, 2024], "month": [1, 2]}, "year,month")
+    before = contents(tmp_path / "out")
+    later = {"v": [3, 4], "year": [2024, 2024], "month": [2, 3]}
+    assert "out/year=2024/month=1 would be lost" in partition(later, "year,month", status=2).err
+    assert "out/year=2024 would be lost" in partition(later, "year,month", "--where", "v > 9", status=2).err
+    assert contents(tmp_path / "out") == before
     assert sorted(p.name for p in tmp_path.iterdir()) == ["in.parquet", "out"]
 
 

@@ -87,9 +87,9 @@ static lath_status check_target(const lath_folder *folder, struct stat *old, lat
 lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err) {
     lath_folder *folder = *out = lath_alloc(1, sizeof *folder);
     if (!folder) return lath_fail_memory(err);
-    folder->name = lath_excerpt_of(path);
     size_t size = strlen(path);
     while (size > 1 && path[size - 1] == '/') size--;
+    folder->name = lath_excerpt_bytes(path, size);
     if (!realpath(path, folder->target) && !concatenate(folder->target, path, size, ""))
         return fail_system(folder, "open", err);
     struct stat old;
@@ -145,10 +145,39 @@ static bool exchange(const lath_folder *folder) {
     return is_synced && renameat2(AT_FDCWD, folder->draft, AT_FDCWD, folder->target, RENAME_EXCHANGE) == 0;
 }
 
+/* Whether the tree at `old` has a partition that the one at `fresh` lacks. Both have room for PATH_MAX bytes,
+ * and are left at that partition. */
+static bool find_dropped(char *old, char *fresh) {
+    DIR *entries = opendir(old);
+    bool found = !entries || access(fresh, F_OK) != 0;
+    size_t old_size = strlen(old), fresh_size = strlen(fresh);
+    for (const struct dirent *entry; !found && (entry = readdir(entries));) {
+        if (!strchr(entry->d_name, '=')) continue;
+        snprintf(old + old_size, PATH_MAX - old_size, "/%s", entry->d_name);
+        snprintf(fresh + fresh_size, PATH_MAX - fresh_size, "/%s", entry->d_name);
+        found = find_dropped(old, fresh);
+    }
+    if (entries) closedir(entries);
+    return found;
+}
+
+/* Other tools add to a folder, so one who writes February beside January does not expect to lose it. */
+static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_error *err) {
+    char old[PATH_MAX], fresh[PATH_MAX];
+    memcpy(old, folder->target, sizeof old);
+    memcpy(fresh, folder->draft, sizeof fresh);
+    if (!find_dropped(old, fresh)) return LATH_OK;
+    return lath_fail(err, LATH_USAGE,
+                     "%s%s would be lost, since the new rows have no such partition\n"
+                     "  remove the old folder first, or name a new one",
+                     folder->name.text, lath_excerpt_of(old + strlen(folder->target)).text);
+}
+
 lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
     struct stat old;
     LATH_TRY(check_target(folder, &old, err));
     if (old.st_mode) {
+        LATH_TRY(check_nothing_is_dropped(folder, err));
         /* If the group cannot be kept, the new one must not gain the old one's rights. */
         bool keeps_group = chown(folder->draft, (uid_t)-1, old.st_gid) == 0;
         chmod(folder->draft, old.st_mode & (keeps_group ? ALLPERMS : S_IRWXU));
