@@ -70,6 +70,7 @@ static lath_status plan_query(void *context, const lath_field *schema, lath_colu
                                .key_parts = LATH_ITEMS(plan->parts, lath_date_part),
                                .sort = job->sort,
                                .top = job->limit,
+                               .stays_here = !plan->run->relay,
                                .budget = &plan->run->budget};
     for (size_t i = 0; i < plan->query.item_count; i++)
         items[i].column = items[i].statistic == LATH_STATISTIC_COUNT ? 0 : places[items[i].column];

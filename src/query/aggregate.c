@@ -20,6 +20,18 @@ static unsigned kept_for(lath_statistic statistic) {
     }
 }
 
+static bool needs_numbers(lath_statistic statistic) {
+    return kept_for(statistic) & LATH_KEEP_SUM || statistic == LATH_STATISTIC_MEDIAN;
+}
+
+/* A column that is text only for lack of values would be all nulls as numbers. */
+static const lath_field no_numbers = {.name = "", .type.id = LATH_TYPE_NULL, .nullable = true};
+
+static const lath_field *field_of(const lath_field *schema, lath_query_item item) {
+    const lath_field *field = &schema->children[item.column];
+    return field->is_untyped && needs_numbers(item.statistic) ? &no_numbers : field;
+}
+
 static lath_status check_item(const lath_field *field, lath_statistic statistic, lath_error *err) {
     const lath_type *type = &field->type;
     bool suits = !lath_type_is_nested(type);
@@ -41,7 +53,7 @@ static lath_status check_query(const lath_field *schema, const lath_query *query
     }
     for (const lath_query_item *item = query->items; item < query->items + query->item_count; item++)
         if (item->statistic != LATH_STATISTIC_COUNT)
-            LATH_TRY(check_item(&schema->children[item->column], item->statistic, err));
+            LATH_TRY(check_item(field_of(schema, *item), item->statistic, err));
     return LATH_OK;
 }
 
@@ -66,14 +78,17 @@ static lath_status add_batch(lath_summary *summary, size_t worker, const lath_ba
     for (size_t key = 0; key < summary->query.key_count; key++)
         LATH_TRY(add_key(summary, worker, key, batch, err));
     lath_row_groups groups = lath_level_groups(lath_grouping_level(&summary->grouping), worker);
+    const lath_column nulls = {.length = batch->rows, .null_count = batch->rows};
     if (summary->counts_rows) LATH_TRY(lath_layer_count_rows(&own->row_counts, groups, batch->rows, err));
     for (size_t i = 0; i < summary->measure_count; i++) {
         const lath_measure *measure = &summary->measures[i];
-        const lath_column *column = &batch->columns[measure->column];
+        const lath_column *column = measure->field == &no_numbers ? &nulls : &batch->columns[measure->column];
         if (measure->keep)
             LATH_TRY(lath_tally_add(&measure->tallies[worker], measure->field, measure->keep, column, groups,
                                     &own->scratch, err));
-        if (lath_census_is_open(&summary->censuses[i]))
+        if (summary->medians[i].lists)
+            LATH_TRY(lath_medians_add(&summary->medians[i], worker, column, &own->scratch, err));
+        else if (lath_census_is_open(&summary->censuses[i]))
             LATH_TRY(lath_census_add(&summary->censuses[i], worker, column, &own->scratch, err));
     }
     return LATH_OK;
@@ -93,6 +108,9 @@ static lath_status merge_workers(lath_summary *summary, lath_error *err) {
         lath_measure_finish(&summary->measures[i], summary->grouping.workers);
         if (lath_census_is_open(&summary->censuses[i]))
             LATH_TRY(lath_census_finish(&summary->censuses[i], summary->crew, err));
+        if (summary->medians[i].lists)
+            LATH_TRY(lath_medians_finish(&summary->medians[i], summary->grouping.ranking,
+                                         summary->grouping.count, summary->crew, err));
     }
     return lath_result_finish(summary->result, err);
 }
@@ -114,7 +132,10 @@ static void close_sink(lath_sink *sink) {
         lath_buffer_free(&summary->workers[w].row_counts);
         lath_buffer_free(&summary->workers[w].key_part);
     }
-    for (size_t i = 0; i < summary->measure_count; i++) lath_census_free(&summary->censuses[i]);
+    for (size_t i = 0; i < summary->measure_count; i++) {
+        lath_medians_free(&summary->medians[i]);
+        lath_census_free(&summary->censuses[i]);
+    }
     lath_grouping_free(&summary->grouping);
     lath_arena_free(&summary->arena);
     lath_free(summary);
@@ -128,9 +149,10 @@ static lath_status plan_item(lath_summary *summary, size_t index, lath_error *er
         return LATH_OK;
     }
     lath_measure *measure = summary->measures, *end = measure + summary->measure_count;
-    while (measure < end && measure->column != item.column) measure++;
+    const lath_field *field = field_of(summary->schema, item);
+    while (measure < end && (measure->column != item.column || measure->field != field)) measure++;
     if (measure == end) {
-        *measure = (lath_measure){.field = &summary->schema->children[item.column],
+        *measure = (lath_measure){.field = field,
                                   .column = item.column,
                                   .tallies = lath_arena_alloc(&summary->arena, summary->grouping.workers,
                                                               sizeof *measure->tallies)};
@@ -146,6 +168,19 @@ static lath_status plan_item(lath_summary *summary, size_t index, lath_error *er
         LATH_TRY(lath_census_init(census, measure->field, groups, summary->grouping.workers, err));
     census->counts_rows |= item.statistic == LATH_STATISTIC_MEDIAN;
     return LATH_OK;
+}
+
+/* A distinct count needs every row in the census. */
+static lath_status plan_medians(lath_summary *summary, size_t index, lath_error *err) {
+    const lath_measure *measure = &summary->measures[index];
+    lath_census *census = &summary->censuses[index];
+    if (!summary->query.stays_here || !census->counts_rows || lath_ordered_as_bytes(&measure->field->type))
+        return LATH_OK;
+    for (size_t i = 0; i < summary->query.item_count; i++)
+        if (summary->measure_of_item[i] == measure &&
+            summary->query.items[i].statistic == LATH_STATISTIC_DISTINCT)
+            return LATH_OK;
+    return lath_medians_init(&summary->medians[index], census, lath_grouping_level(&summary->grouping), err);
 }
 
 static lath_status plan_keys(lath_summary *summary, lath_error *err) {
@@ -171,12 +206,15 @@ static lath_status plan(lath_summary *summary, const lath_field *schema, lath_er
     summary->workers = lath_arena_alloc(arena, workers, sizeof *summary->workers);
     summary->measures = lath_arena_alloc(arena, query->item_count, sizeof *summary->measures);
     summary->censuses = lath_arena_alloc(arena, query->item_count, sizeof *summary->censuses);
+    summary->medians = lath_arena_alloc(arena, query->item_count, sizeof *summary->medians);
     summary->measure_of_item = (lath_measure **)lath_arena_alloc(arena, query->item_count, sizeof(void *));
-    if (!forms || !summary->workers || !summary->measures || !summary->censuses || !summary->measure_of_item)
+    if (!forms || !summary->workers || !summary->measures || !summary->censuses || !summary->medians ||
+        !summary->measure_of_item)
         return lath_fail_memory(err);
     for (size_t i = 0; i < schema->child_count; i++) forms[i] = LATH_ORDERED_FORMS;
     summary->sink.forms = forms;
     for (size_t i = 0; i < query->item_count; i++) LATH_TRY(plan_item(summary, i, err));
+    for (size_t i = 0; i < summary->measure_count; i++) LATH_TRY(plan_medians(summary, i, err));
     return lath_result_open(summary, err);
 }
 

@@ -33,6 +33,7 @@ typedef struct lath_query {
     const char *sort;                /* NULL, or a column of the result, perhaps with :asc or :desc */
     uint64_t top;                    /* if not 0, no more groups than this will be read */
     lath_budget *budget;             /* may be NULL */
+    bool stays_here; /* no state is saved for another process, so medians may list their rows */
 } lath_query;
 
 /* `schema`, `crew` and what `query` points to are borrowed until the sink is closed.

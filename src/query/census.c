@@ -42,6 +42,10 @@ static const lath_level *last_level(const lath_census *census) {
     return census->groups ? &census->pairs : &census->values;
 }
 
+size_t lath_census_worker_keys(const lath_census *census, size_t worker) {
+    return last_level(census)->by_worker[worker].table.count;
+}
+
 lath_status lath_census_add(lath_census *census, size_t worker, const lath_column *column,
                             lath_query_scratch *scratch, lath_error *err) {
     LATH_TRY(lath_level_number_column(&census->values, worker, column, scratch, err));
@@ -57,15 +61,14 @@ static int64_t pair_at(const lath_census *census, size_t entry) {
     return lath_ranking_members(&census->pairs.ranking, entry).first->word;
 }
 
-/* Every group has a pair, if only with null. */
 static lath_status list_starts(lath_census *census, lath_error *err) {
-    size_t pairs = census->pairs.ranking.count;
-    uint32_t *starts =
-        lath_scratch_array(&census->starts, census->groups->ranking.count + 2, sizeof *starts, err);
+    size_t pairs = census->pairs.ranking.count, count = census->groups->ranking.count + 2;
+    uint32_t *starts = lath_scratch_array(&census->starts, count, sizeof *starts, err);
     if (!starts) return LATH_NO_MEMORY;
-    starts[0] = 0;
-    for (size_t entry = 0; entry < pairs; entry++)
-        starts[lath_pair_left(pair_at(census, entry)) + 1] = (uint32_t)entry + 1;
+    for (size_t group = 0, entry = 0; group < count; group++) {
+        while (entry < pairs && lath_pair_left(pair_at(census, entry)) < group) entry++;
+        starts[group] = (uint32_t)entry;
+    }
     return LATH_OK;
 }
 
@@ -112,7 +115,7 @@ lath_entries lath_census_entries(const lath_census *census, size_t group_rank) {
     size_t null_rank = census->values.ranking.count;
     if (!census->groups) return (lath_entries){0, null_rank};
     const uint32_t *starts = (const uint32_t *)census->starts.data + group_rank;
-    bool ends_in_null = lath_pair_right(pair_at(census, starts[1] - 1)) == null_rank;
+    bool ends_in_null = starts[1] > starts[0] && lath_pair_right(pair_at(census, starts[1] - 1)) == null_rank;
     return (lath_entries){starts[0], starts[1] - starts[0] - ends_in_null};
 }
 
@@ -126,13 +129,32 @@ uint64_t lath_census_rows(const lath_census *census, size_t entry) {
     return before[entry + 1] - before[entry];
 }
 
-lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters) {
+size_t lath_census_entry_of_row(const lath_census *census, lath_entries entries, uint64_t row) {
     const uint64_t *before = (const uint64_t *)census->rows_before.data;
     size_t entry = entries.first;
-    uint64_t place = (before[entry + entries.count] - before[entry] - 1) * quarters,
-             row = before[entry] + place / 4;
     for (size_t left = entries.count; left > 1; left -= left / 2)
-        if (before[entry + left / 2] <= row) entry += left / 2;
+        if (before[entry + left / 2] - before[entries.first] <= row) entry += left / 2;
+    return entry;
+}
+
+uint64_t lath_census_rows_below(const lath_census *census, lath_entries entries, int64_t word,
+                                bool or_equal) {
+    const uint64_t *before = (const uint64_t *)census->rows_before.data;
+    size_t low = entries.first;
+    for (size_t high = low + entries.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int64_t value = lath_census_value(census, middle).word;
+        if (value < word || (or_equal && value == word)) low = middle + 1;
+        else high = middle;
+    }
+    return before[low] - before[entries.first];
+}
+
+lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters) {
+    const uint64_t *before = (const uint64_t *)census->rows_before.data;
+    uint64_t place = (before[entries.first + entries.count] - before[entries.first] - 1) * quarters,
+             row = before[entries.first] + place / 4;
+    size_t entry = lath_census_entry_of_row(census, entries, place / 4);
     lath_value low = lath_census_value(census, entry);
     if (place % 4 == 0 || row + 1 < before[entry + 1]) return (lath_quantile){low, low, 0};
     return (lath_quantile){low, lath_census_value(census, entry + 1), (unsigned)(place % 4)};

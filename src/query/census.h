@@ -32,6 +32,9 @@ const uint64_t *lath_census_worker_rows(const lath_census *census, size_t worker
 /* The uint64 counts of a worker's rows, by number in the last level. */
 lath_buffer *lath_census_row_layer(const lath_census *census, size_t worker);
 
+/* How many values, or pairs of a group and a value, a worker has seen. */
+size_t lath_census_worker_keys(const lath_census *census, size_t worker);
+
 /* Drops what one worker has added to a census with no groups. */
 void lath_census_forget(lath_census *census, size_t worker);
 
@@ -46,6 +49,12 @@ typedef struct lath_entries {
 lath_entries lath_census_entries(const lath_census *census, size_t group_rank);
 lath_value lath_census_value(const lath_census *census, size_t entry);
 uint64_t lath_census_rows(const lath_census *census, size_t entry);
+
+/* The entry that holds a row, counted from the first of `entries`. */
+size_t lath_census_entry_of_row(const lath_census *census, lath_entries entries, uint64_t row);
+
+/* Where values are words: how many rows of `entries` are below one, or up to it. */
+uint64_t lath_census_rows_below(const lath_census *census, lath_entries entries, int64_t word, bool or_equal);
 
 /* The place that is `quarters` quarters of the way through the rows of one or more entries. */
 lath_quantile lath_census_quantile(const lath_census *census, lath_entries entries, unsigned quarters);

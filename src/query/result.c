@@ -104,7 +104,8 @@ static lath_status describe(lath_summary *summary, lath_field *fields, lath_erro
         fields[query->key_count + i].nullable =
             measure && query->items[i].statistic != LATH_STATISTIC_DISTINCT;
         LATH_TRY(name_field(fields, query->key_count + i, lath_statistic_name(query->items[i].statistic),
-                            measure ? measure->field->name : NULL, &summary->arena, err));
+                            measure ? summary->schema->children[measure->column].name : NULL, &summary->arena,
+                            err));
     }
     return LATH_OK;
 }

@@ -18,6 +18,10 @@ static const lath_census *census_of(const lath_summary *summary, const lath_meas
     return &summary->censuses[measure - summary->measures];
 }
 
+static const lath_medians *medians_of(const lath_summary *summary, const lath_measure *measure) {
+    return &summary->medians[measure - summary->measures];
+}
+
 static lath_status append_counts(const lath_summary *summary, lath_group_list groups, lath_builder *builder,
                                  lath_error *err) {
     uint64_t counts[LATH_RESULT_BATCH];
@@ -93,18 +97,19 @@ static lath_status append_distinct(const lath_census *census, lath_group_list gr
     return lath_builder_append_values(builder, counts, NULL, groups.count, err);
 }
 
-static lath_status append_medians(const lath_census *census, lath_group_list groups, lath_builder *builder,
-                                  lath_error *err) {
+static lath_status append_medians(const lath_census *census, const lath_medians *medians,
+                                  lath_group_list groups, lath_builder *builder, lath_error *err) {
     const lath_type *type = &builder->field->type;
     size_t width = lath_type_width(type);
     uint8_t values[LATH_RESULT_BATCH * LATH_MAX_DECIMAL_WIDTH];
     bool valid[LATH_RESULT_BATCH];
     for (size_t i = 0; i < groups.count; i++) {
         lath_entries entries = lath_census_entries(census, groups.ranks[i]);
-        valid[i] = entries.count != 0;
-        if (valid[i])
-            lath_quantile_write(&census->values.field->type,
-                                lath_census_quantile(census, entries, LATH_MEDIAN), type, values + i * width);
+        lath_quantile median;
+        bool is_selected = lath_medians_get(medians, groups.ranks[i], &median);
+        if (!is_selected && entries.count) median = lath_census_quantile(census, entries, LATH_MEDIAN);
+        valid[i] = is_selected || entries.count;
+        if (valid[i]) lath_quantile_write(&census->values.field->type, median, type, values + i * width);
         else memset(values + i * width, 0, width);
     }
     return lath_builder_append_values(builder, values, valid, groups.count, err);
@@ -120,7 +125,9 @@ lath_status lath_summary_append(const lath_summary *summary, size_t column, lath
     switch (statistic) {
     case LATH_STATISTIC_COUNT: return append_counts(summary, groups, builder, err);
     case LATH_STATISTIC_DISTINCT: return append_distinct(census_of(summary, measure), groups, builder, err);
-    case LATH_STATISTIC_MEDIAN: return append_medians(census_of(summary, measure), groups, builder, err);
+    case LATH_STATISTIC_MEDIAN:
+        return append_medians(census_of(summary, measure), medians_of(summary, measure), groups, builder,
+                              err);
     default: prefetch(summary, measure, groups);
     }
     if (statistic == LATH_STATISTIC_STD) return append_deviations(summary, measure, groups, builder, err);
@@ -182,11 +189,15 @@ static lath_status type_of_sum(const lath_summary *summary, const lath_measure *
     return LATH_OK;
 }
 
-static lath_type type_of_median(const lath_census *census) {
+static lath_type type_of_median(const lath_census *census, const lath_medians *medians) {
     size_t count = census->values.ranking.count;
     lath_value least = {0}, greatest = {0};
     if (count) least = lath_level_value(&census->values, 0);
     if (count) greatest = lath_level_value(&census->values, count - 1);
+    if (medians->has_listed) {
+        least.word = count ? LATH_MIN(least.word, medians->least) : medians->least;
+        greatest.word = count ? LATH_MAX(greatest.word, medians->greatest) : medians->greatest;
+    }
     return lath_quantile_type(&census->values.field->type, least.word, greatest.word, 1);
 }
 
@@ -198,7 +209,9 @@ lath_status lath_summary_type(const lath_summary *summary, size_t item, lath_typ
     case LATH_STATISTIC_DISTINCT: *out = (lath_type){.id = LATH_TYPE_INT64}; break;
     case LATH_STATISTIC_MEAN:
     case LATH_STATISTIC_STD: *out = (lath_type){.id = LATH_TYPE_FLOAT64}; break;
-    case LATH_STATISTIC_MEDIAN: *out = type_of_median(census_of(summary, measure)); break;
+    case LATH_STATISTIC_MEDIAN:
+        *out = type_of_median(census_of(summary, measure), medians_of(summary, measure));
+        break;
     default: *out = measure->field->type; break;
     }
     return LATH_OK;

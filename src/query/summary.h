@@ -6,6 +6,7 @@
 #include "query/census.h"
 #include "query/grouping.h"
 #include "query/measure.h"
+#include "query/median.h"
 
 typedef struct lath_summary_worker {
     lath_query_scratch scratch;
@@ -24,6 +25,7 @@ typedef struct lath_summary {
     lath_measure *measures; /* one for each column that items name */
     size_t measure_count;
     lath_census *censuses; /* beside the measures; all zero unless an item needs the values themselves */
+    lath_medians *medians; /* likewise; all zero unless the census is only for a median of words */
     lath_measure **measure_of_item;
     lath_summary_worker *workers;
     lath_source *result;

@@ -289,3 +289,10 @@ def test_summing_text_names_the_cell_that_made_it_text(lath):
 
 def test_a_column_that_starts_empty_can_be_summed(agg):
     assert rows_of(agg("k,v\n" + "a,\n" * 600_000 + "a,2\n", "--sum", "v")) == [(2,)]
+
+
+@pytest.mark.parametrize("rows", [0, 2, 300_000])
+def test_column_without_values_adds_up_as_nulls(lath, rows):
+    figures = ["--count", "--sum", "v", "--mean", "v", "--std", "v", "--median", "v", "--max", "v"]
+    found = lath("agg", *figures, stdin="id,v\n" + "1000,\n" * rows).out
+    assert found == f"count,sum_v,mean_v,std_v,median_v,max_v\n{rows},,,,,\n"
