@@ -21,8 +21,13 @@ static bool is_integer(const lath_type *type) {
 }
 
 static int32_t whole_digits(const lath_type *type) {
-    static const int8_t of_integers[] = {3, 5, 10, 19, 3, 5, 10, 20};
-    return is_integer(type) ? of_integers[type->id - LATH_TYPE_INT8] : type->precision - type->scale;
+    if (!is_integer(type)) return type->precision - type->scale;
+    switch (lath_type_width(type)) {
+    case 1: return 3;
+    case 2: return 5;
+    case 4: return 10;
+    default: return type->id == LATH_TYPE_INT64 ? 19 : 20;
+    }
 }
 
 static bool widen_to_decimal(const lath_type *a, const lath_type *b, lath_type *out) {

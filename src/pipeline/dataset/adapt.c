@@ -67,12 +67,12 @@ static lath_status adapt_column(lath_adapter *adapter, const lath_dataset_plan *
 lath_status lath_adapt(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
                        lath_batch *batch, lath_error *err) {
     size_t count = plan->scan.column_count;
-    if (!adapter->columns) {
+    if (!adapter->columns && !adapter->adapted) {
         adapter->columns = lath_alloc(count, sizeof *adapter->columns);
         adapter->adapted = lath_alloc(count, sizeof *adapter->adapted);
-        if (adapter->columns && adapter->adapted) adapter->count = count;
     }
-    if (adapter->count != count) return lath_fail_memory(err);
+    if (!adapter->columns || !adapter->adapted) return lath_fail_memory(err);
+    adapter->count = count;
     for (size_t i = 0; i < count; i++) LATH_TRY(adapt_column(adapter, plan, visit, i, batch, err));
     batch->columns = adapter->columns;
     return LATH_OK;

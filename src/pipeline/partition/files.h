@@ -17,6 +17,6 @@ typedef struct lath_partitions {
 } lath_partitions;
 
 /* As worker 0, outside a run. */
-lath_status lath_partitions_write(const lath_partitions *partitions, lath_error *err);
+lath_status lath_partitions_write(const lath_partitions *all, lath_error *err);
 
 #endif
