@@ -3,6 +3,7 @@
 Run as a program, it does one job and prints its seconds, which include loading the library or the package.
 """
 
+import compileall
 import pickle
 import statistics
 import subprocess
@@ -25,6 +26,11 @@ IMPORT_MOST_SECONDS = 0.010
 IMPORT_ROUNDS = 21
 
 Options = dict[str, Any]
+
+
+def compile_package(build: Path) -> None:
+    """As pip does when it installs."""
+    compileall.compile_dir(build / "python" / "lath", quiet=True)
 
 
 def load_package(build: Path) -> Any:  # noqa: ANN401
@@ -68,6 +74,7 @@ class InterfaceJob:
     options: tuple[tuple[str, object], ...] = ()
 
     def measure(self, build: Path, source: Path, scratch: Path, threads: int, rounds: int) -> Row:
+        compile_package(build)
         output = scratch / f"output{self.output_suffix}"
         arguments = (build, self.command, source, dict(self.options, output=output, threads=threads))
         runners = [
@@ -138,6 +145,7 @@ class ImportJob:
     name: str
 
     def measure(self, build: Path) -> Row:
+        compile_package(build)
         program = "from time import perf_counter as now; start = now(); import lath; print(now() - start)"
         command = [sys.executable, "-c", program]
         times = [float(subprocess.check_output(command, cwd=build / "python")) for _ in range(IMPORT_ROUNDS)]
@@ -148,7 +156,7 @@ class ImportJob:
 AnyJob = InterfaceJob | SmallCallJob | ImportJob
 
 BY_PAYMENT = (("by", "payment,from_zone"), ("count", True), ("sum", "total"), ("mean", "tip"))
-BY_STATION = (("by", "1"), ("min", "2"), ("mean", "2"), ("max", "2"))
+BY_STATION = (("by", "1"), ("min", "2"), ("mean", "2"), ("max", "2"), ("quiet", True))
 JOBS: list[AnyJob] = [
     InterfaceJob("interfaces/csv-to-parquet", "trips", "csv", "convert", ".parquet"),
     InterfaceJob("interfaces/parquet-to-csv", "trips", "parquet", "convert", ".csv"),

@@ -13,13 +13,13 @@ static void free_stream_capsule(PyObject *capsule) {
 
 PyObject *py_stream_capsule(struct ArrowArrayStream *stream) {
     struct ArrowArrayStream *own = PyMem_Malloc(sizeof *own);
-    PyObject *capsule = own ? PyCapsule_New(own, PY_STREAM_CAPSULE, free_stream_capsule) : PyErr_NoMemory();
-    if (capsule) {
-        *own = *stream;
-    } else {
+    PyObject *capsule = own ? PyCapsule_New(own, PY_STREAM_CAPSULE, free_stream_capsule) : NULL;
+    if (!capsule) {
         stream->release(stream);
         PyMem_Free(own);
+        return PyErr_NoMemory();
     }
+    *own = *stream;
     return capsule;
 }
 

@@ -40,14 +40,13 @@ def _column(name: object, values: Any) -> _lath._Column:
         arrow_format, valid, buffers = convert(values)
     except Error as fault:
         raise about_column(type(fault), name, str(fault)) from None
+    except (OverflowError, UnicodeEncodeError) as fault:
+        raise about_column(DataError, name, f"a value does not fit: {fault}") from None
     return name, arrow_format, None if valid is None else _lath.pack_booleans(valid), *buffers
 
 
 def _from_texts(arrow_format: str, texts: Any) -> Values:
-    try:
-        valid, offsets, joined = _lath.pack_texts(tuple(texts))
-    except UnicodeEncodeError as fault:
-        raise DataError(str(fault)) from None
+    valid, offsets, joined = _lath.pack_texts(tuple(texts))
     return arrow_format, valid, (offsets, joined)
 
 
@@ -72,10 +71,7 @@ def _from_objects(values: Any) -> Values:
 
 
 def _pack_numbers(numbers: Any, is_float: bool) -> bytes:
-    try:
-        packed = array("d" if is_float else "q", numbers)
-    except OverflowError:
-        raise DataError("an integer does not fit 64 bits") from None
+    packed = array("d" if is_float else "q", numbers)
     if is_float:
         for number, held in zip(numbers, packed, strict=True):
             if not isinstance(number, float) and int(number) != held:
@@ -99,13 +95,14 @@ def _from_array(values: Any) -> Values:
     mask = getattr(values, "mask", numpy.False_)
     native = values.dtype.newbyteorder("=")
     data = numpy.require(values, native, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
+    buffer: object = data
     if kind == "b":
         arrow_format, buffer = "b", _lath.pack_booleans(data)
     elif kind in "Mm":
         mask = mask | numpy.isnat(data)
         arrow_format, buffer = _from_times(data, mask)
     else:
-        arrow_format, buffer = _NUMBER_FORMATS[f"{kind}{data.itemsize}"], data
+        arrow_format = _NUMBER_FORMATS[f"{kind}{data.itemsize}"]
     return arrow_format, numpy.ascontiguousarray(~mask) if mask.any() else None, (buffer,)
 
 
@@ -118,7 +115,7 @@ def _from_text_array(values: Any) -> Values:
 
 
 def _from_times(data: Any, mask: Any) -> tuple[str, Any]:
-    """Arrow has fewer units than NumPy, whose casts wrap around or round in silence."""
+    """Arrow has fewer units than NumPy, whose casts may wrap around or round in silence."""
     import numpy
 
     kind, (unit, _) = data.dtype.kind, numpy.datetime_data(data.dtype)

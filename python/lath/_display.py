@@ -36,12 +36,18 @@ def as_html(table: Table) -> str:
 def _first_rows(table: Table, format_name: str, most_columns: int) -> str:
     if not table.columns:
         return ""
-    columns = range(1, most_columns + 1) if len(table.columns) > most_columns else None
+    columns = _first_positions(table.columns, most_columns) if len(table.columns) > most_columns else None
     text = io.BytesIO()
     run_into(
         text, "convert", table, {"format": format_name, "limit": _ROWS, "columns": columns, "quiet": True}
     )
     return text.getvalue().decode(errors="replace")
+
+
+def _first_positions(names: list[str], count: int) -> list[str]:
+    """A name wins over a position, so these have more digits than any name."""
+    digits = 1 + max((len(name) for name in names if name.isdigit()), default=0)
+    return [str(position).zfill(digits) for position in range(1, count + 1)]
 
 
 def _count(number: int, noun: str) -> str:

@@ -60,7 +60,10 @@ def _file(file: Any) -> Input:
     if type(file) is io.BytesIO:
         return _file(file.read())
     if not hasattr(file, "read"):
-        raise TypeError(f"expected a path, bytes or a binary file, not {type(file).__name__}")
+        found = type(file).__name__
+        raise TypeError(
+            f"expected paths, bytes or binary files, or else one Arrow table or dict, not {found}"
+        )
     from ._files import Reader
 
     reader = Reader(file)

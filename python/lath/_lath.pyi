@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias, final
 version: str
 instruction_set: str
 
-# A name, Arrow's format string, and Arrow's two or three buffers, as bytes or aligned, contiguous NumPy arrays.
+# A name, Arrow's format string, and its two or three buffers, as bytes or aligned, contiguous NumPy arrays.
 _Column: TypeAlias = tuple[object, ...]
 
 def options() -> list[tuple[str, str | None, str]]:

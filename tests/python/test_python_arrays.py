@@ -109,7 +109,7 @@ def test_variable_width_strings(missing):
         (np.array(["a", np.nan], object), "float and str"),
         ([1, True], "bool and int"),
         (["\udc80"], "surrogates"),
-        ([2**63], "64 bits"),
+        ([2**63], "does not fit"),
         ([2**53 + 1, 0.5], "exactly"),
     ],
 )

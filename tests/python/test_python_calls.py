@@ -219,8 +219,13 @@ def test_a_large_table_is_shown_in_part():
     assert repr(lath.read({})) == "lath.Table: 0 rows, 0 columns"
 
 
+def test_the_first_columns_are_shown_whatever_their_names():
+    names = [str(number) for number in range(30, 0, -1)]
+    assert repr(lath.read({name: [0] for name in names})).splitlines()[1].split() == names[:10]
+
+
 def test_importing_loads_no_slow_module():
-    program = "import os, sys; before = set(sys.modules); import lath; print(*set(sys.modules) - before)"
+    program = "import io, os, sys; before = set(sys.modules); import lath; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-S", "-c", program], text=True).split()
     assert {name for name in loaded if not name.startswith("lath")} <= {"__future__", "errno"}
 
