@@ -14,6 +14,11 @@ target_link_options(lath_python PRIVATE LINKER:--exclude-libs,ALL)
 if(SKBUILD)
     install(TARGETS lath_python DESTINATION lath COMPONENT wheel)
     install(PROGRAMS $<TARGET_FILE:lath_command> DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+    # The terms of the codecs that auditwheel adds, from where Debian and Ubuntu keep them.
+    foreach(codec IN ITEMS brotli deflate isal lz4 snappy xxhash zstd)
+        install(FILES /usr/share/doc/lib${codec}-dev/copyright DESTINATION ${SKBUILD_METADATA_DIR}/licenses
+                RENAME lib${codec} OPTIONAL COMPONENT wheel)
+    endforeach()
     return()
 endif()
 

@@ -83,7 +83,7 @@ def test_several_inputs_are_one_table(tmp_path):
         ({"columns": ["fare", 1], "where": "fare > 5", "limit": 4}, ["-cfare,1", "--where=fare > 5", "-n4"]),
         ({"null": ["27", "Old Mill"], "threads": 1, "skip": None}, ["--null=27", "--null=Old Mill"]),
         ({"type": {"ride": "int8", "fare": "string"}}, ["--type=ride=int8", "--type=fare=string"]),
-        ({"header": False, "trim": False, "quiet": True}, ["--no-header"]),
+        ({"header": False, "trim": False, "quiet": True}, ["--no-header", "-q"]),
         ({"compression": "snappy", "row_group_rows": 5}, ["--compression=snappy", "--row-group-rows=5"]),
     ],
 )
