@@ -105,7 +105,7 @@ def test_meaning(lath, table, where, ids):
         ("^singel > 1", 'the nearest name is "single"'),
         ("id = ^singel", 'the nearest name is "single"'),
         ("raw = ^Harbour", "text goes in single quotes, as in 'Harbour'"),
-        ('raw in (\'a\', ^"Old Mill")', "as in 'Old Mill'"),
+        ("raw in ('a', ^\"Old Mill\")", "as in 'Old Mill'"),
         ("id = 1 and ^Harbour = 2", "the nearest name is"),
         ("date > ^2024-01-31", "go in single quotes"),
         ("date > ^'2023-02-29'", "expected a date"),
