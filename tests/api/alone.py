@@ -1,6 +1,8 @@
 """Checks that need a process of their own: alone.py NAME LIBRARY."""
 
 import contextlib
+import ctypes
+import gc
 import os
 import sys
 import tempfile
@@ -19,6 +21,15 @@ CSV = b"n,word\n" + b"12345,word\n" * 3000
 
 def resident_bytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+class MallocInfo(ctypes.Structure):
+    _fields_ = (("before", ctypes.c_size_t * 7), ("in_use", ctypes.c_size_t), ("after", ctypes.c_size_t * 2))
+
+
+def allocated_bytes():
+    mallinfo2 = ctypes.CFUNCTYPE(MallocInfo)(("mallinfo2", ctypes.CDLL(None)))
+    return mallinfo2().in_use
 
 
 def fork(folder):
@@ -48,12 +59,16 @@ def loop(folder):
         with contextlib.suppress(LathError):
             library.job(table, columns="missing").scan()
 
-    sizes = []
-    for _ in range(4):
-        for _ in range(150):
+    allocated, resident = [], []
+    for _ in range(8):
+        for _ in range(50):
             one_round()
-        sizes.append(resident_bytes())
-    assert min(later - earlier for earlier, later in pairwise(sizes)) < 64 << 10, sizes
+        gc.collect()
+        allocated.append(allocated_bytes())
+        resident.append(resident_bytes())
+    # A leak shows in every stretch, while caches grow only in some.
+    assert min(later - earlier for earlier, later in pairwise(allocated)) < 50 * 32, allocated
+    assert resident[-1] - resident[1] < 8 << 20, resident
 
 
 def long_stream(folder):
