@@ -147,6 +147,13 @@ def test_a_late_decimal_mark_settles_other_columns(tmp_path, copies):
     check_aggregate(Here(300_000).aggregate, source, sum="a")
 
 
+@pytest.mark.parametrize("cell", ["", "5"])
+def test_a_sum_of_a_column_whose_sample_is_empty(tmp_path, cell):
+    source = write(tmp_path / "in.csv", late("", cell))
+    groups, _ = check_aggregate(Here(300_000).aggregate, source, sum="v", median="v")
+    assert groups["sum_v"].to_pylist() == [int(cell) if cell else None]
+
+
 def test_a_second_pass_runs_only_if_types_change(tmp_path):
     for cell, passes in (("2", 1), ("2.5", 2)):
         here = Here(400_000)
