@@ -132,7 +132,8 @@ def assert_same(day, found, query):
     assert len(found)
     for ours, theirs in zip(found.columns, expected.columns, strict=True):
         if pa.types.is_floating(ours.type) or pa.types.is_floating(theirs.type):
-            ours, theirs = ([v if v is None else float(v) for v in c.to_pylist()] for c in (ours, theirs))
+            assert ours.is_null().equals(theirs.is_null())
+            ours, theirs = ([float(value) for value in c.drop_null().to_pylist()] for c in (ours, theirs))
             assert ours == pytest.approx(theirs, rel=1e-11, abs=1e-11)
         else:
             assert ours.equals(theirs.cast(ours.type))
