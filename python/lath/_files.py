@@ -8,6 +8,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from ._errors import UsageError
+
 _CHUNK_BYTES = 1 << 20
 
 # Their files can seek, but only by decompressing from the start.
@@ -20,6 +22,8 @@ def copy(source: Any, target: Any) -> None:
         while isinstance(target, io.RawIOBase) and written < len(chunk):
             chunk = chunk[written:]
             written = target.write(chunk)
+    if chunk is None:
+        raise UsageError("the file is non-blocking, and has not ended\n  use os.set_blocking to make it wait")
 
 
 def _seeks_well(file: Any) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import sys
 
 from . import _lath
 from ._errors import UsageError
@@ -36,8 +37,7 @@ def inputs_of(source: Any) -> list[Input]:
     if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
         return [_file(source)]
     if hasattr(source, "__arrow_c_stream__"):
-        name = f"the {type(source).__name__}"
-        return [lambda job: job.add_stream(name, source.__arrow_c_stream__())]
+        return [_stream(_with_index_kept(source))]
     if hasattr(source, "items"):
         from ._arrays import as_arrow
 
@@ -49,6 +49,31 @@ def inputs_of(source: Any) -> list[Input]:
     if not inputs:
         raise UsageError("the list of inputs is empty")
     return inputs
+
+
+def _with_index_kept(source: Any) -> Any:
+    """`set_index` makes a range of evenly spaced integers, and pandas gives a range only as metadata."""
+    pandas = sys.modules.get("pandas")
+    if pandas is None or not isinstance(source, pandas.DataFrame):
+        return source
+    if not isinstance(source.index, pandas.RangeIndex) or source.index.name is None:
+        return source
+    frame = source.copy(deep=False)
+    frame.index = pandas.Index(source.index.to_numpy(), name=source.index.name)
+    return frame
+
+
+def _stream(source: Any) -> Input:
+    name, is_spent = f"the {type(source).__name__}", False
+
+    def add(job: _lath.Job) -> None:
+        nonlocal is_spent
+        if is_spent:
+            raise UsageError(f"{name} can be read only once\n  keep its rows with lath.read")
+        is_spent = hasattr(source, "__next__")  # an iterator would give only the rows that are left
+        job.add_stream(name, source.__arrow_c_stream__())
+
+    return add
 
 
 def _file(file: Any) -> Input:

@@ -186,6 +186,23 @@ def test_a_scan_has_final_types_and_batches_that_outlive_it():
     assert sum(batch.to_numpy()["n"].sum() for batch in batches) == 1234567 * 700_000 + 0.5
 
 
+def test_a_scan_of_an_iterator_refuses_a_second_loop():
+    table = pa.table({"n": [1, 2]})
+    again, once = lath.scan(table), lath.scan(table.to_reader())
+    assert [sum(map(len, scan)) for scan in (again, again, once)] == [2, 2, 2]
+    with pytest.raises(lath.UsageError, match="only once"):
+        list(once)
+
+
+def test_a_pause_in_a_non_blocking_pipe_is_not_its_end():
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    with open(reading, "rb") as source, open(writing, "wb", buffering=0) as sink:
+        sink.write(b"n\n12")
+        with pytest.raises(lath.UsageError, match="non-blocking"):
+            lath.read(source)
+
+
 def test_calls_on_several_threads():
     scan = lath.scan(io.BufferedReader(io.BytesIO(LONG)))
     with ThreadPoolExecutor(3) as pool:

@@ -108,6 +108,16 @@ def test_a_pandas_frame_of_numpy_columns():
     assert back["t"][0].nanosecond == 1
 
 
+@pytest.mark.parametrize("ids", [[5, 6, 7], [30, 20, 10], [5, 6, 8]])
+@pytest.mark.parametrize("index", [["id"], ["id", "k"]])
+def test_a_named_pandas_index_is_kept_however_its_values_are_spaced(ids, index):
+    columns = {"id": ids, "k": [1, 2, 3], "v": ["a", "b", "c"]}
+    frame, file = pd.DataFrame(columns).set_index(index), io.BytesIO()
+    assert lath.read(frame).to_pydict() == columns
+    lath.write(frame, file, format="parquet", where="v <> 'a'")
+    pd.testing.assert_frame_equal(pd.read_parquet(file), frame.iloc[1:])
+
+
 @pytest.mark.parametrize("kind", [kind for kind in ALL if not pa.types.is_decimal256(kind)], ids=str)
 def test_polars(kind):
     given = table_of(kind)
