@@ -149,8 +149,9 @@ lath_status lath_destination_sink(const lath_destination *destination, const lat
     case LATH_FORMAT_PARQUET: {
         lath_parquet_write_options parquet = parquet_options(destination->job);
         if (destination->folder)
-            return lath_partition_sink_open(schema, destination->job->partition_by, &parquet,
-                                            destination->folder, crew, out, err);
+            return lath_partition_sink_open(schema, destination->job->partition_by,
+                                            destination->job->is_draft, &parquet, destination->folder, crew,
+                                            out, err);
         return lath_parquet_sink_open(schema, &parquet, output, crew, out, err);
     }
     case LATH_FORMAT_JSONL: return lath_jsonl_sink_open(schema, output, crew, out, err);

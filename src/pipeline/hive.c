@@ -87,6 +87,13 @@ lath_csv_column lath_hive_column(void) {
                              .evidence.reading.type.id = LATH_TYPE_STRING};
 }
 
+bool lath_hive_is_plain_text(lath_bytes text) {
+    lath_csv_rules rules = lath_hive_column().rules;
+    lath_csv_value value = {0};
+    lath_csv_examine(text, &rules, &value);
+    return value.seen == LATH_SEEN_TEXT;
+}
+
 bool lath_hive_add_value(lath_csv_column *column, lath_bytes text, bool is_marked) {
     lath_csv_value value = {.seen = LATH_SEEN_TEXT};
     if (!is_marked || column->rules.stated_type) lath_csv_examine(text, &column->rules, &value);

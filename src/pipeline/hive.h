@@ -34,6 +34,9 @@ enum { LATH_HIVE_DELIMITER = '/' };
 /* A column of keys with no evidence yet. */
 lath_csv_column lath_hive_column(void);
 
+/* Whether no column could take the value for anything but text. */
+bool lath_hive_is_plain_text(lath_bytes text);
+
 /* Returns whether the value changed the column's reading. */
 bool lath_hive_add_value(lath_csv_column *column, lath_bytes text, bool is_marked);
 

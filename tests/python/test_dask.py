@@ -1,7 +1,9 @@
 """lath.dask, on a scheduler and worker processes that listen on loopback only."""
 
 import os
+import re
 import signal
+from pathlib import Path
 
 import distributed
 import psutil
@@ -76,6 +78,24 @@ def check_defaults(client, tmp_path):
             lath.dask.aggregate("in.csv", count=True, task_bytes=0)
 
 
+def check_the_manual(client, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "dask.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    example, addresses = re.subn(r'tcp://[^"]+', client.scheduler.address, example)
+    assert addresses == 1
+    write(tmp_path / "exports" / "a.csv", ["region,amount", "north,1", "south,5", "north,2"])
+    names = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path)
+        exec(example, names)
+    names["client"].close()
+    assert names["medians"].to_pydict() == {
+        "region": ["north", "south"],
+        "count": [2, 1],
+        "median_amount": [1.5, 5],
+    }
+
+
 def kill_a_worker(client, marker):
     """The first worker to finish a task dies before it can say so, and leaves that task's work behind."""
 
@@ -118,6 +138,7 @@ def test_a_cluster_gives_the_results_of_one_machine(client, tmp_path):
         check_wrong_guesses,
         check_late_types_and_faults,
         check_defaults,
+        check_the_manual,
         check_killed_workers,
     ):
         (folder := tmp_path / check.__name__).mkdir()

@@ -251,6 +251,7 @@ def test_a_text_key_stays_text_whatever_each_task_saw(tmp_path):
     Here(5000).convert(source, tmp_path / "out", partition_by="zip", quiet=True)
     groups = lath.aggregate(tmp_path / "out", by="zip", sum="n").to_pydict()
     assert groups == {"zip": ["10115", "SW1"], "sum_n": [2000, 1]}
+    assert sorted(os.listdir(tmp_path / "out")) == ["zip=%310115", "zip=SW1"]
 
 
 @pytest.mark.parametrize("text", ["", "a,b", "a,b\n", "a,b\n1,2"])

@@ -119,19 +119,24 @@ static lath_status add_key(lath_buffer *out, const char *name, lath_error *err) 
     return lath_buffer_append(out, "=", 1, err);
 }
 
+static bool needs_mark(const lath_partition_layout *layout, size_t k, lath_bytes text) {
+    if (lath_is_word(text, "null")) return true; /* DuckDB takes a bare NULL for a null */
+    if (!layout->is_share) return layout->marks_text[k];
+    return layout->whole->children[layout->keys[k]].type.id == LATH_TYPE_STRING &&
+           !lath_hive_is_plain_text(text);
+}
+
 lath_status lath_partition_path(const lath_partition_layout *layout, lath_bytes label, lath_buffer *out,
                                 lath_error *err) {
     out->size = 0;
     for (size_t k = 0; k < layout->key_count; k++) {
         const lath_field *key = &layout->whole->children[layout->keys[k]];
-        uint8_t plain[NAME_MAX + LATH_PADDING];
+        uint8_t plain[NAME_MAX + LATH_PADDING] = {0};
         lath_bytes text;
         bool has_value = take_value(&label, plain, &text);
         size_t start = out->size;
         LATH_TRY(add_key(out, key->name, err));
-        /* DuckDB takes a bare NULL for a null. */
-        bool is_marked = has_value && (layout->marks_text[k] || lath_is_word(text, "null"));
-        LATH_TRY(lath_hive_escape(out, text, is_marked, err));
+        LATH_TRY(lath_hive_escape(out, text, has_value && needs_mark(layout, k, text), err));
         if (out->size - start > NAME_MAX) return refuse_value(key, text, too_long, err);
         LATH_TRY(lath_buffer_append(out, "/", 1, err));
     }

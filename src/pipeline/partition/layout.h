@@ -10,6 +10,7 @@ typedef struct lath_partition_layout {
     lath_field stored;       /* the other columns */
     size_t *stored_positions;
     bool *marks_text; /* for each key: its values are text that would be read as another type */
+    bool is_share;    /* others see other values, so a folder's name may depend only on its own */
 } lath_partition_layout;
 
 lath_status lath_partition_layout_make(const lath_field *schema, const char *keys, lath_arena *arena,

@@ -93,7 +93,7 @@ static lath_status prepare(partition_sink *sink, const lath_field *schema, const
     return lath_folder_open_scratch(all->folder, &all->scratch.fd, err);
 }
 
-lath_status lath_partition_sink_open(const lath_field *schema, const char *keys,
+lath_status lath_partition_sink_open(const lath_field *schema, const char *keys, bool is_share,
                                      const lath_parquet_write_options *options, lath_folder *folder,
                                      lath_crew *crew, lath_sink **out, lath_error *err) {
     static const lath_sink_ops ops = {
@@ -104,6 +104,7 @@ lath_status lath_partition_sink_open(const lath_field *schema, const char *keys,
     *sink = (partition_sink){.base.ops = &ops,
                              .all = {.options = *options, .folder = folder, .crew = crew, .scratch.fd = -1}};
     lath_status status = prepare(sink, schema, keys, err);
+    sink->all.layout.is_share = is_share;
     if (status == LATH_OK) *out = &sink->base;
     else close_sink(&sink->base);
     return status;

@@ -10,8 +10,8 @@
 #include "pipeline/partition/folder.h"
 
 /* `keys` is a list of columns. All but `options` itself is borrowed until the sink is closed. Nothing is
- * added to `folder` before the sink finishes. */
-lath_status lath_partition_sink_open(const lath_field *schema, const char *keys,
+ * added to `folder` before the sink finishes. `is_share` if other sinks get the rest of the table's rows. */
+lath_status lath_partition_sink_open(const lath_field *schema, const char *keys, bool is_share,
                                      const lath_parquet_write_options *options, lath_folder *folder,
                                      lath_crew *crew, lath_sink **out, lath_error *err);
 

@@ -40,6 +40,7 @@ lath_status lath_draft_start(const char *path, lath_job *job, lath_arena *arena,
     const char *output = job->partition_by ? own : file;
     job->output = lath_arena_text(arena, output, strlen(output));
     job->format = LATH_FORMAT_PARQUET;
+    job->is_draft = true;
     return job->output ? LATH_OK : lath_fail_memory(err);
 }
 
