@@ -63,7 +63,8 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     struct ArrowArrayStream *scan = &s->job->scan;
     PyGILState_STATE gil = PyGILState_Ensure();
     py_job_begin(s->job);
-    int code = scan->get_next(scan, out);
+    out->release = NULL;
+    int code = scan->release ? scan->get_next(scan, out) : EINVAL;
     if (!py_job_end(s->job, lath_scan_status(scan, &s->error), &s->error)) {
         take_exception(&s->error);
         if (out->release) out->release(out);
@@ -75,7 +76,7 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
 
 static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
     py_job *job = ((exported_scan *)stream->private_data)->job;
-    return job->scan.get_schema(&job->scan, out);
+    return job->scan.release ? job->scan.get_schema(&job->scan, out) : EINVAL;
 }
 
 static const char *get_last_error(struct ArrowArrayStream *stream) {

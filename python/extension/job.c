@@ -70,7 +70,8 @@ static int read_at(void *context, uint64_t offset, void *out, size_t size) {
 
 void py_job_begin(py_job *self) {
     self->caller = pthread_self();
-    self->caller_state = PyEval_SaveThread();
+    self->caller_state = PyThreadState_Get();
+    PyEval_SaveThread();
 }
 
 static bool give_notes(py_job *self) {
@@ -82,6 +83,7 @@ static bool give_notes(py_job *self) {
 
 bool py_job_end(py_job *self, lath_status status, const lath_error *err) {
     PyEval_RestoreThread(self->caller_state);
+    self->caller_state = NULL;
     /* A scan reads ahead, so a fault may belong to a later batch. */
     if (status != LATH_OK && self->fault[0]) {
         PyErr_Restore(self->fault[0], self->fault[1], self->fault[2]);
@@ -93,8 +95,33 @@ bool py_job_end(py_job *self, lath_status status, const lath_error *err) {
     return status == LATH_OK;
 }
 
+static py_job *jobs_with_producer;
+
+static py_job **find_among_producers(const py_job *self) {
+    py_job **link = &jobs_with_producer;
+    while (*link && *link != self) link = &(*link)->next_with_producer;
+    return link;
+}
+
+/* A producer may be written in Python, and aborts the process if it is still running when Python exits. */
+static PyObject *stop_producers(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none)) {
+    for (py_job *job; (job = jobs_with_producer);) {
+        jobs_with_producer = job->next_with_producer;
+        if (job->caller_state || !job->scan.release) continue;
+        struct ArrowArrayStream scan = job->scan;
+        job->scan.release = NULL;
+        PyThreadState *state = PyEval_SaveThread();
+        scan.release(&scan);
+        PyEval_RestoreThread(state);
+    }
+    return Py_NewRef(Py_None);
+}
+
+PyMethodDef py_job_functions[] = {{"stop_producers", stop_producers, METH_NOARGS, NULL}, {0}};
+
 static int close_job(void *job) {
-    py_job *self = job;
+    py_job *self = job, **link = find_among_producers(self);
+    if (*link) *link = self->next_with_producer;
     PyThreadState *state = PyEval_SaveThread();
     if (self->scan.release) self->scan.release(&self->scan);
     lath_job_free(self->job);
@@ -190,6 +217,10 @@ static PyObject *job_add_stream(py_job *self, PyObject *args) {
     if (!PyArg_ParseTuple(args, "sO", &name, &capsule)) return NULL;
     struct ArrowArrayStream *stream = PyCapsule_GetPointer(capsule, PY_STREAM_CAPSULE);
     if (!stream) return NULL;
+    if (!*find_among_producers(self)) {
+        self->next_with_producer = jobs_with_producer;
+        jobs_with_producer = self;
+    }
     lath_error err;
     return none_or_raise(lath_job_add_stream(self->job, name, stream, &err), &err);
 }

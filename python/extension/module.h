@@ -32,12 +32,14 @@ typedef struct py_job {
     PyObject *scheduler;          /* among what is borrowed, if the job is spread */
     PyObject *result;             /* that it last gave */
     pthread_t caller;
-    PyThreadState *caller_state;
+    PyThreadState *caller_state; /* during a call, else NULL */
     double next_signal_check;
+    struct py_job *next_with_producer;
 } py_job;
 
 extern PyType_Spec py_job_spec;
 extern PyTypeObject *py_job_type;
+extern PyMethodDef py_job_functions[];
 
 /* Memory that lives as long as the job. */
 void *py_job_alloc(py_job *self, size_t size);

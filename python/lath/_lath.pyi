@@ -18,6 +18,9 @@ def pack_booleans(booleans: object, /) -> bytes:
 def pack_texts(texts: tuple[str | bytes | None, ...], /) -> tuple[bytes, bytes, bytes]:
     """A byte for each text that is 0 for None, 64-bit offsets, and the joined texts."""
 
+def stop_producers() -> None:
+    """Ends the scans that are reading ahead from an Arrow stream."""
+
 def run_task(task: bytes, /) -> bytes: ...
 
 class _Scheduler(Protocol):

@@ -1,7 +1,9 @@
 from __future__ import annotations
 
+import atexit
 import os
 
+from . import _lath
 from ._job import inputs_of, job_of_inputs
 from ._table import Table
 
@@ -9,8 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from . import _lath
     from ._types import Option, Source
+
+atexit.register(_lath.stop_producers)
 
 
 class Scan:

@@ -244,7 +244,7 @@ def test_the_first_columns_are_shown_whatever_their_names():
 def test_importing_loads_no_slow_module():
     program = "import io, os, sys; before = set(sys.modules); import lath; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-S", "-c", program], text=True).split()
-    assert {name for name in loaded if not name.startswith("lath")} <= {"__future__", "errno"}
+    assert {name for name in loaded if not name.startswith("lath")} <= {"__future__", "atexit", "errno"}
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

@@ -193,7 +193,9 @@ def test_exports_share_memory_and_outlive_the_table():
     assert first["n"].to_pylist() == frame["n"].to_list() == [123456] * 1000
 
 
-@pytest.mark.parametrize("name", ["loop", "fork", "interrupt", "imports", "unfinished", "collected"])
+@pytest.mark.parametrize(
+    "name", ["loop", "fork", "interrupt", "imports", "unfinished", "abandoned", "collected"]
+)
 def test_in_a_process_of_its_own(name, tmp_path):
     script = Path(__file__).with_name("whole_process.py")
     done = subprocess.run([sys.executable, script, name], cwd=tmp_path, capture_output=True, timeout=120)

@@ -121,6 +121,22 @@ def unfinished():
     globals()["kept"] = scans
 
 
+def abandoned():
+    """Python exits while scans are reading ahead from a producer that is written in Python."""
+    import pyarrow as pa
+
+    batch, asked = pa.record_batch({"n": [1]}), threading.Semaphore(0)
+
+    def batches():
+        asked.release()
+        while True:
+            yield batch
+
+    scans = [lath.scan(pa.RecordBatchReader.from_batches(batch.schema, batches())) for _ in range(2)]
+    globals()["kept"] = scans[0], pa.RecordBatchReader.from_stream(scans[1])
+    assert all(asked.acquire(timeout=60) for _ in scans)
+
+
 def collected():
     """The collector finds a scan on one of that scan's own threads."""
     is_garbage, was_collected = threading.Event(), threading.Event()
