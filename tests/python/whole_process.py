@@ -50,20 +50,23 @@ def loop():
         with raises(lath.UsageError):
             lath.aggregate(table, by="absent")
 
-    def growth(step, measure, rounds):
-        """The lesser of two, since allocators take time to settle."""
-        sizes = []
-        for _ in range(3):
-            for _ in range(rounds):
+    def settles(step, measure, limit):
+        """Whether some 60 rounds grow by less than `limit`. Allocators settle in time, but no leak does."""
+        last = None
+        for _ in range(12):
+            for _ in range(60):
                 step()
             gc.collect()
             sys._clear_type_cache()
-            sizes.append(measure())
-        return min(sizes[1] - sizes[0], sizes[2] - sizes[1])
+            size = measure()
+            if last is not None and size - last < limit:
+                return True
+            last = size
+        return False
 
     # One table lost in each round would be 1.9 MB, and one object 60 blocks.
-    assert growth(one_round, resident_bytes, 60) < 1_000_000
-    assert growth(lambda: own_round(lath.read(CSV, limit=3)), sys.getallocatedblocks, 60) < 30
+    assert settles(one_round, resident_bytes, 1_000_000)
+    assert settles(lambda: own_round(lath.read(CSV, limit=3)), sys.getallocatedblocks, 30)
 
 
 def fork():
