@@ -14,6 +14,7 @@ from ._errors import DataError, Error, UnsupportedError, UsageError, about_colum
 Values = tuple[str, object, tuple[object, ...]]
 
 _NUMBER_FORMATS = dict(zip("i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "csilCSILefg", strict=True))
+_NARROW_SCALARS = {"bool", "bool_", "float16", "float32"}
 _COARSE_UNITS = {"Y": "D", "M": "D", "W": "D", "h": "s", "m": "s"}
 _FINE_UNITS = {"ps": "ns", "fs": "ns", "as": "ns"}
 
@@ -50,8 +51,15 @@ def _from_texts(arrow_format: str, texts: Any) -> Values:
     return arrow_format, valid, (offsets, joined)
 
 
+def _is_number(kind: type) -> bool:
+    # An array of no dimensions has an index too, but that would ignore its mask.
+    return issubclass(kind, float) or (hasattr(kind, "__index__") and not hasattr(kind, "__len__"))
+
+
 def _from_objects(values: Any) -> Values:
     types = set(map(type, values))
+    if narrow := {each for each in types if each.__module__ == "numpy" and each.__name__ in _NARROW_SCALARS}:
+        return _from_objects([value.item() if type(value) in narrow else value for value in values])
     has_nulls = NoneType in types
     types.discard(NoneType)
     for text, arrow_format in ((str, "U"), (bytes, "Z")):
@@ -61,7 +69,7 @@ def _from_objects(values: Any) -> Values:
     filled = [0 if value is None else value for value in values] if has_nulls else values
     if types == {bool}:
         return "b", valid, (_lath.pack_booleans(bytes(filled)),)
-    if bool in types or not all(issubclass(each, float) or hasattr(each, "__index__") for each in types):
+    if bool in types or not all(map(_is_number, types)):
         found = " and ".join(sorted(each.__name__ for each in types))
         raise UnsupportedError(
             f"found {found}\n  objects must be all str, all bytes, all bool or all numbers"

@@ -1,7 +1,5 @@
 """`convert` and `aggregate` on a dask.distributed cluster whose machines share a file system.
 
-    pip install "lath[dask]"
-
 The library plans the tasks and merges their results. Dask only carries their bytes.
 """
 
@@ -16,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 try:
     import distributed
 except ModuleNotFoundError as missing:
-    raise ModuleNotFoundError('lath.dask needs Dask: pip install "lath[dask]"', name=missing.name) from None
+    raise ModuleNotFoundError("lath.dask needs Dask: pip install distributed", name=missing.name) from None
 
 from . import _lath
 from ._errors import UsageError

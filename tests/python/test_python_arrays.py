@@ -143,3 +143,10 @@ def test_times_of_day_and_nested_values_as_arrays():
     assert np.array_equal(arrays["time"], np.array([1, 2], "m8[ms]"))
     assert arrays["list"].shape == (2,)
     assert arrays["list"].tolist() == [[1, 2], [3, 4]]
+
+
+def test_lists_take_numpy_scalars_but_no_arrays():
+    assert column([np.True_, None, False]).to_pylist() == [True, None, False]
+    assert column([np.float32(0.5), 2]).to_pylist() == [0.5, 2]
+    with pytest.raises(lath.UnsupportedError, match="MaskedArray"):
+        column([1, np.ma.array(7, mask=True)])
