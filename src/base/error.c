@@ -10,7 +10,7 @@ __attribute__((format(printf, 2, 0))) static void format_message(lath_error *out
                                                                  va_list arguments) {
     size_t last = sizeof out->message - 1;
     if (vsnprintf(out->message, sizeof out->message, format, arguments) <= (int)last) return;
-    while (last > 0 && (out->message[last - 1] & 0xC0) == 0x80) last--;
+    while (last > 0 && lath_utf8_continues(out->message[last - 1])) last--;
     if (last > 0) out->message[last - 1] = '\0';
 }
 
@@ -83,7 +83,7 @@ lath_excerpt lath_excerpt_bytes(const void *bytes, size_t size) {
     size_t head = append_printable(&excerpt, HEAD, text, size);
     append_printable(&excerpt, room, (const uint8_t *)"...", 3);
     size_t tail = size - LATH_MIN(size - head, (size_t)TAIL);
-    while (tail < size && (text[tail] & 0xC0) == 0x80) tail++;
+    while (tail < size && lath_utf8_continues(text[tail])) tail++;
     append_printable(&excerpt, room, text + tail, size - tail);
     return excerpt;
 }

@@ -12,7 +12,7 @@ size_t lath_utf8_decode(const uint8_t *text, size_t size, uint32_t *code_point) 
     if (length > size) return 0;
     uint32_t value = text[0] & (0x7FU >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) return 0;
+        if (!lath_utf8_continues(text[i])) return 0;
         value = value << 6 | (text[i] & 0x3FU);
     }
     if (value < smallest[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return 0;

@@ -8,6 +8,8 @@
 
 enum { LATH_MAX_ESCAPE = 8 };
 
+static inline bool lath_utf8_continues(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
 /* Returns the bytes of the first character of `text` (size > 0), or 0 if it is not valid UTF-8. */
 size_t lath_utf8_decode(const uint8_t *text, size_t size, uint32_t *code_point);
 

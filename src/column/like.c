@@ -1,8 +1,7 @@
 #include "column/like.h"
 
+#include "base/utf8.h"
 #include "kernels/compare.h"
-
-static bool continues_character(uint8_t byte) { return (byte & 0xC0) == 0x80; }
 
 lath_status lath_like_split(lath_bytes pattern, lath_buffer *parts, lath_error *err) {
     lath_like_part part = {.bytes.data = pattern.data};
@@ -14,7 +13,7 @@ lath_status lath_like_split(lath_bytes pattern, lath_buffer *parts, lath_error *
             continue;
         }
         part.plain += part.plain == part.bytes.size && *at != LATH_LIKE_ONE;
-        part.characters += !continues_character(*at);
+        part.characters += !lath_utf8_continues(*at);
         part.bytes.size++;
     }
     return lath_buffer_append(parts, &part, sizeof part, err);
@@ -26,7 +25,7 @@ static const uint8_t *take_part(const lath_like_part *part, const uint8_t *at, c
         uint8_t wanted = part->bytes.data[i];
         if (at == end || (wanted != LATH_LIKE_ONE && *at != wanted)) return NULL;
         at++;
-        while (wanted == LATH_LIKE_ONE && at < end && continues_character(*at)) at++;
+        while (wanted == LATH_LIKE_ONE && at < end && lath_utf8_continues(*at)) at++;
     }
     return at;
 }
@@ -38,7 +37,7 @@ static const uint8_t *find_part(const lath_like_part *part, const uint8_t *at, c
         if (part->plain) at = lath_compare()->find(at, (size_t)(end - at), part->bytes.data, part->plain);
         if (!at) return NULL;
         if (part->plain == part->bytes.size) return at + part->plain;
-        const uint8_t *after = continues_character(*at) ? NULL : take_part(part, at, end);
+        const uint8_t *after = lath_utf8_continues(*at) ? NULL : take_part(part, at, end);
         if (after) return after;
     }
     return NULL;
@@ -54,6 +53,6 @@ bool lath_like_fits(const lath_buffer *parts, lath_bytes text) {
     while (at && ++part < last) at = find_part(part, at, end);
     if (!at) return false;
     const uint8_t *start = end;
-    for (size_t left = last->characters; left && start > at;) left -= !continues_character(*--start);
+    for (size_t left = last->characters; left && start > at;) left -= !lath_utf8_continues(*--start);
     return take_part(last, start, end) == end;
 }

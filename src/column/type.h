@@ -57,6 +57,14 @@ static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
     return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
 }
 
+static inline lath_bytes lath_bytes_of(const char *text) {
+    return (lath_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static inline lath_bytes lath_span_bytes(const uint8_t *text, lath_span span) {
+    return (lath_bytes){text + span.start, span.end - span.start};
+}
+
 typedef struct lath_key_value {
     lath_bytes key, value;
 } lath_key_value;
@@ -101,6 +109,10 @@ size_t lath_field_count(const lath_field *field);
 
 /* Copies all that a field points to into `arena`. */
 lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
+
+static inline bool lath_type_has_unit(const lath_type *type) {
+    return type->id >= LATH_TYPE_TIME32 && type->id <= LATH_TYPE_DURATION;
+}
 
 int64_t lath_ticks_per_second(lath_time_unit unit);
 

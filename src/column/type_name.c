@@ -53,8 +53,6 @@ static const struct {
 
 static const char *const unit_names[] = {"s", "ms", "us", "ns"};
 
-static bool has_unit(lath_type_id id) { return id >= LATH_TYPE_TIME32 && id <= LATH_TYPE_DURATION; }
-
 lath_excerpt lath_type_name(const lath_type *type) {
     size_t kind = 0;
     while (kinds[kind].id != type->id) kind++;
@@ -66,7 +64,8 @@ lath_excerpt lath_type_name(const lath_type *type) {
         (void)snprintf(text, sizeof text, "%s(%d)", name, type->fixed_size);
     else if (type->id == LATH_TYPE_TIMESTAMP && type->time_zone)
         (void)snprintf(text, sizeof text, "%s[%s,%.64s]", name, unit_names[type->unit], type->time_zone);
-    else if (has_unit(type->id)) (void)snprintf(text, sizeof text, "%s[%s]", name, unit_names[type->unit]);
+    else if (lath_type_has_unit(type))
+        (void)snprintf(text, sizeof text, "%s[%s]", name, unit_names[type->unit]);
     else return lath_excerpt_of(name);
     return lath_excerpt_of(text);
 }
@@ -220,7 +219,7 @@ static lath_status take_field(type_reader *r, int depth, lath_field *out) {
     }
     if (type->id == LATH_TYPE_DECIMAL128) return require(take_digits(&r->text, type));
     if (type->id == LATH_TYPE_BINARY) return require(take_size(&r->text, type));
-    if (has_unit(type->id)) LATH_TRY(require(take_unit(&r->text, type, &zone)));
+    if (lath_type_has_unit(type)) LATH_TRY(require(take_unit(&r->text, type, &zone)));
     if (zone.size && !(type->time_zone = lath_arena_text(r->arena, zone.data, zone.size)))
         return lath_fail_memory(r->err);
     return LATH_OK;

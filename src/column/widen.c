@@ -5,13 +5,9 @@
 
 static bool same_zone(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
 
-static bool has_unit(const lath_type *type) {
-    return type->id >= LATH_TYPE_TIME32 && type->id <= LATH_TYPE_DURATION;
-}
-
 bool lath_types_equal(const lath_type *a, const lath_type *b) {
     if (a->id != b->id) return false;
-    if (has_unit(a)) return a->unit == b->unit && same_zone(a->time_zone, b->time_zone);
+    if (lath_type_has_unit(a)) return a->unit == b->unit && same_zone(a->time_zone, b->time_zone);
     if (lath_scalar_is_decimal(a)) return a->precision == b->precision && a->scale == b->scale;
     return lath_type_width(a) == lath_type_width(b);
 }
@@ -67,7 +63,7 @@ bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out) {
         return true;
     }
     if (lath_scalar_is_decimal(b)) return !lath_scalar_is_float(a) && widen_to_decimal(a, b, out);
-    if (has_unit(b)) return a->id >= LATH_TYPE_DATE && widen_times(a, b, out);
+    if (lath_type_has_unit(b)) return a->id >= LATH_TYPE_DATE && widen_times(a, b, out);
     return lath_type_is_text(a) && lath_type_is_text(b);
 }
 

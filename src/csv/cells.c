@@ -2,10 +2,6 @@
 
 #include "text/cursor.h"
 
-static lath_bytes text_of(const uint8_t *text, lath_span span) {
-    return (lath_bytes){text + span.start, span.end - span.start};
-}
-
 static void drop_leading_spaces(const uint8_t *text, lath_span *spans, size_t count) {
     for (size_t i = 0; i < count; i++) spans[i].start += text[spans[i].start] == ' ';
 }
@@ -63,7 +59,7 @@ static void make_null(lath_span *spans, bool *is_text, size_t row) {
 static void find_bare_nulls(const uint8_t *text, lath_span *spans, size_t count, bool spaces_are_null,
                             bool *is_text) {
     for (size_t i = 0; i < count; i++) {
-        lath_bytes cell = text_of(text, spans[i]);
+        lath_bytes cell = lath_span_bytes(text, spans[i]);
         if ((cell.size == 2 && !memcmp(cell.data, "\\N", 2)) || (spaces_are_null && !lath_trim(cell).size))
             make_null(spans, is_text, i);
     }
@@ -71,7 +67,7 @@ static void find_bare_nulls(const uint8_t *text, lath_span *spans, size_t count,
 
 static void trim_cells(const uint8_t *text, lath_span *spans, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        lath_bytes cell = lath_trim(text_of(text, spans[i]));
+        lath_bytes cell = lath_trim(lath_span_bytes(text, spans[i]));
         spans[i] = (lath_span){(uint32_t)(cell.data - text), (uint32_t)(cell.data + cell.size - text)};
     }
 }
@@ -81,7 +77,7 @@ static void find_stated_nulls(const uint8_t *text, lath_span *spans, size_t coun
                               bool *is_text) {
     size_t size = strlen(null);
     for (size_t i = 0; i < count; i++) {
-        lath_bytes cell = text_of(text, spans[i]);
+        lath_bytes cell = lath_span_bytes(text, spans[i]);
         if (cell.size > size && size) cell = lath_trim(cell);
         if (cell.size == size && !memcmp(cell.data, null, size)) make_null(spans, is_text, i);
     }
@@ -145,5 +141,5 @@ lath_bytes lath_csv_take_field(const lath_csv_slicer *slicer, lath_csv_line line
     if (field && slicer->layout.rules.spaced) drop_leading_spaces(slicer->text, &span, 1);
     *was_quoted = span.end > span.start && unquote(slicer->text, slicer->layout.rules.quote, &span, 1);
     unescape(slicer, &span, 1);
-    return text_of(slicer->text, span);
+    return lath_span_bytes(slicer->text, span);
 }

@@ -108,7 +108,7 @@ lath_status lath_csv_deliver_encoded(lath_csv_reader *r, size_t position, lath_c
     LATH_TRY(start_builder(r, position, field, &builder, err));
     for (size_t row = 0; row < cells.count; row++) {
         lath_span span = cells.spans[row];
-        lath_bytes cell = {cells.text + span.start, span.end - span.start};
+        lath_bytes cell = lath_span_bytes(cells.text, span);
         bool is_null = !cell.size && (field->type.id != LATH_TYPE_BINARY || !w->is_text[row]);
         lath_status status = is_null ? lath_builder_append_null(builder, err)
                                      : lath_csv_append_encoded(builder, cell, &r->bytes, err);

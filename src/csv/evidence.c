@@ -1,5 +1,7 @@
 #include "csv/evidence.h"
 
+#include "base/utf8.h"
+
 enum { MAX_PRECISION = 38 };
 
 static const lath_type string_type = {.id = LATH_TYPE_STRING};
@@ -207,7 +209,7 @@ void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t
     size_t size = text.size;
     if (size > sizeof witness->text) {
         size = sizeof witness->text - 3;
-        while ((text.data[size] & 0xC0) == 0x80) size--;
+        while (lath_utf8_continues(text.data[size])) size--;
         memset(witness->text + size, '.', 3);
         witness->size = 3;
     }

@@ -7,7 +7,7 @@ enum { SCALED_DIGITS = 15 };
 
 static lath_bytes cell_text(const lath_csv_parse *p, size_t row) {
     lath_span span = p->in.cells.spans[row];
-    return (lath_bytes){p->in.cells.text + span.start, span.end - span.start};
+    return lath_span_bytes(p->in.cells.text, span);
 }
 
 static bool is_over(const lath_csv_parse *p) {

@@ -77,7 +77,7 @@ static size_t valid_utf8_bytes(const uint8_t *text, size_t size) {
 
 static void split_slice(lath_csv_slicer *s, size_t size) {
     /* A character that the slice cuts belongs to a row that the next slice will take. */
-    for (int back = 0; back < 3 && size && (s->text[size] & 0xC0) == 0x80; back++) size--;
+    for (int back = 0; back < 3 && size && lath_utf8_continues(s->text[size]); back++) size--;
     size_t valid = valid_utf8_bytes(s->text, size);
     s->split.ends = (uint32_t *)s->ends.data;
     s->split.drops = (uint32_t *)s->drops.data;
@@ -102,7 +102,7 @@ lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error
 static lath_excerpt excerpt_of_field(const lath_csv_slicer *s, size_t start, size_t through) {
     size_t end = through, limit = LATH_MIN(s->loaded, through + EXCERPT_BYTES);
     while (end < limit && !lath_is_line_end(s->text[end]) && s->text[end] != s->layout.rules.delimiter) end++;
-    while (end > through + 1 && (s->text[end] & 0xC0) == 0x80) end--;
+    while (end > through + 1 && lath_utf8_continues(s->text[end])) end--;
     return lath_excerpt_bytes(s->text + start, end - start);
 }
 

@@ -37,8 +37,7 @@ static lath_status add_slice(adder *a, lath_error *err) {
     for (size_t i = 0; i < a->table->layout.columns; i++) {
         const uint8_t *text = lath_csv_take_cells(&a->rows, i, &a->table->options, spans, NULL).cells.text;
         for (size_t row = 0; row < a->rows.count; row++)
-            add_cell(&a->sums[i], &a->table->columns[i],
-                     (lath_bytes){text + spans[row].start, spans[row].end - spans[row].start});
+            add_cell(&a->sums[i], &a->table->columns[i], lath_span_bytes(text, spans[row]));
     }
     return LATH_OK;
 }

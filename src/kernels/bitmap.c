@@ -2,11 +2,9 @@
 
 #include "kernels/isa/simd.h"
 
-/* Eight bools as a byte. Adding 0x7F carries any low bit into the top one; the multiplier then moves
- * bit 8i to bit 56 + i. */
+/* Eight bools as a byte. Adding 0x7F carries any low bit into the top one. */
 LATH_INLINE uint8_t pack_eight(uint64_t bools) {
-    uint64_t tops = (((bools & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x7F)) | bools) & LATH_EACH_BYTE(0x80);
-    return (uint8_t)((tops >> 7) * UINT64_C(0x0102040810204080) >> 56);
+    return (uint8_t)lath_top_bits(((bools & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x7F)) | bools);
 }
 
 /* One to seven bools, from loads that overlap so as to stay inside them. */

@@ -162,11 +162,9 @@ lath_status lath_pq_type_of(const lath_pq_schema_element *element, lath_type *ou
     return LATH_OK;
 }
 
-static lath_bytes bytes_of(const char *text) { return (lath_bytes){(const uint8_t *)text, strlen(text)}; }
-
 static lath_key_value number_pair(const char *key, int32_t number, char text[12]) {
     (void)snprintf(text, 12, "%d", number);
-    return (lath_key_value){bytes_of(key), bytes_of(text)};
+    return (lath_key_value){lath_bytes_of(key), lath_bytes_of(text)};
 }
 
 lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath_arena *arena,
@@ -185,11 +183,12 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
     } *kept = lath_arena_alloc(arena, 1, sizeof *kept);
     if (!kept) return lath_fail_memory(err);
     lath_key_value *pair = kept->pairs;
-    if (name) *pair++ = (lath_key_value){bytes_of(EXTENSION_KEY), bytes_of(name)};
-    if (name && logical.spatial.crs.data) *pair++ = (lath_key_value){bytes_of(CRS_KEY), logical.spatial.crs};
+    if (name) *pair++ = (lath_key_value){lath_bytes_of(EXTENSION_KEY), lath_bytes_of(name)};
+    if (name && logical.spatial.crs.data)
+        *pair++ = (lath_key_value){lath_bytes_of(CRS_KEY), logical.spatial.crs};
     if (name && logical.spatial.has_algorithm)
         *pair++ = number_pair(EDGES_KEY, logical.spatial.algorithm, kept->edges);
-    if (utc_time) *pair++ = (lath_key_value){bytes_of(UTC_TIME_KEY), bytes_of("true")};
+    if (utc_time) *pair++ = (lath_key_value){lath_bytes_of(UTC_TIME_KEY), lath_bytes_of("true")};
     if (element->has_field_id) *pair++ = number_pair(FIELD_ID_KEY, element->field_id, kept->id);
     field->metadata = kept->pairs;
     field->metadata_count = (size_t)(pair - kept->pairs);

@@ -17,8 +17,6 @@ typedef struct context {
     lath_error *err;
 } context;
 
-static lath_bytes bytes_of(const char *text) { return (lath_bytes){(const uint8_t *)text, strlen(text)}; }
-
 static bool starts_with(lath_bytes bytes, lath_bytes start) {
     return bytes.size >= start.size && (!start.size || !memcmp(bytes.data, start.data, start.size));
 }
@@ -48,7 +46,7 @@ static lath_arrow_type arrow_type_of(const lath_type *type) {
     case LATH_TYPE_TIME64: return (lath_arrow_type){LATH_ARROW_TIME, .numbers = {unit, bits}};
     case LATH_TYPE_TIMESTAMP:
         return (lath_arrow_type){
-            LATH_ARROW_TIMESTAMP, {unit}, bytes_of(type->time_zone ? type->time_zone : "")};
+            LATH_ARROW_TIMESTAMP, {unit}, lath_bytes_of(type->time_zone ? type->time_zone : "")};
     case LATH_TYPE_DURATION: return (lath_arrow_type){LATH_ARROW_DURATION, .numbers = {unit}};
     case LATH_TYPE_FIXED_BINARY:
         return (lath_arrow_type){LATH_ARROW_FIXED_BINARY, .numbers = {type->fixed_size}};
@@ -113,7 +111,7 @@ static const lath_arrow_field *find_hint(context *c, const lath_arrow_field *par
     size_t count = parent_hint->child_count;
     for (size_t i = 0; i < count && (!i || ++c->search_steps < MAX_SEARCH_STEPS); i++) {
         const lath_arrow_field *hint = &parent_hint->children[(index + i) % count];
-        if (by_name ? same_bytes(hint->name, bytes_of(field->name)) : count == parent->child_count)
+        if (by_name ? same_bytes(hint->name, lath_bytes_of(field->name)) : count == parent->child_count)
             return fits(hint, field, is_int96) ? hint : NULL;
     }
     return NULL;
@@ -130,9 +128,10 @@ static lath_status read_hints(const lath_field *root, lath_arena *arena, lath_ar
 
 /* Whether Parquet has its own place for this pair, which has the last word. */
 static bool belongs_to_parquet(const lath_key_value *pair) {
-    return same_bytes(pair->key, bytes_of(SCHEMA_KEY)) || starts_with(pair->key, bytes_of("PARQUET:")) ||
-           (same_bytes(pair->key, bytes_of("ARROW:extension:name")) &&
-            starts_with(pair->value, bytes_of("parquet.")));
+    return same_bytes(pair->key, lath_bytes_of(SCHEMA_KEY)) ||
+           starts_with(pair->key, lath_bytes_of("PARQUET:")) ||
+           (same_bytes(pair->key, lath_bytes_of("ARROW:extension:name")) &&
+            starts_with(pair->value, lath_bytes_of("parquet.")));
 }
 
 /* From a file */
@@ -211,7 +210,7 @@ static lath_key_value *copy_metadata(context *c, const lath_field *field, bool i
     *count = 0;
     for (size_t i = 0; pairs && i < field->metadata_count; i++) {
         const lath_key_value *pair = &field->metadata[i];
-        if (is_root ? !same_bytes(pair->key, bytes_of(SCHEMA_KEY)) : !belongs_to_parquet(pair))
+        if (is_root ? !same_bytes(pair->key, lath_bytes_of(SCHEMA_KEY)) : !belongs_to_parquet(pair))
             pairs[(*count)++] = *pair;
     }
     return pairs;
@@ -220,7 +219,7 @@ static lath_key_value *copy_metadata(context *c, const lath_field *field, bool i
 static lath_status describe(context *c, const lath_arrow_field *hint, const lath_field *field,
                             const lath_pq_node *stored, const lath_field *parent, lath_arrow_field *out) {
     lath_arrow_field *children = lath_arena_alloc(c->arena, field->child_count, sizeof *children);
-    *out = (lath_arrow_field){.name = bytes_of(stored->field->name),
+    *out = (lath_arrow_field){.name = lath_bytes_of(stored->field->name),
                               .nullable = stored->field->nullable,
                               .type = arrow_type_of(&field->type),
                               .children = children,
@@ -246,7 +245,7 @@ lath_status lath_arrow_schema_describe(const lath_field *root, const lath_pq_sch
     lath_key_value *pairs = copy_metadata(&c, root, true, count);
     if (!pairs) return lath_fail_memory(err);
     lath_key_value *own = &pairs[(*count)++];
-    own->key = bytes_of(SCHEMA_KEY);
+    own->key = lath_bytes_of(SCHEMA_KEY);
     *metadata = pairs;
     return lath_arrow_message_write(&schema, arena, &own->value, err);
 }

@@ -36,8 +36,6 @@ typedef struct short_text {
     char text[48];
 } short_text;
 
-static lath_bytes bytes_of(const char *text) { return (lath_bytes){(const uint8_t *)text, strlen(text)}; }
-
 static void put_bytes(page *p, const void *bytes, size_t size, size_t width) {
     if (p->status == LATH_OK) p->status = lath_buffer_append(&p->text, bytes, size, p->err);
     p->at += width;
@@ -112,14 +110,14 @@ static void put_rounded(page *p, const char *label, double value) {
     bool keeps_whole_part = fabs(value) >= 1e5 && fabs(value) < 1e16;
     if (keeps_whole_part) (void)snprintf(text, sizeof text, "%.1f", value);
     else (void)snprintf(text, sizeof text, "%.*g", SHOWN_DIGITS, value);
-    put_item(p, label, "", bytes_of(isnan(value) ? "NaN" : text), NULL);
+    put_item(p, label, "", lath_bytes_of(isnan(value) ? "NaN" : text), NULL);
 }
 
 static const char *mark_of(const lath_profile *profile) { return profile->is_estimated ? "~" : ""; }
 
 static void put_heading(page *p, const lath_profile *profile) {
     p->indent = 0;
-    put_item(p, "", "", bytes_of(profile->field->name), bold);
+    put_item(p, "", "", lath_bytes_of(profile->field->name), bold);
     p->indent = FIGURES_START;
     if (p->at == p->indent) move_to(p, p->at + 1);
     p->type_name.size = 0;
@@ -129,9 +127,9 @@ static void put_heading(page *p, const lath_profile *profile) {
     if (profile->nulls)
         (void)snprintf(nulls, sizeof nulls, "%s (%s)", with_commas(profile->nulls).text,
                        share_of(profile->nulls, profile->nulls + profile->count, "").text);
-    put_item(p, "nulls ", "", bytes_of(nulls), NULL);
+    put_item(p, "nulls ", "", lath_bytes_of(nulls), NULL);
     if (profile->min.data)
-        put_item(p, "distinct ", mark_of(profile), bytes_of(with_commas(profile->distinct).text), NULL);
+        put_item(p, "distinct ", mark_of(profile), lath_bytes_of(with_commas(profile->distinct).text), NULL);
     end_line(p);
 }
 
@@ -203,8 +201,8 @@ static void put_profiles(page *p, lath_profiles profiles) {
                    profiles.rows == 1 ? "" : "s", with_commas(profiles.columns).text,
                    profiles.columns == 1 ? "" : "s");
     p->indent = 0;
-    put_item(p, "", "", bytes_of(size), NULL);
-    if (has_estimates) put_item(p, "", "", bytes_of("(~ marks an estimate)"), dim);
+    put_item(p, "", "", lath_bytes_of(size), NULL);
+    if (has_estimates) put_item(p, "", "", lath_bytes_of("(~ marks an estimate)"), dim);
     end_line(p);
 }
 

@@ -1,6 +1,7 @@
 /* Turns an observer's measure and census into the figures of a profile. */
 #include "query/observer.h"
 
+#include "base/utf8.h"
 #include "text/format.h"
 
 enum { MIN_SIGHTINGS = 10 }; /* a value that a sample has less often is not known to be common */
@@ -53,7 +54,7 @@ static lath_status spell_value(describer *d, lath_value value, lath_bytes *out, 
 static lath_status spell_start(describer *d, const uint8_t *bytes, lath_bytes *out, lath_error *err) {
     bool is_string = d->type->id == LATH_TYPE_STRING;
     size_t size = LATH_SAMPLED_BYTES - 1;
-    while (is_string && size && (bytes[size] & 0xC0) == 0x80) size--;
+    while (is_string && size && lath_utf8_continues(bytes[size])) size--;
     LATH_TRY(start_value(d, (lath_type){.id = is_string ? LATH_TYPE_STRING : LATH_TYPE_BINARY}, err));
     LATH_TRY(lath_builder_append_text(&d->builder, bytes, size, err));
     return spell(d, "…", out, err);

@@ -72,14 +72,11 @@ static lath_status keep(lath_sample *sample, lath_ordered values, size_t count, 
                         : keep_bytes(sample, values, count, most, err);
 }
 
-/* A bit for each of 64 heights that reaches the floor. Adding 128 - floor to a byte sets its top bit if so,
- * and the multiplication gathers eight such bits. */
+/* A bit for each of 64 heights that reaches the floor. Adding 128 - floor then sets a byte's top bit. */
 static uint64_t high_rows(const uint8_t *heights, unsigned floor) {
     uint64_t rows = 0;
-    for (size_t at = 0; at < 64; at += 8) {
-        uint64_t high = (lath_load64(heights + at) + EACH_BYTE * (128 - floor)) >> 7 & EACH_BYTE;
-        rows |= (high * UINT64_C(0x0102040810204080)) >> 56 << at;
-    }
+    for (size_t at = 0; at < 64; at += 8)
+        rows |= lath_top_bits(lath_load64(heights + at) + EACH_BYTE * (128 - floor)) << at;
     return rows;
 }
 

@@ -287,7 +287,7 @@ static lath_status add_bytes(const addends *in, lath_error *err) {
     int64_t *cells = (int64_t *)tally->cells[0].data;
     for (size_t row = 0; row < in->count; row++) {
         lath_span span = in->values.spans[row];
-        lath_bytes value = {in->values.bytes + span.start, span.end - span.start};
+        lath_bytes value = lath_span_bytes(in->values.bytes, span);
         size_t group = group_of(in, row);
         bool first = !cells[group * lath_cell_words(in->keep) + LATH_CELL_COUNT]++;
         if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));

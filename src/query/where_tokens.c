@@ -88,7 +88,7 @@ static int cells_of(const char *text) {
 void lath_where_point(const char *expression, const char *at, lath_error *err) {
     enum { BEFORE = 44, AFTER = 26 }; /* bytes, so that the line fits a terminal */
     const char *first = at - LATH_MIN(at - expression, BEFORE);
-    while (first < at && (*first & 0xC0) == 0x80) first++;
+    while (first < at && lath_utf8_continues(*first)) first++;
     char line[(BEFORE + AFTER) * LATH_MAX_ESCAPE] = "";
     if (first > expression) memcpy(line, "...", sizeof "...");
     append_printable(line, first, at);

@@ -55,8 +55,8 @@ static lath_status append_cells(const table_sink *sink, lath_text_worker *worker
                 kind = LATH_CELL_WHOLE;
                 span.end = span.start;
             }
-            LATH_TRY(lath_table_cell_append(out, (lath_bytes){text + span.start, span.end - span.start}, kind,
-                                            sink->options.width, err));
+            LATH_TRY(
+                lath_table_cell_append(out, lath_span_bytes(text, span), kind, sink->options.width, err));
         }
     }
     return LATH_OK;

@@ -1,6 +1,7 @@
 /* The import of values of a fixed width, and of text. */
 #include "column/arrow/foreign_rows.h"
 
+#include "base/utf8.h"
 #include "column/checks.h"
 #include "kernels/utf8.h"
 #include <inttypes.h>
@@ -168,7 +169,7 @@ static bool is_all_utf8(const lath_column *column) {
     uint32_t size = offsets[column->length];
     bool cuts = false;
     for (size_t i = 1; i < column->length && offsets[i] < size; i++)
-        cuts |= (column->bytes[offsets[i]] & 0xC0) == 0x80;
+        cuts |= lath_utf8_continues(column->bytes[offsets[i]]);
     return !cuts && lath_utf8()->is_valid(column->bytes, size);
 }
 

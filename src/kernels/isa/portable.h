@@ -10,12 +10,6 @@ LATH_INLINE uint64_t lath_swar_zeros(uint64_t word) {
     return ~(((word & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x7F)) | word) & LATH_EACH_BYTE(0x80);
 }
 
-/* Gathers the top bits of eight bytes. The multiplier moves bit 8i to bit 56 + i, and no two products meet.
- */
-LATH_INLINE uint64_t lath_swar_top_bits(uint64_t word) {
-    return (word >> 7 & LATH_EACH_BYTE(1)) * UINT64_C(0x0102040810204080) >> 56;
-}
-
 /* 64 bytes. Tests on a block give a mask with one bit for each byte. */
 typedef struct lath_block {
     uint64_t words[8];
@@ -30,7 +24,7 @@ LATH_INLINE lath_block lath_block_load(const uint8_t *from) {
 LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     uint64_t mask = 0;
     for (int i = 0; i < 8; i++)
-        mask |= lath_swar_top_bits(lath_swar_zeros(block.words[i] ^ LATH_EACH_BYTE(byte))) << 8 * i;
+        mask |= lath_top_bits(lath_swar_zeros(block.words[i] ^ LATH_EACH_BYTE(byte))) << 8 * i;
     return mask;
 }
 

@@ -1,5 +1,6 @@
 #include "parquet/read/decoder.h"
 
+#include "base/utf8.h"
 #include "kernels/rearrange.h"
 #include "kernels/utf8.h"
 #include "parquet/read/alp.h"
@@ -86,7 +87,7 @@ static lath_status check_utf8(const lath_column *text, size_t size, lath_error *
     /* Where nothing separates the values, a character could straddle two. */
     if (text->form == LATH_FORM_ARROW)
         for (size_t i = 0; i < text->length && bounds[i] < size; i++)
-            valid &= (text->bytes[bounds[i]] & 0xC0) != 0x80;
+            valid &= !lath_utf8_continues(text->bytes[bounds[i]]);
     for (size_t i = 0; !valid && i < text->length; i++) {
         lath_bytes value = lath_column_text(text, i);
         if (!lath_utf8()->is_valid(value.data, value.size))

@@ -23,11 +23,6 @@ typedef struct lath_pq_decoder {
     lath_buffer bounds; /* of the text that was last read */
 } lath_pq_decoder;
 
-/* A boolean is decoded to a byte. */
-static inline size_t lath_pq_decoded_width(const lath_pq_leaf *leaf) {
-    return leaf->physical == LATH_PQ_BOOLEAN ? 1 : leaf->width;
-}
-
 /* Its members up to `space` must be set. The previous value of DELTA_BYTE_ARRAY is kept. */
 void lath_pq_decoder_reset(lath_pq_decoder *decoder, int32_t encoding, uint8_t *bytes, size_t size,
                            bool is_shared);

@@ -1,5 +1,7 @@
 #include "parquet/write/bounds.h"
 
+#include "base/utf8.h"
+
 /* Numbers */
 
 static int64_t infinity_of_width(size_t width) {
@@ -78,8 +80,6 @@ LATH_INLINE void extend(text_extent *extent, lath_bytes text) {
     }
 }
 
-static bool continues_character(uint8_t byte) { return (byte & 0xC0) == 0x80; }
-
 static lath_bound text_bound(lath_bytes text, size_t size) {
     lath_bound bound = {.size = (uint8_t)size, .is_exact = size == text.size};
     memcpy(bound.bytes, text.data, size);
@@ -88,7 +88,7 @@ static lath_bound text_bound(lath_bytes text, size_t size) {
 
 static lath_bound shortened_min(lath_bytes text, bool is_utf8) {
     size_t size = LATH_MIN(text.size, (size_t)LATH_MAX_BOUND);
-    while (is_utf8 && size && size < text.size && continues_character(text.data[size])) size--;
+    while (is_utf8 && size && size < text.size && lath_utf8_continues(text.data[size])) size--;
     return text_bound(text, size);
 }
 
@@ -98,7 +98,7 @@ static bool shortened_max(lath_bytes text, bool is_utf8, lath_bound *out) {
     for (; !out->is_exact && out->size; out->size--) {
         uint8_t *last = &out->bytes[out->size - 1];
         bool can_rise =
-            is_utf8 ? (*last & 0x7F) != 0x7F && *last < 0xBF && !continues_character(text.data[out->size])
+            is_utf8 ? (*last & 0x7F) != 0x7F && *last < 0xBF && !lath_utf8_continues(text.data[out->size])
                     : *last < 0xFF;
         if (!can_rise) continue;
         ++*last;
