@@ -15,7 +15,7 @@ set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx5
 # Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
 set(kernel_flags $<$<C_COMPILER_ID:GNU>:-fira-loop-pressure>)
 
-add_library(lath_dispatch OBJECT src/kernels/isa/dispatch.c)
+add_library(lath_dispatch OBJECT src/kernels/isa/dispatch.c src/kernels/isa/bit_lists.c)
 target_include_directories(lath_dispatch PRIVATE include src)
 set(LATH_KERNEL_OBJECTS $<TARGET_OBJECTS:lath_dispatch>)
 

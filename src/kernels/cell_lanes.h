@@ -29,9 +29,9 @@ LATH_INLINE lath_u64v lath_words_at_ends(const uint8_t *text, const lath_span *s
 enum { LATH_HEADS_AHEAD = 32 };
 
 LATH_INLINE void lath_fetch_heads(const lath_cells *cells, size_t first, size_t count, uint64_t *out) {
-    for (size_t i = first; i < first + count && i < cells->count; i += LATH_LANES)
-        for (size_t k = i; k < i + LATH_LANES; k++)
-            out[k] = lath_scalar(lath_load64(cells->text + cells->spans[k].start));
+    for (size_t i = 0; i < count && first + i < cells->count; i += LATH_LANES)
+        for (size_t k = 0; k < LATH_LANES; k++)
+            out[first + i + k] = lath_scalar(lath_load64(cells->text + cells->spans[first + i + k].start));
 }
 
 /* The heads of the vector at `first`, after lath_fetch_heads() of the first LATH_HEADS_AHEAD cells. */

@@ -22,12 +22,6 @@ typedef struct recipe {
     unsigned scale, places;
 } recipe;
 
-/* Clears the bytes of word `w`, counted from the cell's end, that lie before the cell. */
-LATH_INLINE lath_u64v keep_cell(lath_u64v word, lath_u64v length, int w) {
-    lath_u64v before = lath_max((uint64_t)(64 * (w + 1)) - 8 * length, lath_splat(0), 4);
-    return word & (lath_u64v)((lath_i64v)before < 64) & lath_splat(UINT64_MAX) << (before & 63);
-}
-
 /* Removes the first mark by moving the digits before it one byte on; a second one stays, and fails as a
  * digit. Returns all ones where there was a mark. The first byte is on the left:
  *   cell      . . . - 1 2 . 3
@@ -65,10 +59,11 @@ LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans,
     lath_u64v length = lath_cell_lengths(spans), digits[MAX_WORDS], strays = {0}, found = {0};
     head ^= LATH_EACH_BYTE('0');
     n.negative = (lath_u64v)((head & 0xFF) == ('-' ^ '0'));
-    if (r.words == 1) digits[0] = (head & ~(n.negative & 0xFF)) << (-(8 * length) & 63);
+    if (r.words == 1) digits[0] = (head & ~(n.negative & 0xFF)) << (-(length << 3) & 63);
     length += n.negative; /* the sign now counts among the bytes before the cell */
     for (int w = 0; r.words > 1 && w < r.words; w++)
-        digits[w] = keep_cell(lath_words_at_ends(text - 8 * (w + 1), spans) ^ LATH_EACH_BYTE('0'), length, w);
+        digits[w] = (lath_words_at_ends(text - 8 * (w + 1), spans) ^ LATH_EACH_BYTE('0')) &
+                    lath_last_bytes(length, 8 * (unsigned)w);
 
     if (r.has_fixed_places) {
         strays = close_fixed_gap(digits, r);
@@ -103,18 +98,6 @@ LATH_INLINE lath_f64v as_double(lath_u64v lanes) {
 
 LATH_INLINE lath_u64v as_integer(lath_f64v lanes) { return (lath_u64v)(lanes + 0x1p52) & lath_low_bits(52); }
 
-/* Exact up to 10^22. `exponent` has at most `bits` bits. */
-LATH_INLINE lath_f64v power_of_ten(lath_u64v exponent, int bits) {
-    static const double squares[] = {1e1, 1e2, 1e4, 1e8, 1e16};
-    const lath_f64v one = (lath_f64v){0} + 1;
-    lath_f64v power = one;
-    for (int bit = 0; bit < bits; bit++) {
-        lath_u64v is_set = (lath_u64v)((exponent & 1U << bit) != 0);
-        power *= (lath_f64v)lath_select(is_set, (lath_u64v)(one * squares[bit]), (lath_u64v)one);
-    }
-    return power;
-}
-
 LATH_INLINE lath_u64v to_integers(number_lanes *n, int words) {
     if (words == MAX_WORDS) n->flaws |= 921 - n->parts[2];
     return (magnitude(n, words) ^ n->negative) - n->negative;
@@ -124,14 +107,14 @@ LATH_INLINE lath_u64v to_scaled(number_lanes *n, recipe r) {
     lath_u64v value = magnitude(n, r.words), missing = r.scale - n->places;
     if (!r.has_fixed_places) {
         n->flaws |= missing | ((uint64_t)EXACT_DIGITS - r.scale - n->whole_digits);
-        value = as_integer(as_double(value & lath_low_bits(52)) * power_of_ten(missing, 4));
+        value = as_integer(as_double(value & lath_low_bits(52)) * lath_power_of_ten(missing, 4));
     }
     return (value ^ n->negative) - n->negative;
 }
 
 /* Up to 15 digits, both sides of the division are exact, so it rounds correctly. */
 LATH_INLINE lath_f64v to_doubles(const number_lanes *n, int words) {
-    return as_double(magnitude(n, words)) / power_of_ten(n->places, 2 + words);
+    return as_double(magnitude(n, words)) / lath_power_of_ten(n->places, 2 + words);
 }
 
 /* 17 digits are too many for a double, so they are held as the sum of two. A first quotient is corrected
@@ -141,7 +124,7 @@ LATH_INLINE lath_f64v to_long_doubles(number_lanes *n) {
     lath_f64v upper = as_double(lath_mul32(n->parts[2], lath_splat(WORD_VALUE)) + n->parts[1]);
     lath_f64v high = upper * word_value,
               low = lath_product_error(upper, word_value, high) + as_double(n->parts[0]);
-    lath_f64v power = power_of_ten(n->places, 5), inverse = 1 / power;
+    lath_f64v power = lath_power_of_ten(n->places, 5), inverse = 1 / power;
 
     lath_f64v guess = (high + low) * inverse, product = guess * power;
     lath_f64v remainder = high - product + low - lath_product_error(guess, power, product);
@@ -178,8 +161,8 @@ LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, ui
         else if (LATH_UNLIKELY(lath_lane_bits(flagged))) break;
         lath_u64v fits = (lath_u64v)((lath_i64v)(r.has_fixed_places ? n.whole_digits - 1 : n.flaws) >= 0);
         lath_store(out + i, values & fits);
-        whole_digits = lath_max(whole_digits, n.whole_digits & fits, 4);
-        if (!r.has_fixed_places) places = lath_max(places, n.places & fits, 4);
+        whole_digits = lath_max_low(whole_digits, n.whole_digits & fits);
+        if (!r.has_fixed_places) places = lath_max_low(places, n.places & fits);
         if (r.to == INTEGERS && r.words > 1)
             beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, r.words)) & fits;
     }

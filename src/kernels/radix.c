@@ -50,17 +50,6 @@ static bool split_short_doubles(const double *values, size_t count, lath_numbers
     return !lath_lane_bits(missed);
 }
 
-/* Exact up to 10^22. */
-LATH_INLINE lath_f64v power_of_ten(lath_u64v exponent) {
-    static const double squares[] = {1e1, 1e2, 1e4, 1e8, 1e16};
-    const lath_f64v one = (lath_f64v){0} + 1;
-    lath_f64v power = one;
-    for (size_t bit = 0; bit < LATH_COUNT_OF(squares); bit++)
-        power *= (lath_f64v)lath_select(0 - (exponent >> bit & 1), (lath_u64v)(one * squares[bit]),
-                                        (lath_u64v)one);
-    return power;
-}
-
 /* Of numbers below 2^57. They are first folded into 32 bits, using that 2^28 ends in 6. */
 LATH_INLINE lath_u64v last_digit(lath_u64v values) {
     lath_u64v folded = lath_mul32(values >> 28, lath_splat(6)) + (values & lath_low_bits(28));
@@ -72,7 +61,7 @@ LATH_INLINE lath_u64v last_digit(lath_u64v values) {
  * ten, if there is one, else the nearest integer. In this range every step is exact in doubles, and no bound
  * is a multiple of ten. */
 LATH_INLINE lath_u64v shortest_digits(lath_f64v size, lath_u64v places) {
-    lath_f64v scale = power_of_ten(places), rounded = size * scale; /* an integer, at least 2^52 */
+    lath_f64v scale = lath_power_of_ten(places, 5), rounded = size * scale; /* an integer, at least 2^52 */
     lath_f64v reach = (lath_f64v)((lath_u64v)size & ~FRACTION_BITS) * 0x1p-53 * scale;
     lath_u64v bits = (lath_u64v)rounded;
     lath_u64v whole = ((bits & FRACTION_BITS) + FRACTION_BITS + 1) << (((bits >> 52) - 1075) & 7);

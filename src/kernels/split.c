@@ -226,8 +226,8 @@ static lath_cell_sizes measure(const lath_span *spans, size_t count) {
         lath_u64v a = lath_load(spans + i), b = lath_load(spans + i + LATH_LANES);
         a = (a >> 32) - a;
         b = (b >> 32) - b;
-        longest = lath_max(longest, lath_max(a, b, 4), 4);
-        shortest = lath_min(shortest, lath_min(a, b, 4), 4);
+        longest = lath_max_low(longest, lath_max_low(a, b));
+        shortest = lath_min_low(shortest, lath_min_low(a, b));
     }
     lath_cell_sizes sizes = {lath_largest_lane(longest), lath_lane_bits((shortest & UINT32_MAX) - 1) != 0};
     for (; i < count; i++) {

@@ -9,11 +9,8 @@ enum { CHUNK = 256, LOOK_BACK = 3 };
 /* The longest characters that a check allows. Simpler checks are cheaper. */
 typedef enum reach { ASCII, TWO_BYTES, ANY_LENGTH } reach;
 
-LATH_INLINE lath_u64v is_lead(lath_u64v bytes) { return bytes & bytes << 1; }
+LATH_INLINE lath_u64v is_lead(lath_u64v bytes) { return lath_bytes_from(bytes, 0xC0); }
 LATH_INLINE lath_u64v is_continuation(lath_u64v bytes) { return bytes & ~(bytes << 1); }
-LATH_INLINE lath_u64v any_of(lath_u64v bytes, uint8_t low_bits) {
-    return (bytes & LATH_EACH_BYTE(low_bits)) + LATH_EACH_BYTE(0x7F);
-}
 
 /* A lead byte says where continuation bytes must stand, and they must stand nowhere else:
  *   text           a C3 A9 E2 82 AC
@@ -23,18 +20,18 @@ LATH_INLINE lath_u64v any_of(lath_u64v bytes, uint8_t low_bits) {
 LATH_INLINE lath_u64v faults_at(const uint8_t *text, reach allowed) {
     lath_u64v bytes = lath_load(text);
     if (allowed == ASCII) return bytes;
-    lath_u64v before = lath_load(text - 1), lead = is_lead(before), long_lead = lead & before << 2;
-    lath_u64v overlong = lead & ~any_of(before, 0x3E); /* C0 and C1 */
-    if (allowed == TWO_BYTES) return (lead ^ is_continuation(bytes)) | long_lead | overlong;
+    lath_u64v before = lath_load(text - 1), lead = is_lead(before);
+    lath_u64v overlong = lead ^ lath_bytes_from(before, 0xC2);
+    if (allowed == TWO_BYTES)
+        return (lead ^ is_continuation(bytes)) | lath_bytes_from(before, 0xE0) | overlong;
 
-    lath_u64v second = lath_load(text - 2), third = lath_load(text - 3);
-    lath_u64v expected = lead | (is_lead(second) & second << 2) | (is_lead(third) & third << 2 & third << 3);
-    lath_u64v from_a0 = bytes << 2, from_90 = from_a0 | bytes << 3;
-    lath_u64v too_small = (lath_bytes_eq(before, 0xE0) & ~from_a0) | (lath_bytes_eq(before, 0xF0) & ~from_90);
-    lath_u64v surrogate = lath_bytes_eq(before, 0xED) & from_a0;
-    lath_u64v from_f5 = before & ((before & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x100 - 0xF5));
-    return (expected ^ is_continuation(bytes)) | overlong | too_small | surrogate | from_f5 |
-           (lath_bytes_eq(before, 0xF4) & from_90);
+    lath_u64v expected =
+        lead | lath_bytes_from(lath_load(text - 2), 0xE0) | lath_bytes_from(lath_load(text - 3), 0xF0);
+    /* Four leads allow only part of the second bytes: the rest are too small, surrogates or too large. */
+    lath_u64v from_a0 = lath_bytes_from(bytes, 0xA0), from_90 = lath_bytes_from(bytes, 0x90);
+    lath_u64v out_of_range = lath_select(from_a0, lath_bytes_eq(before, 0xED), lath_bytes_eq(before, 0xE0)) |
+                             lath_select(from_90, lath_bytes_eq(before, 0xF4), lath_bytes_eq(before, 0xF0));
+    return (expected ^ is_continuation(bytes)) | overlong | out_of_range | lath_bytes_from(before, 0xF5);
 }
 
 LATH_INLINE bool passes(const uint8_t *text, size_t size, reach allowed) {

@@ -2,6 +2,7 @@
 #ifndef LATH_KERNELS_ISA_AVX2_H
 #define LATH_KERNELS_ISA_AVX2_H
 
+#include "kernels/isa/bit_lists.h"
 #include "kernels/isa/x86.h"
 
 enum { LATH_VECTOR_BYTES = 32 };
@@ -22,6 +23,35 @@ LATH_INLINE uint64_t lath_join_top_bits(__m256i low, __m256i high) {
 
 LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_join_top_bits((__m256i)(block.low == byte), (__m256i)(block.high == byte));
+}
+
+/* Keeps a vector in its register. GCC would otherwise build each sum of constants anew. */
+LATH_INLINE __m256i lath_held(__m256i vector) {
+    __asm__("" : "+x"(vector));
+    return vector;
+}
+
+#define LATH_HAS_STORE_POSITIONS
+/* A list for each byte of the mask. PEXT would be shorter, but takes hundreds of cycles before Zen 3. */
+LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    enum { FEW = 4 };
+    if (__builtin_popcountll(mask) <= FEW) {
+        lath_store_next_positions(out, mask, base, FEW);
+        return;
+    }
+    __m256i bases = _mm256_set1_epi32((int)base), eight = lath_held(_mm256_set1_epi32(8));
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++, mask >>= 8) {
+        __m256i numbers = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lath_bit_lists[mask & 0xFF]));
+        _mm256_storeu_si256((__m256i *)out, _mm256_add_epi32(numbers, bases));
+        out += __builtin_popcountll(mask & 0xFF);
+        bases = lath_held(_mm256_add_epi32(bases, eight));
+    }
+}
+
+#define LATH_HAS_BYTES_FROM
+LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
+    return (lath_u64v)_mm256_subs_epu8((__m256i)bytes, _mm256_set1_epi8((char)(least - 0x80)));
 }
 
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
@@ -47,6 +77,31 @@ LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
 #define LATH_HAS_PRODUCT_ERROR
 LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
     return _mm256_fmsub_pd(a, b, product);
+}
+
+#define LATH_HAS_POWER_OF_TEN
+/* The doubles 1 to 10^7 have no bits in their low halves, so one vector holds all eight. */
+LATH_INLINE lath_f64v lath_power_of_ten(lath_u64v exponent, int bits) {
+    const lath_u32v high_halves = {0x3FF00000, 0x40240000, 0x40590000, 0x408F4000,
+                                   0x40C38800, 0x40F86A00, 0x412E8480, 0x416312D0};
+    lath_f64v power =
+        (lath_f64v)((lath_u64v)_mm256_permutevar8x32_epi32((__m256i)high_halves, (__m256i)exponent) << 32);
+    if (bits <= 3) return power;
+    lath_u64v halves = (lath_u64v)_mm256_shuffle_epi32((__m256i)(exponent >> 3 << 1), 0xA0) | UINT64_C(1)
+                                                                                                  << 32;
+    return power *
+           (lath_f64v)_mm256_permutevar8x32_epi32((__m256i)(lath_f64v){1, 1e8, 1e16}, (__m256i)halves);
+}
+
+#define LATH_HAS_MIN_MAX
+LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)_mm256_min_epi32((__m256i)a, (__m256i)b)
+                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), a, b);
+}
+
+LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)_mm256_max_epi32((__m256i)a, (__m256i)b)
+                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
 }
 
 /* Sums within each 16-byte half, then adds the low half's total to the high half. */

@@ -73,6 +73,25 @@ LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v pro
     return _mm512_fmsub_pd(a, b, product);
 }
 
+#define LATH_HAS_BYTES_FROM
+LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
+    return (lath_u64v)_mm512_subs_epu8((__m512i)bytes, _mm512_set1_epi8((char)(least - 0x80)));
+}
+
+#define LATH_HAS_LAST_BYTES
+/* The subtraction stops at zero, and a shift by 64 or more leaves nothing. */
+LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, unsigned after) {
+    __m512i before = _mm512_subs_epu16((__m512i)lath_splat(64 + 8 * after), (__m512i)(count << 3));
+    return (lath_u64v)_mm512_sllv_epi64(_mm512_set1_epi64(-1), before);
+}
+
+#define LATH_HAS_POWER_OF_TEN
+LATH_INLINE lath_f64v lath_power_of_ten(lath_u64v exponent, int bits) {
+    const lath_f64v ones = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}, eights = {1, 1e8, 1e16};
+    lath_f64v power = _mm512_permutexvar_pd((__m512i)exponent, ones);
+    return bits <= 3 ? power : power * _mm512_permutexvar_pd((__m512i)(exponent >> 3), eights);
+}
+
 #define LATH_HAS_MIN_MAX
 LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
     return (lath_u64v)(lane_size == 4 ? _mm512_min_epi32((__m512i)a, (__m512i)b)

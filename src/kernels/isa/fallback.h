@@ -27,15 +27,9 @@ LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uin
  * Whole groups are stored whatever the count, because a loop over bits would end on a mispredicted branch. */
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     enum { GROUP = 6 };
-    for (int stored = 0; stored < 60; stored += GROUP, out += GROUP) {
-        for (int i = 0; i < GROUP; i++, mask &= mask - 1) {
-            uint32_t position = base + (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
-            __asm__("" : "+r"(position)); /* gathering these into a vector costs more than storing each */
-            out[i] = position;
-        }
-        if (!mask) return;
-    }
-    for (; mask; mask &= mask - 1) *out++ = base + (uint32_t)__builtin_ctzll(mask);
+    for (int stored = 0; stored < 60; stored += GROUP, out += GROUP)
+        if (!(mask = lath_store_next_positions(out, mask, base, GROUP))) return;
+    lath_store_next_positions(out, mask, base, 4);
 }
 #endif
 
@@ -66,6 +60,48 @@ LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
 }
 #endif
 
+#ifndef LATH_HAS_MIN_MAX_LOW
+/* Of the signed low halves of 64-bit lanes. The high halves become arbitrary. */
+LATH_INLINE lath_u64v lath_min_low(lath_u64v a, lath_u64v b) { return lath_min(a, b, 4); }
+LATH_INLINE lath_u64v lath_max_low(lath_u64v a, lath_u64v b) { return lath_max(a, b, 4); }
+#endif
+
+#ifndef LATH_HAS_LAST_BYTES
+/* Marks with 0xFF those bytes of a word that are among the last `count` of a text, when `after` more bytes
+ * follow the word. `count` is below 32, or the result is arbitrary; `after` is 0, 8 or 16. */
+LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, unsigned after) {
+    lath_u64v half = lath_mul32(count, lath_splat(0x01010101));
+    lath_u64v distances = lath_splat(UINT64_C(0x0001020304050607) + LATH_EACH_BYTE(after));
+    return (lath_u64v)((lath_i8v)(half | half << 32) > (lath_i8v)distances);
+}
+#endif
+
+#ifndef LATH_HAS_POWER_OF_TEN
+/* Exact if the exponent is at most 22 and has at most `bits` bits, and otherwise arbitrary. */
+LATH_INLINE lath_f64v lath_power_of_ten(lath_u64v exponent, int bits) {
+    static const double powers[32] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                      1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const lath_f64v one = (lath_f64v){0} + 1;
+    lath_f64v power = one;
+    if (LATH_LANES <= 2) { /* few loads cost less than the products */
+        for (int lane = 0; lane < LATH_LANES; lane++) power[lane] = powers[exponent[lane] % 32];
+        return power;
+    }
+    for (int bit = 0; bit < bits; bit++) {
+        lath_u64v is_set = (lath_u64v)((exponent & 1U << bit) != 0);
+        power *= (lath_f64v)lath_select(is_set, (lath_u64v)(one * powers[1 << bit]), (lath_u64v)one);
+    }
+    return power;
+}
+#endif
+
+#ifndef LATH_HAS_BYTES_FROM
+/* Sets the top bit of each byte that is at least `least`, itself above 0x7F. The other bits are arbitrary. */
+LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
+    return bytes & ((bytes & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x100 - least));
+}
+#endif
+
 #ifndef LATH_HAS_EXPAND
 /* Fills 64 bytes with items of `size` bytes, 1, 4 or 8: the next of `from` where the mask has a one, else
  * zero. The mask has no spare ones. `from` may overlap `out` from below. */
@@ -89,7 +125,9 @@ LATH_INLINE void lath_expand(uint8_t *out, const uint8_t *from, uint64_t mask, s
 #ifndef LATH_HAS_SMALL_LOOKUP
 /* Fills 64 bytes with items of `size` bytes, 4 or 8, from a table of 128. Indices wrap around. */
 LATH_INLINE void lath_small_lookup(uint8_t *out, const uint8_t *table, const uint32_t *indices, size_t size) {
-    for (size_t i = 0; i < 64 / size; i++) memcpy(out + i * size, table + indices[i] * size % 128, size);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 64 / size; i++)
+        memcpy(out + i * size, table + lath_scalar(indices[i] % (128 / size)) * size, size);
 }
 #endif
 

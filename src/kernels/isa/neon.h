@@ -4,6 +4,8 @@
 
 #include <arm_neon.h>
 
+#include "kernels/isa/bit_lists.h"
+
 enum { LATH_VECTOR_BYTES = 16 };
 #include "kernels/isa/vector.h"
 
@@ -25,11 +27,38 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
                            vceqq_u8(block.val[2], bytes), vceqq_u8(block.val[3], bytes));
 }
 
+#define LATH_HAS_STORE_POSITIONS
+/* A list for each byte of the mask. The product's bytes say how far into `out` each list goes. */
+LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    enum { FEW = 4 };
+    if (__builtin_popcountll(mask) <= FEW) {
+        lath_store_next_positions(out, mask, base, FEW);
+        return;
+    }
+    uint64_t counts = vget_lane_u64(vreinterpret_u64_u8(vcnt_u8(vcreate_u8(mask))), 0);
+    uint64_t offsets = counts * (LATH_EACH_BYTE(sizeof *out) << 8);
+    uint32x4_t bases = vdupq_n_u32(base);
+#pragma GCC unroll 8
+    for (int i = 0; i < 64; i += 8) {
+        uint16x8_t numbers = vaddl_u8(vld1_u8(lath_bit_lists[mask >> i & 0xFF]), vdup_n_u8((uint8_t)i));
+        uint32x4x2_t positions = {{vaddw_u16(bases, vget_low_u16(numbers)), vaddw_high_u16(bases, numbers)}};
+        vst1q_u32_x2((uint32_t *)((uint8_t *)out + (offsets >> i & 0xFF)), positions);
+    }
+}
+
+#define LATH_HAS_BYTES_FROM
+LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
+    return (lath_u64v)((lath_u8v)bytes >= least);
+}
+
 LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
     return (lath_u64v)((lath_u8v)lanes == byte);
 }
 
-LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return lanes[0] >> 63 | lanes[1] >> 63 << 1; }
+/* Adding across the vector leaves one word to move to a general register, and such moves are slow. */
+LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) {
+    return vaddvq_u64((uint64x2_t)((lath_u64v)((lath_i64v)lanes < 0) & (lath_u64v){1, 2}));
+}
 
 LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
     return (lath_u64v)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
@@ -48,6 +77,17 @@ LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
 #define LATH_HAS_PRODUCT_ERROR
 LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
     return (lath_f64v)vfmaq_f64((float64x2_t)-product, (float64x2_t)a, (float64x2_t)b);
+}
+
+#define LATH_HAS_MIN_MAX
+LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)vminq_s32((int32x4_t)a, (int32x4_t)b)
+                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), a, b);
+}
+
+LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)vmaxq_s32((int32x4_t)a, (int32x4_t)b)
+                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
 }
 
 LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {

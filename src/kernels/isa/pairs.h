@@ -30,14 +30,14 @@ LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) 
     return (lath_pairs){(lath_u64v)_mm256_unpacklo_epi64(even, odd),
                         (lath_u64v)_mm256_unpackhi_epi64(even, odd)};
 }
+#elif defined(LATH_KERNELS_ISA_NEON_H)
+LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
+    uint64x2_t first = (uint64x2_t)lath_load(places[0]), second = (uint64x2_t)lath_load(places[1]);
+    return (lath_pairs){(lath_u64v)vzip1q_u64(first, second), (lath_u64v)vzip2q_u64(first, second)};
+}
 #else
 LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
-    uint64_t low[LATH_LANES], high[LATH_LANES];
-    for (int lane = 0; lane < LATH_LANES; lane++) {
-        low[lane] = lath_load64(places[lane]);
-        high[lane] = lath_load64(places[lane] + 8);
-    }
-    return (lath_pairs){lath_load(low), lath_load(high)};
+    return (lath_pairs){lath_load(places[0]), lath_load(places[0] + 8)};
 }
 #endif
 
@@ -51,12 +51,6 @@ LATH_INLINE uint64_t lath_sum_lanes(lath_u64v lanes) {
     for (int lane = 0; lane < LATH_LANES; lane++) sum += lanes[lane];
     return sum;
 #endif
-}
-
-/* Keeps a word out of the vectoriser's hands, which would load several at once only to pick them apart. */
-LATH_INLINE size_t lath_scalar(size_t word) {
-    __asm__("" : "+r"(word));
-    return word;
 }
 
 #endif

@@ -10,22 +10,54 @@ LATH_INLINE uint64_t lath_swar_zeros(uint64_t word) {
     return ~(((word & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x7F)) | word) & LATH_EACH_BYTE(0x80);
 }
 
+/* Two words at once where the processor has vectors; elsewhere the compiler takes them in turn. */
+typedef uint64_t lath_two_words __attribute__((vector_size(16)));
+
 /* 64 bytes. Tests on a block give a mask with one bit for each byte. */
 typedef struct lath_block {
-    uint64_t words[8];
+    lath_two_words parts[4];
 } lath_block;
 
 LATH_INLINE lath_block lath_block_load(const uint8_t *from) {
     lath_block block;
-    memcpy(&block, from, sizeof block);
+    for (size_t i = 0; i < 4; i++) memcpy(&block.parts[i], from + 16 * i, 16);
     return block;
 }
 
+/* Exchanges the bits of `mask` with those `distance` above them. */
+LATH_INLINE uint64_t lath_swap_bits(uint64_t word, uint64_t mask, int distance) {
+    uint64_t differing = (word ^ word >> distance) & mask;
+    return word ^ differing ^ differing << distance;
+}
+
+/* Byte j of word i leaves its answer in bit 8j + i, and a transposition moves that to bit 8i + j. */
 LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
-    uint64_t mask = 0;
-    for (int i = 0; i < 8; i++)
-        mask |= lath_top_bits(lath_swar_zeros(block.words[i] ^ LATH_EACH_BYTE(byte))) << 8 * i;
-    return mask;
+    lath_two_words others = {0};
+    for (size_t i = 0; i < 4; i++) {
+        lath_two_words words = block.parts[i] ^ LATH_EACH_BYTE(byte);
+        others = others >> 2 |
+                 ((((words & LATH_EACH_BYTE(0x7F)) + LATH_EACH_BYTE(0x7F)) | words) & LATH_EACH_BYTE(0x80));
+    }
+    uint64_t mask = ~(others[0] >> 1 | others[1]);
+    mask = lath_swap_bits(mask, UINT64_C(0x00AA00AA00AA00AA), 7);
+    mask = lath_swap_bits(mask, UINT64_C(0x0000CCCC0000CCCC), 14);
+    return lath_swap_bits(mask, UINT64_C(0x00000000F0F0F0F0), 28);
+}
+
+#define LATH_HAS_ANY
+/* Only a zero byte starts a borrow, so no top bit turns on unless there is one. */
+LATH_INLINE lath_two_words lath_swar_borrows(lath_two_words words) {
+    return (words - LATH_EACH_BYTE(1)) & ~words;
+}
+
+LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
+    lath_two_words found = {0}, words;
+    for (size_t at = 0; at < 64 * blocks; at += sizeof words) {
+        memcpy(&words, from + at, sizeof words);
+        found |= lath_swar_borrows(words ^ LATH_EACH_BYTE(a)) | lath_swar_borrows(words ^ LATH_EACH_BYTE(b)) |
+                 lath_swar_borrows(words ^ LATH_EACH_BYTE(c));
+    }
+    return (found[0] | found[1]) & LATH_EACH_BYTE(0x80);
 }
 
 /* Turns bytes that equal `byte` into 0xFF, and the others into 0. */
@@ -48,6 +80,21 @@ LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
     lath_u64v pairs = digits * (1 + (10 << 8)) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
     lath_u64v fours = pairs * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
     return fours * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+#define LATH_HAS_MIN_MAX_LOW
+LATH_INLINE lath_u64v lath_min_low(lath_u64v a, lath_u64v b) {
+    return (lath_u64v){(uint32_t)LATH_MIN((int32_t)a[0], (int32_t)b[0])};
+}
+
+LATH_INLINE lath_u64v lath_max_low(lath_u64v a, lath_u64v b) {
+    return (lath_u64v){(uint32_t)LATH_MAX((int32_t)a[0], (int32_t)b[0])};
+}
+
+#define LATH_HAS_LAST_BYTES
+LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, unsigned after) {
+    static const int64_t edge[] = {0, 0, 0, -1, -1, -1, -1};
+    return lath_load((const uint8_t *)edge + 16 - after + count[0] % 32);
 }
 
 /* Running sums across lanes of `lane_size` bytes, 4 or 8. */
