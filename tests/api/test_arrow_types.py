@@ -233,8 +233,8 @@ def int32s(*numbers):
 @pytest.mark.parametrize(
     ("array", "words"),
     [
-        (pa.array([b"ok", b"\xff"]).view(pa.string()), r'"\\xff" is not UTF-8'),
-        (raw(pa.string(), 2, None, int32s(0, 1, 2), "é".encode()), "is not UTF-8"),
+        (pa.array([b"ok", b"\xff"]).view(pa.string()), r'"\\xff" is not valid UTF-8'),
+        (raw(pa.string(), 2, None, int32s(0, 1, 2), "é".encode()), "is not valid UTF-8"),
         (raw(pa.string(), 3, None, int32s(0, 2, 1, 2), b"ab"), "out of bounds"),
         (raw(pa.string_view(), 1, None, int32s(20, 0, 0, 1), bytes(20)), "out of bounds"),
         (raw(pa.list_(pa.int8()), 2, None, int32s(0, 9, 1), children=[pa.array([1], "i1")]), "out of bounds"),

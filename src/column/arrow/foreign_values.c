@@ -1,9 +1,7 @@
 /* The import of values of a fixed width, and of text. */
 #include "column/arrow/foreign_rows.h"
 
-#include "base/utf8.h"
 #include "column/checks.h"
-#include "kernels/utf8.h"
 #include <inttypes.h>
 
 static const uint8_t zeros[LATH_PADDING];
@@ -163,29 +161,11 @@ static lath_status gather_text(const lath_import *im, uint32_t *offsets) {
     return LATH_OK;
 }
 
-/* The values are valid if all their text is, and none starts inside a character. */
-static bool is_all_utf8(const lath_column *column) {
-    const uint32_t *offsets = column->values;
-    uint32_t size = offsets[column->length];
-    bool cuts = false;
-    for (size_t i = 1; i < column->length && offsets[i] < size; i++)
-        cuts |= lath_utf8_continues(column->bytes[offsets[i]]);
-    return !cuts && lath_utf8()->is_valid(column->bytes, size);
-}
-
-static lath_status check_utf8(const lath_import *im) {
-    if (is_all_utf8(im->out)) return LATH_OK;
-    /* The fault may lie under a null. */
-    for (size_t i = 0; i < im->picks.count; i++)
-        if (lath_column_is_valid(im->out, i))
-            LATH_TRY(lath_check_utf8(lath_column_text(im->out, i), im->err));
-    return LATH_OK;
-}
-
 lath_status lath_import_text(const lath_import *im) {
     LATH_IMPORT_ROOM(im, uint32_t, offsets, im->picks.count + 1);
     im->out->values = offsets;
     bool is_scattered = im->picks.list || im->foreign->layout == LATH_LAYOUT_VIEW;
     LATH_TRY(is_scattered ? gather_text(im, offsets) : take_text_range(im, offsets));
-    return im->foreign->field->type.id == LATH_TYPE_STRING ? check_utf8(im) : LATH_OK;
+    bool is_string = im->foreign->field->type.id == LATH_TYPE_STRING;
+    return is_string ? lath_check_utf8_column(im->out, im->err) : LATH_OK;
 }

@@ -1,8 +1,7 @@
 #include "parquet/read/decoder.h"
 
-#include "base/utf8.h"
+#include "column/checks.h"
 #include "kernels/rearrange.h"
-#include "kernels/utf8.h"
 #include "parquet/read/alp.h"
 
 enum { LENGTH_SIZE = sizeof(uint32_t), SKIP_BLOCK = 1024 };
@@ -80,22 +79,6 @@ lath_status lath_pq_decoder_start(lath_pq_decoder *d, lath_error *err) {
 }
 
 /* Text. */
-
-static lath_status check_utf8(const lath_column *text, size_t size, lath_error *err) {
-    const uint32_t *bounds = text->values;
-    bool valid = lath_utf8()->is_valid(text->bytes + bounds[0], size - bounds[0]);
-    /* Where nothing separates the values, a character could straddle two. */
-    if (text->form == LATH_FORM_ARROW)
-        for (size_t i = 0; i < text->length && bounds[i] < size; i++)
-            valid &= !lath_utf8_continues(text->bytes[bounds[i]]);
-    for (size_t i = 0; !valid && i < text->length; i++) {
-        lath_bytes value = lath_column_text(text, i);
-        if (!lath_utf8()->is_valid(value.data, value.size))
-            return lath_fail(err, LATH_CORRUPT, "the string \"%s\" is not valid UTF-8",
-                             lath_excerpt_bytes(value.data, value.size).text);
-    }
-    return LATH_OK;
-}
 
 static lath_status read_plain_text(lath_pq_decoder *d, size_t count, lath_column *out, size_t *size,
                                    lath_error *err) {
@@ -239,7 +222,7 @@ lath_status lath_pq_decode_text(lath_pq_decoder *d, size_t count, lath_column *o
     LATH_TRY(read_text(d, count, out, &size, err));
     if (d->leaf->node->field->type.id != LATH_TYPE_STRING) return LATH_OK;
     if (d->encoding == LATH_PQ_PLAIN) LATH_TRY(blank_lengths(d, out, size, err));
-    return check_utf8(out, size, err);
+    return lath_check_utf8_column(out, err);
 }
 
 /* Fixed widths. */
