@@ -57,7 +57,8 @@ struct lath_crew {
     void *watcher_context;
 };
 
-lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
+static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lath_error *err) {
+    enum { ROOMY_SLOTS_EACH = 16 };
     *out = NULL;
     lath_crew *crew = lath_alloc(1, sizeof *crew);
     if (!crew) return lath_fail_memory(err);
@@ -67,7 +68,7 @@ lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
     sched_getaffinity(0, sizeof crew->cores, &crew->cores);
     crew->workers = threads ? threads : (size_t)LATH_MAX(CPU_COUNT(&crew->cores), 1);
     /* The spare slots let workers go on past a slow piece. */
-    crew->slots = crew->workers + crew->workers / 2;
+    crew->slots = crew->workers + (is_roomy ? (crew->workers - 1) * ROOMY_SLOTS_EACH : crew->workers / 2);
     crew->members = lath_alloc(crew->workers, sizeof *crew->members);
     crew->pieces = lath_alloc(crew->slots, sizeof *crew->pieces);
     crew->free_slots = lath_alloc(crew->slots, sizeof *crew->free_slots);
@@ -77,6 +78,14 @@ lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
     }
     *out = crew;
     return LATH_OK;
+}
+
+lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err) {
+    return open_crew(threads, false, out, err);
+}
+
+lath_status lath_crew_open_roomy(size_t threads, lath_crew **out, lath_error *err) {
+    return open_crew(threads, true, out, err);
 }
 
 void lath_crew_close(lath_crew *crew) {

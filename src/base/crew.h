@@ -9,6 +9,8 @@ typedef struct lath_crew lath_crew;
 
 /* `threads` of 0 means every core that this process may use. */
 lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err);
+/* The same with many more slots, for uneven pieces whose results stay in memory anyway. */
+lath_status lath_crew_open_roomy(size_t threads, lath_crew **out, lath_error *err);
 void lath_crew_close(lath_crew *crew);
 
 size_t lath_crew_workers(const lath_crew *crew);

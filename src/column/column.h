@@ -46,6 +46,18 @@ typedef struct lath_batch {
     const lath_column *columns;
 } lath_batch;
 
+/* Neighbouring columns of a piece that come one after another: each batch has rows of a single column, and a
+ * column ends before the next starts. Other pieces follow with the other columns of the same rows. */
+typedef struct lath_strip {
+    size_t first, count; /* a count of 0 is no strip, but batches of all columns */
+} lath_strip;
+
+/* What a piece holds. */
+typedef struct lath_outline {
+    size_t rows;
+    lath_strip strip;
+} lath_outline;
+
 static inline bool lath_column_is_valid(const lath_column *column, size_t row) {
     return !column->null_count || (column->validity && lath_bit_get(column->validity, row));
 }

@@ -28,12 +28,12 @@ struct lath_sink {
     const lath_sink_ops *ops;
     const unsigned *forms; /* for each column, the lath_form bits that it takes besides Arrow's layout */
     uint64_t last_rows;    /* if not 0, it has no use for any but so many rows at the end */
-    bool prints, stores;   /* see lath_scan */
+    bool prints, stores, takes_strips; /* see lath_scan */
     /* Set by the pass: rows count as soon as they are appended, so the sink may commit a part of a piece
      * after lath_crew_await_turn. */
     bool may_commit_early;
-    /* May be NULL. Hears how many rows a piece will have, when that is known before the first. */
-    void (*expect)(lath_sink *sink, lath_turn turn, size_t rows);
+    /* May be NULL. Hears what a piece will hold, when that is known before its first row. */
+    void (*expect)(lath_sink *sink, lath_turn turn, lath_outline outline);
 };
 
 /* Carries a piece of one batch through a sink, as worker 0 outside a run. */

@@ -28,6 +28,7 @@ typedef struct lath_scan {
     uint64_t last_rows; /* if not 0, rows before so many at the end may be left out */
     bool is_printed;    /* text takes several times the room of values, so pieces had better be small */
     bool is_stored;     /* the rows go straight to memory, so a wide table's batches had better be long */
+    bool takes_strips;  /* a source that outlines its pieces may make all of them strips */
 } lath_scan;
 
 /* One of `count` runs into which a file's pieces are shared out. Some may be empty, but not the first. */
@@ -73,8 +74,8 @@ struct lath_source {
     bool provisional;         /* the first pass may change the schema, or turn out void */
     bool accepts_every_piece; /* after `begin`: no piece is discarded, unless the pass is to fail */
     int64_t row_count;        /* -1 unless known without a pass */
-    /* May be NULL. The rows of a piece of this pass, had it no predicate. */
-    size_t (*count_rows)(const lath_source *source, size_t piece);
+    /* May be NULL. A piece of this pass, had it no predicate. */
+    lath_outline (*outline_piece)(const lath_source *source, size_t piece);
 };
 
 #endif

@@ -135,6 +135,11 @@ static lath_status check_command(const lath_job *job, bool has_output, lath_erro
     return LATH_OK;
 }
 
+static bool keeps_every_row(const lath_run *run) {
+    bool copies = run->job->command == LATH_COMMAND_CONVERT || run->job->command == LATH_COMMAND_CAT;
+    return copies && run->destination.outlet && !run->destination.outlet->is_irrevocable;
+}
+
 lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     bool has_output = !run->destination.outlet;
@@ -142,7 +147,8 @@ lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     LATH_TRY(lath_origin_list(&run->origin, job, err));
     LATH_TRY(check_paths(run, err));
     if (has_output) LATH_TRY(lath_destination_open(&run->destination, job, err));
-    LATH_TRY(lath_crew_open((size_t)job->threads, &run->crew, err));
+    LATH_TRY((keeps_every_row(run) ? lath_crew_open_roomy : lath_crew_open)((size_t)job->threads, &run->crew,
+                                                                            err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
     if (run->destination.output)
         LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));

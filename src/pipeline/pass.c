@@ -84,8 +84,11 @@ static lath_status work_piece(void *context, lath_turn turn, lath_error *err) {
     lath_source *source = state->pass.source;
     lath_sink *sink = state->pass.sink;
     LATH_TRY(source->ops->start_piece(source, turn, err));
-    if (sink && sink->expect && source->count_rows && !state->filter)
-        sink->expect(sink, turn, (size_t)LATH_MIN(source->count_rows(source, turn.piece), state->rows_left));
+    if (sink && sink->expect && source->outline_piece && !state->filter) {
+        lath_outline outline = source->outline_piece(source, turn.piece);
+        outline.rows = (size_t)LATH_MIN(outline.rows, state->rows_left);
+        sink->expect(sink, turn, outline);
+    }
     while (state->rows_left) {
         lath_batch batch = {0};
         LATH_TRY(source->ops->next_batch(source, turn, &batch, err));
@@ -166,12 +169,17 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
     for (size_t i = 0; i < scanned.count; i++) forms[i] = i < delivered ? UINT_MAX : forms_taken(NULL, i);
     for (size_t i = 0; i < pass->columns.count; i++) forms[state->places[i]] &= forms_taken(pass->sink, i);
     const lath_sink *sink = pass->sink;
-    uint64_t last_rows = sink && !pass->where ? sink->last_rows : 0;
-    *scan = (lath_scan){pass->purpose, scanned.count,        scanned.positions,   forms, pass->crew, NULL,
-                        last_rows,     sink && sink->prints, sink && sink->stores};
+    bool is_reshaped = state->limited || delivered != pass->columns.count;
+    *scan = (lath_scan){pass->purpose, scanned.count, scanned.positions, forms, .crew = pass->crew};
+    if (sink) {
+        scan->last_rows = pass->where ? 0 : sink->last_rows;
+        scan->is_printed = sink->prints;
+        scan->is_stored = sink->stores;
+        scan->takes_strips = sink->takes_strips && !is_reshaped && !state->filter;
+    }
     if (state->filter)
         LATH_TRY(lath_filter_init(state->filter, pass, state->places, scan, forms, arena, err));
-    if (!state->limited && delivered == pass->columns.count) return LATH_OK;
+    if (!is_reshaped) return LATH_OK;
     state->views =
         lath_arena_alloc(arena, lath_crew_workers(pass->crew) * pass->columns.count, sizeof *state->views);
     return state->views ? LATH_OK : lath_fail_memory(err);

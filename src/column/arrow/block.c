@@ -3,7 +3,7 @@
 #include "base/budget.h"
 
 enum {
-    FULL_BUFFER_BYTES = 64 << 20,
+    LARGEST_GUESS = 64 << 20,
     CACHE_LINE = 64,
 };
 
@@ -21,6 +21,7 @@ static void release_slab(lath_slab *slab) {
 void lath_block_release(lath_block *block) {
     if (!block || !lath_let_go(&block->holders)) return;
     for (size_t i = 0; i < LATH_COUNT_OF(block->slabs); i++) release_slab(block->slabs[i]);
+    lath_block_list_clear(&block->parts);
     lath_free(block);
 }
 
@@ -38,12 +39,6 @@ lath_block *lath_block_list_pop(lath_block_list *list) {
 
 void lath_block_list_clear(lath_block_list *list) {
     while (list->first) lath_block_release(lath_block_list_pop(list));
-}
-
-lath_status lath_block_maker_init(lath_block_maker *maker, const lath_field *schema, size_t slab_bytes,
-                                  lath_error *err) {
-    *maker = (lath_block_maker){.slab_bytes = slab_bytes};
-    return lath_builder_init(&maker->rows, schema, err);
 }
 
 void lath_block_maker_free(lath_block_maker *maker) {
@@ -106,11 +101,11 @@ static size_t contents_of(const lath_column *column) {
 static void lend_buffers(cutter *c, lath_builder *builder, const lath_column *sample, size_t rows) {
     const lath_type *type = &builder->field->type;
     size_t inner = rows;
-    if (builder->field->nullable) lend(c, &builder->validity, lath_bitmap_bytes(rows));
+    if (sample->validity) lend(c, &builder->validity, lath_bitmap_bytes(rows));
     if (lath_type_has_offsets(type)) {
         lend(c, &builder->values, (rows + 1) * sizeof(int32_t));
         double mean = (double)contents_of(sample) / (double)LATH_MAX(sample->length, 1);
-        inner = (size_t)LATH_MIN(mean * (double)rows * 1.04, FULL_BUFFER_BYTES);
+        inner = (size_t)LATH_MIN(mean * (double)rows * 1.04, LARGEST_GUESS);
         if (lath_type_is_text(type)) lend(c, &builder->bytes, inner);
     } else {
         lend(c, &builder->values,
@@ -120,23 +115,30 @@ static void lend_buffers(cutter *c, lath_builder *builder, const lath_column *sa
         lend_buffers(c, &builder->children[i], &sample->children[i], inner);
 }
 
-lath_status lath_block_maker_expect(lath_block_maker *maker, const lath_column *sample, size_t rows,
-                                    lath_error *err) {
+lath_status lath_block_maker_start(lath_block_maker *maker, const lath_field *field,
+                                   const lath_column *sample, size_t rows, lath_error *err) {
+    lath_builder_free(&maker->rows);
+    release_slab(maker->lender); /* after a failure */
+    maker->lender = NULL;
+    LATH_TRY(lath_builder_init(&maker->rows, field, err));
+    if (!rows) return LATH_OK;
     cutter c = {0};
     lend_buffers(&c, &maker->rows, sample, rows);
-    if (c.used > FULL_BUFFER_BYTES) return LATH_OK; /* more likely an odd sample than the truth */
+    if (c.used > LARGEST_GUESS) return LATH_OK; /* more likely an odd sample than the truth */
     LATH_TRY(find_room(maker, &c, &maker->lender, err));
     lend_buffers(&c, &maker->rows, sample, rows);
     return LATH_OK;
 }
 
-static bool is_full(const lath_builder *builder) {
+static bool exceeds(const lath_builder *builder, size_t limit) {
     for (size_t i = 0; i < builder->field->child_count; i++)
-        if (is_full(&builder->children[i])) return true;
-    return LATH_MAX(builder->bytes.size, builder->length) > FULL_BUFFER_BYTES;
+        if (exceeds(&builder->children[i], limit)) return true;
+    return LATH_MAX(builder->bytes.size, builder->length) > limit;
 }
 
-bool lath_block_maker_is_full(const lath_block_maker *maker) { return is_full(&maker->rows); }
+bool lath_block_maker_exceeds(const lath_block_maker *maker, size_t limit) {
+    return exceeds(&maker->rows, limit);
+}
 
 /* Where the buffer's bytes lie for good. */
 static const uint8_t *settle(cutter *c, const lath_buffer *buffer) {
@@ -184,10 +186,9 @@ lath_status lath_block_copy(const lath_builder *rows, lath_block **out, lath_err
 }
 
 lath_status lath_block_maker_seal(lath_block_maker *maker, lath_block_list *list, lath_error *err) {
-    const lath_field *schema = maker->rows.field;
     lath_block *block = NULL;
     LATH_TRY(make_block(maker, &maker->rows, &block, err));
     lath_block_list_push(list, block);
     lath_builder_free(&maker->rows);
-    return lath_builder_init(&maker->rows, schema, err);
+    return LATH_OK;
 }

@@ -1,4 +1,4 @@
-/* The sink that makes a block of each piece. */
+/* The sink that makes a block of each piece, or of the strips that share some rows. */
 #ifndef LATH_COLUMN_ARROW_SINK_H
 #define LATH_COLUMN_ARROW_SINK_H
 

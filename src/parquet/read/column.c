@@ -1,23 +1,22 @@
 #include "parquet/read/column.h"
 
-lath_status lath_pq_column_init(lath_pq_column_reader *r, lath_pq_file *file, const lath_pq_node *node,
-                                lath_pq_workspace *space, unsigned forms, lath_column *view,
-                                lath_error *err) {
+lath_status lath_pq_column_aim(lath_pq_column_reader *r, const lath_pq_node *node, lath_pq_setting setting,
+                               lath_column *view, lath_error *err) {
     size_t count = node->field->child_count;
+    if (count || r->children) lath_pq_column_free(r);
     r->node = node;
     r->view = view;
     if (!count) {
-        r->leaf = lath_alloc(1, sizeof *r->leaf);
-        return r->leaf ? lath_pq_leaf_init(r->leaf, file, node->first_leaf, space, forms, err)
-                       : lath_fail_memory(err);
+        if (!r->leaf) r->leaf = lath_alloc(1, sizeof *r->leaf);
+        return r->leaf ? lath_pq_leaf_aim(r->leaf, node->first_leaf, setting, err) : lath_fail_memory(err);
     }
     r->children = lath_alloc(count, sizeof *r->children);
     r->child_views = lath_alloc(count, sizeof *r->child_views);
     if (!r->children || !r->child_views) return lath_fail_memory(err);
+    setting.forms = 0;
     for (size_t i = 0; i < count; i++) {
+        LATH_TRY(lath_pq_column_aim(&r->children[i], &node->children[i], setting, &r->child_views[i], err));
         r->children[i].parent = r;
-        LATH_TRY(lath_pq_column_init(&r->children[i], file, &node->children[i], space, 0, &r->child_views[i],
-                                     err));
     }
     return LATH_OK;
 }
@@ -31,6 +30,7 @@ void lath_pq_column_free(lath_pq_column_reader *r) {
     lath_free(r->child_views);
     lath_buffer_free(&r->validity);
     lath_buffer_free(&r->offsets);
+    *r = (lath_pq_column_reader){0};
 }
 
 static bool repeats(const lath_pq_node *node) { return node->field->type.id != LATH_TYPE_STRUCT; }

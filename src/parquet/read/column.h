@@ -13,10 +13,17 @@ typedef struct lath_pq_column_reader {
     lath_buffer validity, offsets;
 } lath_pq_column_reader;
 
-/* `reader` is all zero and does not move. Free it after a failure too. */
-lath_status lath_pq_column_init(lath_pq_column_reader *reader, lath_pq_file *file, const lath_pq_node *node,
-                                lath_pq_workspace *space, unsigned forms, lath_column *view, lath_error *err);
+/* Sets the reader up for a column. It is all zero, or has read another column, whose memory it may keep. It
+ * does not move. Free it after a failure too. */
+lath_status lath_pq_column_aim(lath_pq_column_reader *reader, const lath_pq_node *node,
+                               lath_pq_setting setting, lath_column *view, lath_error *err);
+/* Leaves it all zero. */
 void lath_pq_column_free(lath_pq_column_reader *reader);
+
+/* After the last rows read. 0 for a nested type. */
+static inline size_t lath_pq_column_rows_in_page(const lath_pq_column_reader *reader) {
+    return reader->leaf ? reader->leaf->levels.left : 0;
+}
 
 /* Fills the view with some rows of a row group. Errors name the file, the group and the leaf. */
 lath_status lath_pq_column_read(lath_pq_column_reader *reader, size_t group, uint64_t first, size_t rows,

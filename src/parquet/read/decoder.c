@@ -239,6 +239,13 @@ static lath_status read_prefixed_fixed(lath_pq_decoder *d, size_t count, uint8_t
     return LATH_OK;
 }
 
+lath_status lath_pq_lend_fixed(lath_pq_decoder *d, size_t count, const void **values, lath_error *err) {
+    if ((d->taken + count) * d->leaf->width > bytes_left(d)) return cut_short(err);
+    *values = d->at + d->taken * d->leaf->width;
+    d->taken += count;
+    return LATH_OK;
+}
+
 lath_status lath_pq_decode_fixed(lath_pq_decoder *d, size_t count, uint8_t *out, lath_error *err) {
     size_t width = d->leaf->width, first = d->taken, size = bytes_left(d);
     d->taken += count;

@@ -2,22 +2,22 @@
 
 #include "kernels/bitmap.h"
 
-lath_status lath_pq_leaf_init(lath_pq_leaf_reader *r, lath_pq_file *file, size_t leaf,
-                              lath_pq_workspace *space, unsigned forms, lath_error *err) {
-    r->file = file;
-    r->shelves = &file->shelves[leaf];
-    r->leaf = r->decoder.leaf = r->conversion.leaf = &file->footer.schema.leaves[leaf];
-    r->space = r->decoder.space = space;
+lath_status lath_pq_leaf_aim(lath_pq_leaf_reader *r, size_t leaf, lath_pq_setting setting, lath_error *err) {
+    r->file = setting.file;
+    r->shelves = setting.shares ? &r->file->shelves[leaf] : NULL;
+    r->leaf = r->decoder.leaf = &r->file->footer.schema.leaves[leaf];
+    r->space = r->decoder.space = setting.space;
     r->levels.node = r->leaf->node;
     r->group = SIZE_MAX;
-    r->conversion.drops_nanoseconds = file->drops_nanoseconds;
-    return lath_pq_values_init(&r->values, &r->decoder, &r->conversion, forms, err);
+    r->conversion = (lath_pq_conversion){r->leaf, .drops_nanoseconds = r->file->drops_nanoseconds};
+    return lath_pq_values_aim(&r->values, &r->decoder, &r->conversion, setting.forms, err);
 }
 
 void lath_pq_leaf_free(lath_pq_leaf_reader *r) {
     lath_buffer_free(&r->body);
     lath_buffer_free(&r->validity);
     lath_buffer_free(&r->bools);
+    lath_pq_held_page_free(&r->own_dictionary);
     lath_pq_decoder_free(&r->decoder);
     lath_pq_values_free(&r->values);
 }
@@ -37,9 +37,10 @@ static size_t longest_text(const lath_column *text) {
     return longest;
 }
 
-static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_shared_page *out, lath_error *err) {
+static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_held_page *out, lath_error *err) {
     const lath_pq_page *page = &r->pages.dictionary;
-    lath_buffer *body = &r->space->dictionary_page;
+    LATH_TRY(lath_pq_values_aim(&out->values, &r->decoder, &r->conversion, 0, err));
+    lath_buffer *body = lath_pq_values_lie_in_page(&out->values) ? &out->body : &r->space->dictionary_page;
     if (page->encoding != LATH_PQ_PLAIN && page->encoding != LATH_PQ_PLAIN_DICTIONARY)
         return lath_fail(err, LATH_UNSUPPORTED, "encoding %d (%s) is not supported for a dictionary",
                          page->encoding, lath_pq_encoding_name(page->encoding));
@@ -49,18 +50,13 @@ static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_shared_page
         return lath_fail(err, LATH_CORRUPT, "a dictionary of %zu bytes claims %zu entries", body->size,
                          page->entries);
     lath_pq_decoder_reset(&r->decoder, LATH_PQ_PLAIN, body->data, body->size, false);
-    if (!out->values.decoder)
-        LATH_TRY(lath_pq_values_init(&out->values, &r->decoder, &r->conversion, 0, err));
-    out->values.decoder = &r->decoder;
-    out->values.conversion = &r->conversion;
-    lath_pq_values_clear(&out->values);
     LATH_TRY(lath_pq_values_add(&out->values, page->entries, NULL, err));
     LATH_TRY(lath_pq_values_finish(&out->values, NULL, page->entries, &out->dictionary, err));
     out->longest_entry = out->values.width ? 0 : longest_text(&out->dictionary);
     return LATH_OK;
 }
 
-static lath_status fill_dictionary(void *context, lath_pq_shared_page *out, lath_error *err) {
+static lath_status fill_dictionary(void *context, lath_pq_held_page *out, lath_error *err) {
     static _Atomic uint64_t last_id;
     lath_pq_leaf_reader *r = context;
     /* The page's own size bounds a dictionary. */
@@ -75,15 +71,18 @@ static lath_status fill_dictionary(void *context, lath_pq_shared_page *out, lath
 }
 
 static lath_status load_dictionary(lath_pq_leaf_reader *r, lath_error *err) {
-    LATH_TRY(lath_pq_shelf_take(&r->shelves->dictionaries, r->group, r->pages.dictionary.offset,
-                                fill_dictionary, r, &r->shared_dictionary, err));
-    r->dictionary = r->shared_dictionary->dictionary;
-    r->values.longest_entry = r->shared_dictionary->longest_entry;
-    r->conversion.int96_seen |= r->shared_dictionary->int96_seen;
+    if (!r->shelves) LATH_TRY(fill_dictionary(r, &r->own_dictionary, err));
+    else
+        LATH_TRY(lath_pq_shelf_take(&r->shelves->dictionaries, r->group, r->pages.dictionary.offset,
+                                    fill_dictionary, r, &r->shared_dictionary, err));
+    const lath_pq_held_page *held = r->shelves ? &r->shared_dictionary->held : &r->own_dictionary;
+    r->dictionary = held->dictionary;
+    r->values.longest_entry = held->longest_entry;
+    r->conversion.int96_seen |= held->int96_seen;
     return LATH_OK;
 }
 
-static lath_status fill_page(void *context, lath_pq_shared_page *out, lath_error *err) {
+static lath_status fill_page(void *context, lath_pq_held_page *out, lath_error *err) {
     lath_pq_leaf_reader *r = context;
     return lath_pq_pages_load(&r->pages, r->space, &r->page, &out->body, err);
 }
@@ -94,7 +93,7 @@ static lath_status load_body(lath_pq_leaf_reader *r, lath_buffer **body, lath_er
         return lath_pq_pages_load(&r->pages, r->space, &r->page, &r->body, err);
     LATH_TRY(
         lath_pq_shelf_take(&r->shelves->pages, r->group, r->page.offset, fill_page, r, &r->shared_page, err));
-    *body = &r->shared_page->body;
+    *body = &r->shared_page->held.body;
     return LATH_OK;
 }
 

@@ -7,6 +7,14 @@
 #include "parquet/read/page_levels.h"
 #include "parquet/read/values.h"
 
+/* Where and how a reader works. */
+typedef struct lath_pq_setting {
+    lath_pq_file *file;
+    lath_pq_workspace *space;
+    unsigned forms;
+    bool shares; /* dictionaries and long pages, with the readers of other workers */
+} lath_pq_setting;
+
 typedef struct lath_pq_leaf_reader {
     lath_pq_file *file;
     const lath_pq_leaf *leaf;
@@ -15,10 +23,11 @@ typedef struct lath_pq_leaf_reader {
     uint64_t row; /* the next one; UINT64_MAX after a failure */
     lath_pq_pages pages;
     lath_pq_page page;
-    size_t page_rows; /* that started in the part of the page that was passed */
-    lath_buffer body; /* unless the page is shared */
-    lath_pq_shelves *shelves;
+    size_t page_rows;         /* that started in the part of the page that was passed */
+    lath_buffer body;         /* unless the page is shared */
+    lath_pq_shelves *shelves; /* NULL if it does not share */
     lath_pq_shared_page *shared_page, *shared_dictionary;
+    lath_pq_held_page own_dictionary;
     lath_pq_decoder decoder;
     lath_pq_conversion conversion;
     lath_pq_values values;
@@ -27,9 +36,10 @@ typedef struct lath_pq_leaf_reader {
     lath_pq_page_levels levels;
 } lath_pq_leaf_reader;
 
-/* `reader` is all zero and does not move. Free it after a failure too. */
-lath_status lath_pq_leaf_init(lath_pq_leaf_reader *reader, lath_pq_file *file, size_t leaf,
-                              lath_pq_workspace *space, unsigned forms, lath_error *err);
+/* Sets the reader up for a leaf. It is all zero, or has read another leaf without sharing, and keeps that
+ * memory. It does not move. Free it after a failure too. */
+lath_status lath_pq_leaf_aim(lath_pq_leaf_reader *reader, size_t leaf, lath_pq_setting setting,
+                             lath_error *err);
 void lath_pq_leaf_free(lath_pq_leaf_reader *reader);
 
 /* Reads some rows of a row group. Going forward in a group keeps its dictionary, and passes whole pages

@@ -18,11 +18,19 @@ enum {
     WIDE_KEPT_BATCH_BYTES = 2 << 20,
     WIDE_SUMMED_BATCH_BYTES = 4 << 20,
     WIDE_BATCH_ROWS = 512,
+    STRIP_BYTES = 8 << 20,
+    STRIP_ROWS = 1000000,
+    /* A smaller file has smaller strips, to keep the workers busy. */
+    FEWEST_STRIPS = 16,
+    SMALLEST_STRIP_BYTES = 1 << 20,
 };
 
 typedef struct planned_range {
     lath_pq_range range;
-    size_t first_piece, pieces, piece_rows, batch_rows;
+    size_t first_piece, piece_rows, batch_rows;
+    size_t bands;   /* that the rows are cut into */
+    size_t strips;  /* that each band is cut into */
+    size_t columns; /* 0 if pieces are not strips */
 } planned_range;
 
 /* An estimate: without size statistics nothing tells how far a dictionary of text expands. */
@@ -36,18 +44,26 @@ static double decoded_bytes(const lath_pq_leaf *leaf, const lath_pq_column_metad
     return values * TEXT_OVERHEAD + (double)LATH_MAX(text, 0);
 }
 
-static double row_bytes(const lath_pq_footer *footer, const lath_scan *scan, const lath_pq_row_group *group) {
-    double bytes = 1;
+typedef struct row_bytes {
+    double all, widest; /* of the scanned columns */
+} row_bytes;
+
+static row_bytes weigh_row(const lath_pq_footer *footer, const lath_scan *scan,
+                           const lath_pq_row_group *group) {
+    double all = 1, widest = 1;
     for (size_t i = 0; i < scan->column_count; i++) {
         const lath_pq_node *node = &footer->schema.root->children[scan->columns[i]];
+        double bytes = 0;
         for (size_t leaf = node->first_leaf; leaf < node->first_leaf + node->leaf_count; leaf++)
             bytes += decoded_bytes(&footer->schema.leaves[leaf], &group->columns[leaf].meta_data);
+        all += bytes;
+        widest = LATH_MAX(widest, bytes);
     }
-    return bytes / (double)group->num_rows;
+    return (row_bytes){all / (double)group->num_rows, widest / (double)group->num_rows};
 }
 
-static size_t rows_within(double bytes, double bytes_per_row, double most_rows) {
-    return (size_t)LATH_MAX(LATH_MIN(bytes / bytes_per_row, most_rows), 1);
+static size_t count_within(double bytes, double bytes_each, double most) {
+    return (size_t)LATH_MAX(LATH_MIN(bytes / bytes_each, most), 1);
 }
 
 static bool is_summed(const lath_scan *scan) {
@@ -55,34 +71,61 @@ static bool is_summed(const lath_scan *scan) {
 }
 
 static size_t rows_of_piece(const lath_pq_plan *plan, const lath_scan *scan, double bytes_per_row) {
-    if (plan->piece_bytes) return rows_within((double)plan->piece_bytes, bytes_per_row, KEPT_PIECE_ROWS);
-    if (is_summed(scan)) return rows_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
-    return scan->is_printed ? rows_within(PRINTED_PIECE_BYTES, bytes_per_row, PRINTED_PIECE_ROWS)
-                            : rows_within(KEPT_PIECE_BYTES, bytes_per_row, KEPT_PIECE_ROWS);
+    if (plan->piece_bytes) return count_within((double)plan->piece_bytes, bytes_per_row, KEPT_PIECE_ROWS);
+    if (is_summed(scan)) return count_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
+    return scan->is_printed ? count_within(PRINTED_PIECE_BYTES, bytes_per_row, PRINTED_PIECE_ROWS)
+                            : count_within(KEPT_PIECE_BYTES, bytes_per_row, KEPT_PIECE_ROWS);
+}
+
+static size_t rows_of_batch(const lath_scan *scan, double bytes_per_row, size_t piece_rows) {
+    double wide_batch_bytes = is_summed(scan) ? WIDE_SUMMED_BATCH_BYTES : WIDE_KEPT_BATCH_BYTES;
+    size_t rows = LATH_MAX(count_within(BATCH_BYTES, bytes_per_row, BATCH_ROWS),
+                           count_within(wide_batch_bytes, bytes_per_row, WIDE_BATCH_ROWS));
+    if (scan->is_stored && rows <= WIDE_BATCH_ROWS) rows = LATH_MIN(piece_rows + piece_rows / 2, BATCH_ROWS);
+    return rows > 64 ? rows - rows % 64 : rows;
+}
+
+static size_t in_whole_pages(size_t rows) {
+    return rows > USUAL_PAGE_ROWS ? rows - rows % USUAL_PAGE_ROWS : rows;
+}
+
+static void cut_into_bands(planned_range *planned, size_t rows, const lath_scan *scan, double bytes_per_row) {
+    planned->piece_rows = in_whole_pages(rows);
+    planned->batch_rows = rows_of_batch(scan, bytes_per_row, planned->piece_rows);
+    planned->bands = LATH_MAX((planned->range.rows + planned->piece_rows / 2) / planned->piece_rows, 1);
+}
+
+/* Strips are best whole chunks, whose dictionaries and pages then concern one worker, and that only once. */
+static void cut_into_strips(planned_range *planned, const lath_pq_plan *plan, const lath_pq_footer *footer,
+                            const lath_scan *scan, row_bytes row) {
+    double share = LATH_MAX(row.all * (double)footer->rows / FEWEST_STRIPS, SMALLEST_STRIP_BYTES);
+    double bytes = plan->piece_bytes ? (double)plan->piece_bytes
+                                     : LATH_MIN(share, is_summed(scan) ? SUMMED_PIECE_BYTES : STRIP_BYTES);
+    cut_into_bands(planned, count_within(bytes, row.widest, STRIP_ROWS), scan, row.widest);
+    double band_bytes = row.all * (double)planned->range.rows / (double)planned->bands;
+    planned->columns = scan->column_count;
+    planned->strips = count_within(band_bytes, bytes, (double)planned->columns);
 }
 
 lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, const lath_scan *scan,
                              lath_pq_range range, lath_error *err) {
     if (!range.rows) return LATH_OK;
-    double bytes = row_bytes(footer, scan, &footer->metadata.row_groups[range.group]);
-    size_t piece_rows = rows_of_piece(plan, scan, bytes);
-    if (piece_rows > USUAL_PAGE_ROWS) piece_rows -= piece_rows % USUAL_PAGE_ROWS;
-    double wide_batch_bytes = is_summed(scan) ? WIDE_SUMMED_BATCH_BYTES : WIDE_KEPT_BATCH_BYTES;
-    size_t batch_rows = LATH_MAX(rows_within(BATCH_BYTES, bytes, BATCH_ROWS),
-                                 rows_within(wide_batch_bytes, bytes, WIDE_BATCH_ROWS));
-    if (scan->is_stored && batch_rows <= WIDE_BATCH_ROWS)
-        batch_rows = LATH_MIN(piece_rows + piece_rows / 2, BATCH_ROWS);
-    if (batch_rows > 64) batch_rows -= batch_rows % 64;
-    size_t pieces = LATH_MAX((range.rows + piece_rows / 2) / piece_rows, 1);
-    planned_range planned = {range, plan->pieces, pieces, piece_rows, batch_rows};
+    planned_range planned = {range, plan->pieces, .strips = 1};
+    row_bytes row = weigh_row(footer, scan, &footer->metadata.row_groups[range.group]);
+    if (scan->takes_strips && scan->column_count) cut_into_strips(&planned, plan, footer, scan, row);
+    else cut_into_bands(&planned, rows_of_piece(plan, scan, row.all), scan, row.all);
+    size_t pieces;
+    if (__builtin_mul_overflow(planned.bands, planned.strips, &pieces) || pieces >= SIZE_MAX - plan->pieces)
+        return lath_fail(err, LATH_CORRUPT, "row group %zu claims more values than a file can hold",
+                         range.group);
     plan->pieces += pieces;
     return lath_buffer_append(&plan->ranges, &planned, sizeof planned, err);
 }
 
-/* The pieces share the rows as evenly as the usual pages allow. */
+/* The bands share the rows as evenly as the usual pages allow. */
 static uint64_t rows_before(const planned_range *planned, size_t index) {
-    if (index == planned->pieces) return planned->range.rows;
-    uint64_t even = (uint64_t)((lath_u128)planned->range.rows * index / planned->pieces);
+    if (index == planned->bands) return planned->range.rows;
+    uint64_t even = (uint64_t)((lath_u128)planned->range.rows * index / planned->bands);
     uint64_t unit = planned->piece_rows < USUAL_PAGE_ROWS ? 1 : USUAL_PAGE_ROWS;
     return (even + unit / 2) / unit * unit;
 }
@@ -91,9 +134,12 @@ lath_pq_piece lath_pq_plan_piece(const lath_pq_plan *plan, size_t piece) {
     const planned_range *found = (const planned_range *)plan->ranges.data;
     for (size_t count = plan->ranges.size / sizeof *found; count > 1; count -= count / 2)
         if (found[count / 2].first_piece <= piece) found += count / 2;
-    size_t index = piece - found->first_piece;
-    uint64_t before = rows_before(found, index), rows = rows_before(found, index + 1) - before;
+    size_t band = (piece - found->first_piece) / found->strips,
+           strip = (piece - found->first_piece) % found->strips;
+    uint64_t before = rows_before(found, band), rows = rows_before(found, band + 1) - before;
+    size_t first = found->columns * strip / found->strips, end = found->columns * (strip + 1) / found->strips;
     return (lath_pq_piece){{found->range.group, found->range.first + before, rows},
+                           {first, end - first},
                            LATH_MAX(rows, found->piece_rows),
                            found->batch_rows};
 }

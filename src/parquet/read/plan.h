@@ -1,4 +1,4 @@
-/* Cutting rows into pieces and batches, by the footer and the scan's columns alone. */
+/* Cutting row groups into pieces and batches, by the footer and the scan's columns alone. */
 #ifndef LATH_PARQUET_READ_PLAN_H
 #define LATH_PARQUET_READ_PLAN_H
 
@@ -13,6 +13,7 @@ typedef struct lath_pq_range {
 
 typedef struct lath_pq_piece {
     lath_pq_range range;
+    lath_strip strip;
     size_t usual_rows; /* of a piece of this row group */
     size_t batch_rows;
 } lath_pq_piece;

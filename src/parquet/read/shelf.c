@@ -1,5 +1,10 @@
 #include "parquet/read/shelf.h"
 
+void lath_pq_held_page_free(lath_pq_held_page *page) {
+    lath_buffer_free(&page->body);
+    lath_pq_values_free(&page->values);
+}
+
 void lath_pq_shelf_init(lath_pq_shelf *shelf) {
     shelf->pages = NULL;
     pthread_mutex_init(&shelf->lock, NULL);
@@ -9,8 +14,7 @@ void lath_pq_shelf_free(lath_pq_shelf *shelf) {
     for (lath_pq_shared_page *page = shelf->pages, *next; page; page = next) {
         next = page->next;
         pthread_mutex_destroy(&page->filling);
-        lath_buffer_free(&page->body);
-        lath_pq_values_free(&page->values);
+        lath_pq_held_page_free(&page->held);
         lath_free(page);
     }
     pthread_mutex_destroy(&shelf->lock);
@@ -50,7 +54,7 @@ lath_status lath_pq_shelf_take(lath_pq_shelf *shelf, size_t group, uint64_t offs
 
     /* After a failure the next worker tries again, and so gets the error for itself. */
     pthread_mutex_lock(&page->filling);
-    lath_status status = page->is_filled ? LATH_OK : fill(context, page, err);
+    lath_status status = page->is_filled ? LATH_OK : fill(context, &page->held, err);
     page->is_filled = status == LATH_OK;
     pthread_mutex_unlock(&page->filling);
     return status;

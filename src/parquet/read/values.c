@@ -2,13 +2,27 @@
 
 #include "kernels/rearrange.h"
 
-lath_status lath_pq_values_init(lath_pq_values *v, lath_pq_decoder *decoder, lath_pq_conversion *conversion,
-                                unsigned forms, lath_error *err) {
+lath_status lath_pq_values_aim(lath_pq_values *v, lath_pq_decoder *decoder, lath_pq_conversion *conversion,
+                               unsigned forms, lath_error *err) {
     const lath_field *field = decoder->leaf->node->field;
     bool is_bool = field->type.id == LATH_TYPE_BOOL;
-    *v = (lath_pq_values){decoder, conversion, .width = is_bool ? 1 : lath_type_width(&field->type),
-                          .converts = lath_pq_needs_conversion(decoder->leaf), .forms = is_bool ? 0 : forms};
-    return lath_type_is_text(&field->type) ? lath_builder_init(&v->text, field, err) : LATH_OK;
+    *v = (lath_pq_values){decoder,
+                          conversion,
+                          .width = is_bool ? 1 : lath_type_width(&field->type),
+                          .converts = lath_pq_needs_conversion(decoder->leaf),
+                          .forms = is_bool ? 0 : forms,
+                          .fixed = v->fixed,
+                          .indices = v->indices,
+                          .text = v->text};
+    lath_pq_values_clear(v);
+    if (!lath_type_is_text(&field->type)) return LATH_OK;
+    if (!v->text.field) return lath_builder_init(&v->text, field, err);
+    v->text.field = field; /* all text has one layout */
+    return LATH_OK;
+}
+
+bool lath_pq_values_lie_in_page(const lath_pq_values *v) {
+    return v->width && !v->converts && v->decoder->leaf->physical != LATH_PQ_BOOLEAN;
 }
 
 void lath_pq_values_free(lath_pq_values *v) {
@@ -53,8 +67,10 @@ static lath_status settle(lath_pq_values *v, lath_error *err) {
     }
     uint8_t *out;
     LATH_TRY(extend(v, &v->fixed, lent.length * v->width, &out, err));
-    lath_rearrange()->gather(lent.dictionary->values, lent.dictionary->length, v->width, lent.values,
-                             lent.length, out);
+    if (lent.form == LATH_FORM_ARROW) memcpy(out, lent.values, lent.length * v->width);
+    else
+        lath_rearrange()->gather(lent.dictionary->values, lent.dictionary->length, v->width, lent.values,
+                                 lent.length, out);
     return LATH_OK;
 }
 
@@ -79,6 +95,10 @@ static lath_status add_indices(lath_pq_values *v, size_t count, const lath_colum
 
 static lath_status add_fixed(lath_pq_values *v, size_t count, lath_error *err) {
     lath_pq_decoder *decoder = v->decoder;
+    if (!v->fixed.size && lath_pq_values_lie_in_page(v) && lath_pq_decoder_can_lend(decoder)) {
+        v->lent = (lath_column){.length = count};
+        return lath_pq_lend_fixed(decoder, count, &v->lent.values, err);
+    }
     uint8_t *out;
     LATH_TRY(extend(v, &v->fixed, count * v->width, &out, err));
     if (!v->converts) return lath_pq_decode_fixed(decoder, count, out, err);
@@ -127,7 +147,10 @@ lath_status lath_pq_values_finish(lath_pq_values *v, const uint8_t *validity, si
                                   lath_error *err) {
     bool all_lent = v->count && v->lent.length == v->count;
     lath_form form = v->lent.form;
-    if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
+    if (all_lent && form == LATH_FORM_ARROW && v->width) {
+        *out = v->lent;
+        if (rows == v->count) return LATH_OK;
+    } else if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
         /* Whoever takes the indices may expand them. */
         if (form == LATH_FORM_DICTIONARY && v->count * v->longest_entry > v->decoder->space->batch_limit)
             LATH_TRY(lath_pq_check_room(v->decoder->space, text_size(&v->lent), err));

@@ -1,6 +1,7 @@
 /* Collects the values of one leaf for a batch, page after page, and then moves them to their rows.
  *
- * Text stays in its page, and indices stay indices, for as long as the batch has nothing else. */
+ * Text and PLAIN values stay in their page, and indices stay indices, for as long as the batch has nothing
+ * else. */
 #ifndef LATH_PARQUET_READ_VALUES_H
 #define LATH_PARQUET_READ_VALUES_H
 
@@ -21,11 +22,14 @@ typedef struct lath_pq_values {
     lath_column lent;
 } lath_pq_values;
 
-/* Free them after a failure too. */
-lath_status lath_pq_values_init(lath_pq_values *values, lath_pq_decoder *decoder,
-                                lath_pq_conversion *conversion, unsigned forms, lath_error *err);
+/* They are all zero, or were those of another leaf and keep that memory. Free them after a failure too. */
+lath_status lath_pq_values_aim(lath_pq_values *values, lath_pq_decoder *decoder,
+                               lath_pq_conversion *conversion, unsigned forms, lath_error *err);
 void lath_pq_values_free(lath_pq_values *values);
 void lath_pq_values_clear(lath_pq_values *values);
+
+/* Whether PLAIN has them in their final layout, so that those of a page without levels are not copied. */
+bool lath_pq_values_lie_in_page(const lath_pq_values *values);
 
 /* Takes values from the decoder's page, which holds indices if there is a `dictionary`. */
 lath_status lath_pq_values_add(lath_pq_values *values, size_t count, const lath_column *dictionary,
