@@ -10,10 +10,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 struct lath_output {
@@ -101,10 +103,21 @@ void lath_output_before_printing(lath_output *output, lath_status (*callback)(vo
     output->context = context;
 }
 
+/* ext4 takes a write a third faster into blocks that it has allocated beforehand. Other file systems may
+ * lose by it: Btrfs does not compress such a file. If this fails, the write will say why. */
+static void allocate_ahead(const lath_output *output, size_t size) {
+    enum { LEAST_BYTES = 128 << 10 };
+    struct statfs system;
+    if (size >= LEAST_BYTES && output->folder >= 0 && fstatfs(output->fd, &system) == 0 &&
+        system.f_type == EXT4_SUPER_MAGIC)
+        fallocate(output->fd, 0, lseek(output->fd, 0, SEEK_CUR), (off_t)size);
+}
+
 lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err) {
     if (output->before_printing) LATH_TRY(output->before_printing(output->context, err));
     output->before_printing = NULL;
     if (!size) return LATH_OK;
+    if (!output->compressor) allocate_ahead(output, size);
     lath_status status = output->compressor ? lath_compressor_write(output->compressor, bytes, size, err)
                                             : lath_file_write(output->fd, bytes, size, err);
     return lath_blame(output->name.text, status, err);
