@@ -21,8 +21,10 @@ static lath_bound number_bound(const lath_leaf_plan *leaf, const lath_stage *sta
     lath_bound bound = {.key = key, .size = (uint8_t)leaf->width, .is_exact = true};
     int64_t held = lath_order_key(key, stage->width, lath_stage_order(stage, leaf));
     lath_stage_expand(stage, leaf, &held, 1, bound.bytes);
+    if (leaf->order != LATH_AS_FLOAT) return bound;
+    bound.key = lath_order_key(lath_load_signed(bound.bytes, leaf->width), leaf->width, LATH_AS_FLOAT);
     /* Readers take a zero bound to be the wider of the two zeros only if it is written so. */
-    if (leaf->order == LATH_AS_FLOAT && !(lath_load64(bound.bytes) & lath_low_bits(8 * leaf->width - 1)))
+    if (!(lath_load64(bound.bytes) & lath_low_bits(8 * leaf->width - 1)))
         bound.bytes[leaf->width - 1] = is_min ? 0x80 : 0;
     return bound;
 }

@@ -7,7 +7,7 @@
 enum { LATH_MAX_BOUND = 64 };
 
 typedef struct lath_bound {
-    int64_t key; /* of a number: its order key in its stage */
+    int64_t key; /* of a number: its order key, in whichever way its stage held it */
     uint8_t bytes[LATH_MAX_BOUND];
     uint8_t size;
     bool is_exact;
@@ -30,7 +30,6 @@ lath_bounds lath_bounds_of(const lath_leaf_plan *leaf, const lath_stage *stage, 
 lath_status lath_bounds_of_ids(const lath_leaf_plan *leaf, const lath_stage *entries, const uint32_t *ids,
                                size_t count, lath_buffer *scratch, lath_bounds *out, lath_error *err);
 
-/* The bounds of numbers must come from one stage. */
 int lath_bound_compare(const lath_leaf_plan *leaf, const lath_bound *a, const lath_bound *b);
 void lath_bounds_merge(const lath_leaf_plan *leaf, lath_bounds *into, const lath_bounds *other);
 

@@ -10,20 +10,41 @@ enum {
 
 void lath_chunk_clear(lath_chunk *chunk) {
     chunk->bytes.size = chunk->pages.size = chunk->hashes.size = chunk->bloom.size = 0;
+    chunk->part_count = chunk->stored_bytes = 0;
     chunk->dictionary_entries = chunk->dictionary_bytes = chunk->uncompressed_bytes = chunk->text_bytes = 0;
 }
 
 void lath_chunk_free(lath_chunk *chunk) {
+    for (size_t i = 0; i < chunk->parts.size / sizeof(lath_buffer); i++)
+        lath_buffer_free(lath_chunk_parts(chunk) + i);
+    lath_buffer_free(&chunk->parts);
     lath_buffer_free(&chunk->bytes);
     lath_buffer_free(&chunk->pages);
     lath_buffer_free(&chunk->hashes);
     lath_buffer_free(&chunk->bloom);
 }
 
-lath_status lath_chunk_append(lath_chunk *chunk, const lath_chunk *other, lath_error *err) {
+/* Many bytes are not copied: their buffer is traded for a spare one. */
+static lath_status take_bytes(lath_chunk *chunk, lath_buffer *bytes, lath_error *err) {
+    enum { MANY_BYTES = 1 << 20 };
+    if (bytes->size < MANY_BYTES) return lath_buffer_append(&chunk->bytes, bytes->data, bytes->size, err);
+    lath_buffer spare = chunk->bytes;
+    if (chunk->bytes.size) {
+        if (chunk->parts.size == chunk->part_count * sizeof spare)
+            LATH_TRY(lath_buffer_append(&chunk->parts, &(lath_buffer){0}, sizeof spare, err));
+        spare = lath_chunk_parts(chunk)[chunk->part_count];
+        lath_chunk_parts(chunk)[chunk->part_count++] = chunk->bytes;
+    }
+    chunk->bytes = *bytes;
+    *bytes = spare;
+    return LATH_OK;
+}
+
+lath_status lath_chunk_take(lath_chunk *chunk, lath_chunk *other, lath_error *err) {
+    chunk->stored_bytes += other->stored_bytes;
     chunk->uncompressed_bytes += other->uncompressed_bytes;
     chunk->text_bytes += other->text_bytes;
-    LATH_TRY(lath_buffer_append(&chunk->bytes, other->bytes.data, other->bytes.size, err));
+    LATH_TRY(take_bytes(chunk, &other->bytes, err));
     LATH_TRY(lath_buffer_append(&chunk->pages, other->pages.data, other->pages.size, err));
     return lath_buffer_append(&chunk->hashes, other->hashes.data, other->hashes.size, err);
 }
@@ -32,7 +53,7 @@ void lath_chunk_encoder_free(lath_chunk_encoder *encoder) {
     lath_dictionary_free(&encoder->dictionary);
     lath_codec_context_free(&encoder->codec);
     lath_buffer_free(&encoder->body);
-    lath_buffer_free(&encoder->compressed);
+    lath_buffer_free(&encoder->header);
     lath_buffer_free(&encoder->scratch);
 }
 
@@ -50,24 +71,33 @@ static lath_status page_too_large(lath_error *err) {
     return lath_fail(err, LATH_UNSUPPORTED, "a row or a dictionary passes the 2 GiB that a page can hold");
 }
 
-/* Compresses the encoder's body, and adds it to the chunk behind the completed header. */
+/* Compresses the encoder's body straight into the chunk, behind room for a header as long as the last one.
+ * The bytes are moved only if the completed header has another length. */
 static lath_status store_page(const job *j, lath_pq_page_header header) {
     lath_chunk_encoder *encoder = j->encoder;
-    lath_buffer *body = &encoder->body, *compressed = &encoder->compressed, *out = &j->chunk->bytes;
+    lath_buffer *body = &encoder->body, *written = &encoder->header, *out = &j->chunk->bytes;
     if (body->size > INT32_MAX) return page_too_large(j->err);
-    compressed->size = 0;
+    size_t start = out->size, room = written->size;
+    LATH_TRY(lath_buffer_reserve(out, room, j->err));
+    out->size += room;
     LATH_TRY(lath_compress(&encoder->codec, encoder->plan->codec, encoder->plan->level, body->data,
-                           body->size, compressed, j->err));
-    if (compressed->size > INT32_MAX - LATH_PADDING)
-        return page_too_large(j->err); /* leaves room for a header */
+                           body->size, out, j->err));
+    size_t size = out->size - start - room;
+    if (size > INT32_MAX - LATH_PADDING) return page_too_large(j->err); /* leaves room for a header */
     header.uncompressed_page_size = (int32_t)body->size;
-    header.compressed_page_size = (int32_t)compressed->size;
-    header.crc = (int32_t)lath_crc32(compressed->data, compressed->size);
+    header.compressed_page_size = (int32_t)size;
+    header.crc = (int32_t)lath_crc32(out->data + start + room, size);
     header.has_crc = true;
-    size_t start = out->size;
-    LATH_TRY(lath_thrift_write(&lath_pq_page_header_layout, &header, out, j->err));
-    j->chunk->uncompressed_bytes += out->size - start + body->size;
-    return lath_buffer_append(out, compressed->data, compressed->size, j->err);
+    written->size = 0;
+    LATH_TRY(lath_thrift_write(&lath_pq_page_header_layout, &header, written, j->err));
+    LATH_TRY(lath_buffer_reserve(out, written->size, j->err));
+    uint8_t *page = out->data + start;
+    if (written->size != room) memmove(page + written->size, page + room, size);
+    memcpy(page, written->data, written->size);
+    out->size = start + written->size + size;
+    j->chunk->stored_bytes += written->size + size;
+    j->chunk->uncompressed_bytes += written->size + body->size;
+    return LATH_OK;
 }
 
 static lath_status add_hashes(const job *j, const lath_stage *stage, size_t first, size_t count) {
@@ -95,7 +125,7 @@ static lath_status add_dictionary_page(const job *j) {
     LATH_TRY(store_page(j, (lath_pq_page_header){.type = LATH_PQ_DICTIONARY_PAGE,
                                                  .dictionary_page_header = {(int32_t)count, LATH_PQ_PLAIN},
                                                  .has_dictionary_page_header = true}));
-    j->chunk->dictionary_bytes = j->chunk->bytes.size;
+    j->chunk->dictionary_bytes = j->chunk->stored_bytes;
     j->chunk->dictionary_entries = count;
     return add_hashes(j, entries, 0, count);
 }
@@ -131,7 +161,7 @@ static lath_status add_values(const job *j, size_t first, size_t count, lath_pag
 
 static lath_status add_data_page(const job *j, lath_pq_encoding encoding, lath_stage_range range) {
     lath_chunk_encoder *encoder = j->encoder;
-    size_t first = range.first.values, count = range.size.values, start = j->chunk->bytes.size;
+    size_t first = range.first.values, count = range.size.values, start = j->chunk->stored_bytes;
     if (range.size.entries > INT32_MAX) return page_too_large(j->err);
     lath_page_summary page = {.size = range.size, .encoding = encoding};
     encoder->body.size = 0;
@@ -145,7 +175,7 @@ static lath_status add_data_page(const job *j, lath_pq_encoding encoding, lath_s
     if (j->leaf->physical == LATH_PQ_BYTE_ARRAY)
         j->chunk->text_bytes += lath_stage_offset(j->stage, first + count) -
                                 lath_stage_offset(j->stage, first) - count * lath_leaf_prefix(j->leaf);
-    page.stored_bytes = j->chunk->bytes.size - start;
+    page.stored_bytes = j->chunk->stored_bytes - start;
     return lath_buffer_append(&j->chunk->pages, &page, sizeof page, j->err);
 }
 
@@ -233,9 +263,15 @@ static lath_status can_spill(const job *j, size_t most_waiting, bool *out) {
     return LATH_OK;
 }
 
+/* The encoding of integers, and of doubles that are held as such, is chosen from all of a chunk. */
+static bool has_page_to_spill(const lath_leaf_plan *leaf, const lath_stage *stage) {
+    if (!leaf->is_number) return stage->bytes.size >= PAGE_BYTES;
+    return stage->size.values >= PAGE_ROWS && lath_stage_order(stage, leaf) == LATH_AS_FLOAT;
+}
+
 lath_status lath_chunk_spill(lath_chunk_encoder *encoder, const lath_leaf_plan *leaf, lath_stage *stage,
                              size_t most_waiting, lath_chunk *chunk, lath_error *err) {
-    if (stage->bytes.size < PAGE_BYTES) return LATH_OK;
+    if (!has_page_to_spill(leaf, stage)) return LATH_OK;
     const job j = {encoder, leaf, stage, chunk, err};
     bool spills;
     LATH_TRY(can_spill(&j, most_waiting, &spills));
@@ -244,7 +280,7 @@ lath_status lath_chunk_spill(lath_chunk_encoder *encoder, const lath_leaf_plan *
     lath_stage_mark done;
     LATH_TRY(choose_without_dictionary(&j, &chosen));
     LATH_TRY(add_data_pages(&j, chosen.encoding, true, &done));
-    lath_stage_drop_text(stage, done);
+    lath_stage_drop(stage, leaf, done);
     return LATH_OK;
 }
 

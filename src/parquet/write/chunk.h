@@ -14,7 +14,11 @@ typedef struct lath_page_summary {
 
 /* All zero is an empty chunk. It holds no file offsets. */
 typedef struct lath_chunk {
-    lath_buffer bytes;  /* the dictionary page, if any, then the data pages */
+    /* The dictionary page, if any, then the data pages lie in the first `part_count` lath_buffer of `parts`,
+     * and then in `bytes`. Later parts are spare memory. */
+    lath_buffer parts, bytes;
+    size_t part_count;
+    size_t stored_bytes; /* in all of those */
     lath_buffer pages;  /* a lath_page_summary for each data page */
     lath_buffer hashes; /* that wait to become `bloom` */
     lath_buffer bloom;
@@ -31,27 +35,31 @@ static inline const lath_page_summary *lath_chunk_pages(const lath_chunk *chunk)
     return (const lath_page_summary *)chunk->pages.data;
 }
 
+static inline lath_buffer *lath_chunk_parts(const lath_chunk *chunk) {
+    return (lath_buffer *)chunk->parts.data;
+}
+
 /* Keeps the memory. */
 void lath_chunk_clear(lath_chunk *chunk);
 void lath_chunk_free(lath_chunk *chunk);
 
-/* Adds the pages of another unfinished chunk. */
-lath_status lath_chunk_append(lath_chunk *chunk, const lath_chunk *other, lath_error *err);
+/* Adds the pages of another unfinished chunk, which has no parts, and is then fit only to be cleared. */
+lath_status lath_chunk_take(lath_chunk *chunk, lath_chunk *other, lath_error *err);
 
 /* One worker's state. All zero but for `plan` is ready for use. */
 typedef struct lath_chunk_encoder {
     const lath_write_plan *plan;
     lath_dictionary dictionary;
     lath_codec_context codec;
-    lath_buffer body, compressed, scratch;
+    lath_buffer body, header, scratch;
 } lath_chunk_encoder;
 
 void lath_chunk_encoder_free(lath_chunk_encoder *encoder);
 
 /* The calls below move rows from the stage to the chunk. Once a chunk has pages it gets no dictionary. */
 
-/* Encodes the full pages of byte strings that are no use to a dictionary, while they are still in cache,
- * and of any that pass `most_waiting` bytes. */
+/* Encodes the full pages of byte strings and floats that are no use to a dictionary, while they are still in
+ * cache, and of any byte strings that pass `most_waiting` bytes. */
 lath_status lath_chunk_spill(lath_chunk_encoder *encoder, const lath_leaf_plan *leaf, lath_stage *stage,
                              size_t most_waiting, lath_chunk *chunk, lath_error *err);
 

@@ -116,13 +116,15 @@ static lath_status put_chunk(lath_file_writer *file, const lath_leaf_plan *leaf,
         .meta_data = {.type = (int32_t)leaf->physical,
                       .codec = (int32_t)file->plan->codec,
                       .total_uncompressed_size = (int64_t)chunk->uncompressed_bytes,
-                      .total_compressed_size = (int64_t)chunk->bytes.size,
+                      .total_compressed_size = (int64_t)chunk->stored_bytes,
                       .data_page_offset = (int64_t)(file->offset + chunk->dictionary_bytes),
                       .dictionary_page_offset = (int64_t)file->offset,
                       .has_dictionary_page_offset = chunk->dictionary_bytes > 0}};
     describe_encodings(chunk, &column->meta_data, details);
     describe_values(leaf, chunk, &column->meta_data, &details->bounds);
     LATH_TRY(add_indexes(file, leaf, chunk, details->bounds.state != LATH_BOUNDS_UNKNOWN, column, err));
+    for (size_t i = 0; i < chunk->part_count; i++)
+        LATH_TRY(put(file, lath_chunk_parts(chunk)[i].data, lath_chunk_parts(chunk)[i].size, err));
     return put(file, chunk->bytes.data, chunk->bytes.size, err);
 }
 

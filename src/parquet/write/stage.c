@@ -224,25 +224,30 @@ static lath_status add_text_range(lath_stage *stage, const lath_stage *from, siz
     return lath_buffer_append(&stage->bytes, from->bytes.data + start, size, err);
 }
 
+/* Ranges */
+
 static void drop_front(lath_buffer *buffer, size_t size) {
     if (!buffer->size) return;
     buffer->size -= size;
     memmove(buffer->data, buffer->data + size, buffer->size);
 }
 
-void lath_stage_drop_text(lath_stage *stage, lath_stage_mark mark) {
-    uint32_t dropped = lath_stage_offset(stage, mark.values);
+static void drop_text(lath_stage *stage, size_t count) {
+    uint32_t dropped = lath_stage_offset(stage, count), *ends = (uint32_t *)stage->values.data;
     drop_front(&stage->bytes, dropped);
-    drop_front(&stage->values, mark.values * sizeof dropped);
+    drop_front(&stage->values, count * sizeof *ends);
+    for (size_t i = 0; i < stage->size.values - count; i++) ends[i] -= dropped;
+}
+
+void lath_stage_drop(lath_stage *stage, const lath_leaf_plan *leaf, lath_stage_mark mark) {
+    if (leaf->is_number) drop_front(&stage->values, mark.values * stage->width);
+    else drop_text(stage, mark.values);
     drop_front(&stage->definitions, mark.entries);
     drop_front(&stage->repetitions, mark.entries);
     stage->size.rows -= mark.rows;
     stage->size.entries -= mark.entries;
     stage->size.values -= mark.values;
-    for (size_t i = 0; i < stage->size.values; i++) ((uint32_t *)stage->values.data)[i] -= dropped;
 }
-
-/* Ranges */
 
 static const uint8_t *levels_from(const lath_buffer *levels, size_t entry) {
     return levels->size ? levels->data + entry : NULL;

@@ -22,7 +22,7 @@ typedef struct lath_stage {
     uint8_t width;  /* of each number */
     uint8_t places; /* doubles are held as multiples of 10^-places, unless `unscaled` */
     bool unscaled;
-    bool has_repeats;        /* the first byte strings were found worth a dictionary */
+    bool has_repeats;        /* the first values were found worth a dictionary */
     lath_buffer values;      /* the numbers; for byte strings, where each ends in `bytes`, as uint32 */
     lath_buffer bytes;       /* byte strings, PLAIN-encoded */
     lath_buffer definitions; /* a byte for each entry; empty while every entry has a value */
@@ -59,8 +59,8 @@ lath_status lath_stage_add_fixed(lath_stage *stage, const lath_leaf_plan *leaf, 
 lath_status lath_stage_add_range(lath_stage *stage, const lath_leaf_plan *leaf, const lath_stage *from,
                                  lath_stage_range range, lath_error *err);
 
-/* Drops the rows before `mark` from a stage of byte strings. */
-void lath_stage_drop_text(lath_stage *stage, lath_stage_mark mark);
+/* Drops the rows before `mark` from the stage. */
+void lath_stage_drop(lath_stage *stage, const lath_leaf_plan *leaf, lath_stage_mark mark);
 
 /* The whole rows from `first` on, up to the first that brings them to `rows` rows or `values` values. */
 lath_stage_range lath_stage_cut(const lath_stage *stage, const lath_leaf_plan *leaf, lath_stage_mark first,

@@ -1,7 +1,7 @@
 /* The sink: which rows make a row group, and who encodes them.
  *
  * A long piece is a row group of its own, encoded by the worker that read it. Other pieces stay staged,
- * but for pages of text that needs no dictionary, and join the open row group when they are committed;
+ * but for pages of text and floats that need no dictionary, and join the open row group when they are committed;
  * the crew encodes its columns in parallel once it is full. */
 #include "parquet/write/write.h"
 
@@ -83,7 +83,7 @@ static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *bat
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
         lath_status status = lath_shred(&own->shredder, leaf, batch, &piece->stages[i], err);
         /* Pages cannot be made before it is known where row groups will cut them. */
-        if (status == LATH_OK && !leaf->is_number && !sink->fixed_rows)
+        if (status == LATH_OK && !sink->fixed_rows)
             status = lath_chunk_spill(&own->encoder, leaf, &piece->stages[i], MAX_PIECE_TEXT,
                                       &piece->chunks[i], err);
         LATH_TRY(name_leaf(status, leaf, err));
@@ -200,9 +200,7 @@ static lath_status move_rows(parquet_sink *sink, size_t index, lath_chunk_encode
     lath_chunk *spilled = &sink->joining->chunks[index];
     if (spilled->pages.size) {
         LATH_TRY(lath_chunk_flush(encoder, leaf, stage, chunk, err));
-        LATH_TRY(lath_chunk_append(chunk, spilled, err));
-        lath_buffer_free(&spilled->bytes); /* or every slot would keep a piece's worth */
-        return LATH_OK;
+        return lath_chunk_take(chunk, spilled, err);
     }
     const lath_stage *from = &sink->joining->stages[index];
     lath_stage_range range = lath_stage_cut(from, leaf, sink->joined[index], sink->joining_rows, SIZE_MAX);
@@ -225,7 +223,7 @@ static size_t rows_that_fit(const parquet_sink *sink) {
     size_t bytes = 1, count = sink->plan.leaf_count;
     for (size_t i = 0; i < count; i++)
         bytes +=
-            lath_stage_bytes(&open->stages[i]) + open->chunks[i].bytes.size + open->chunks[i].hashes.size;
+            lath_stage_bytes(&open->stages[i]) + open->chunks[i].stored_bytes + open->chunks[i].hashes.size;
     size_t limit =
         LATH_MIN(FULL_GROUP_BYTES + count * FULL_GROUP_BYTES_PER_LEAF, (size_t)MAX_FULL_GROUP_BYTES);
     return LATH_MIN(open->rows * limit / bytes, (size_t)FULL_GROUP_ROWS);
