@@ -46,7 +46,11 @@ static size_t compress_zstd(lath_codec_context *context, int level, const void *
                             uint8_t *out, size_t room) {
     if (!context->zstd_compressor) context->zstd_compressor = ZSTD_createCCtx();
     if (!context->zstd_compressor) return 0;
-    size_t made = ZSTD_compressCCtx(context->zstd_compressor, out, room, bytes, size, level);
+    /* Only level 1 passes over such repeats. 0 is the level's own choice. */
+    int shortest = context->seeks_short_repeats && level == 1 ? 5 : 0;
+    ZSTD_CCtx_setParameter(context->zstd_compressor, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(context->zstd_compressor, ZSTD_c_minMatch, shortest);
+    size_t made = ZSTD_compress2(context->zstd_compressor, out, room, bytes, size);
     return ZSTD_isError(made) ? 0 : made;
 }
 

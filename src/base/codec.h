@@ -23,6 +23,7 @@ typedef struct lath_codec_context {
     struct libdeflate_compressor *gzip_compressor;
     int gzip_level;
     lath_buffer gzip_state;
+    bool seeks_short_repeats; /* set by the caller, for data whose repeats are under 7 bytes long */
 } lath_codec_context;
 
 void lath_codec_context_free(lath_codec_context *context);

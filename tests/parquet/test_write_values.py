@@ -169,12 +169,32 @@ def test_long_pieces_stand_alone_unless_they_share_a_large_dictionary(rewrite):
     assert (row_counts(path), encodings_of(path)) == ([300_000], {"x": "RLE_DICTIONARY"})
 
 
-def test_text_that_changes_from_piece_to_piece(rewrite):
+@pytest.mark.parametrize("codec", ["zstd", "none"])
+def test_text_that_changes_from_piece_to_piece(rewrite, codec):
     unique, repeated = [f"{i:040}" for i in range(40_000)], ["again", None] * 20_000
     table = pa.table({"a": repeated + unique + repeated, "b": unique + repeated + unique})
-    path = rewrite(table, "--bloom", "a,b", row_group_size=40_000)
+    path = rewrite(table, "--bloom", "a,b", "--compression", codec, row_group_size=40_000)
     assert row_counts(path) == [120_000]
     assert all(frame.equals(pl.from_arrow(table)) for frame in read_by_each_peer(path))
+
+
+def test_floats_that_change_from_piece_to_piece(rewrite):
+    rng = np.random.default_rng(1)
+    unique, cents = rng.normal(0, 1, 40_000), rng.integers(-900, 900, 40_000) / 100
+    a, b = np.concatenate([cents, unique, cents * 2]), np.concatenate([unique, cents, unique])
+    table = pa.table({"a": a, "b": pa.array(b, mask=rng.random(len(b)) < 0.1), "c": b.astype("f4")})
+    path = rewrite(table, row_group_size=40_000)
+    assert row_counts(path) == [120_000]
+    assert all(frame.equals(pl.from_arrow(table)) for frame in read_by_each_peer(path))
+    for position, values in enumerate(pl.from_arrow(table)):
+        statistics = pq.read_metadata(path).row_group(0).column(position).statistics
+        assert (statistics.min, statistics.max) == (values.min(), values.max())
+
+
+def test_prices_take_fewer_bytes_than_in_pyarrow(rewrite, tmp_path):
+    table = pa.table({"price": np.random.default_rng(1).integers(0, 10**7, 100_000) / 100})
+    pq.write_table(table, theirs := tmp_path / "theirs", use_dictionary=False, compression="zstd")
+    assert rewrite(table).stat().st_size < 0.8 * theirs.stat().st_size
 
 
 def test_wide_tables(rewrite):
