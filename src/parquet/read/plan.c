@@ -95,12 +95,18 @@ static void cut_into_bands(planned_range *planned, size_t rows, const lath_scan 
     planned->bands = LATH_MAX((planned->range.rows + planned->piece_rows / 2) / planned->piece_rows, 1);
 }
 
+/* A survey hands over no rows, so it is free to take strips. Those of a narrow table are too uneven for its
+ * few slots. */
+static bool suits_strips(const lath_scan *scan, row_bytes row) {
+    bool is_wide = row.all * WIDE_BATCH_ROWS > BATCH_BYTES;
+    return scan->column_count && (scan->takes_strips || (scan->purpose == LATH_SCAN_SURVEY && is_wide));
+}
+
 /* Strips are best whole chunks, whose dictionaries and pages then concern one worker, and that only once. */
 static void cut_into_strips(planned_range *planned, const lath_pq_plan *plan, const lath_pq_footer *footer,
                             const lath_scan *scan, row_bytes row) {
     double share = LATH_MAX(row.all * (double)footer->rows / FEWEST_STRIPS, SMALLEST_STRIP_BYTES);
-    double bytes = plan->piece_bytes ? (double)plan->piece_bytes
-                                     : LATH_MIN(share, is_summed(scan) ? SUMMED_PIECE_BYTES : STRIP_BYTES);
+    double bytes = plan->piece_bytes ? (double)plan->piece_bytes : LATH_MIN(share, STRIP_BYTES);
     cut_into_bands(planned, count_within(bytes, row.widest, STRIP_ROWS), scan, row.widest);
     double band_bytes = row.all * (double)planned->range.rows / (double)planned->bands;
     planned->columns = scan->column_count;
@@ -112,7 +118,7 @@ lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, c
     if (!range.rows) return LATH_OK;
     planned_range planned = {range, plan->pieces, .strips = 1};
     row_bytes row = weigh_row(footer, scan, &footer->metadata.row_groups[range.group]);
-    if (scan->takes_strips && scan->column_count) cut_into_strips(&planned, plan, footer, scan, row);
+    if (suits_strips(scan, row)) cut_into_strips(&planned, plan, footer, scan, row);
     else cut_into_bands(&planned, rows_of_piece(plan, scan, row.all), scan, row.all);
     size_t pieces;
     if (__builtin_mul_overflow(planned.bands, planned.strips, &pieces) || pieces >= SIZE_MAX - plan->pieces)

@@ -87,8 +87,6 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     s->void_slots = lath_alloc(lath_crew_slots(scan->crew), sizeof *s->void_slots);
     if (!s->workers || !s->void_slots || !s->pass.tested) return lath_fail_memory(err);
     if (scans_int96_nanoseconds(s)) s->pass.scan.predicate = NULL;
-    /* A survey hands over no rows, so it is free to take them in any order. */
-    s->pass.scan.takes_strips |= scan->purpose == LATH_SCAN_SURVEY && !s->pass.scan.predicate;
     if (s->pass.scan.predicate) lath_predicate_mark_columns(scan->predicate, s->pass.tested);
     LATH_TRY(make_shelves(&s->file, err));
     if (s->part.index < s->part.count) LATH_TRY(plan_rows(s, err));
