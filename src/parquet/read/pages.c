@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { SHORT_CHUNK = 64 << 10, USUAL_HEADER = 1024 };
+
 lath_status lath_pq_pages_start(lath_pq_pages *pages, lath_input *input, const lath_pq_footer *footer,
                                 size_t group, size_t leaf, lath_error *err) {
     const lath_pq_column_chunk *chunk = &footer->metadata.row_groups[group].columns[leaf];
@@ -31,6 +33,27 @@ lath_status lath_pq_pages_start(lath_pq_pages *pages, lath_input *input, const l
         return lath_fail(err, LATH_CORRUPT, "the chunk starts at byte %" PRId64 ", outside the data", start);
     *pages = (lath_pq_pages){input, (lath_codec)meta->codec, (uint64_t)start, footer->offset,
                              .entries_left = (uint64_t)meta->num_values};
+    if ((uint64_t)meta->total_compressed_size <= SHORT_CHUNK)
+        pages->short_end = LATH_MIN(pages->next + (uint64_t)meta->total_compressed_size, pages->end);
+    return LATH_OK;
+}
+
+static size_t bytes_at_hand(const lath_pq_workspace *space, uint64_t offset) {
+    uint64_t skipped = offset - space->stored_offset;
+    return skipped < space->stored.size ? space->stored.size - (size_t)skipped : 0;
+}
+
+/* Gives `size` bytes of the file. If it has to read them, it takes those up to `ahead_end` too. */
+static lath_status fetch(const lath_pq_pages *pages, lath_pq_workspace *space, uint64_t offset, size_t size,
+                         uint64_t ahead_end, const uint8_t **out, lath_error *err) {
+    if (LATH_MAX(size, 1) > bytes_at_hand(space, offset)) {
+        size_t wanted = LATH_MAX(offset + size, ahead_end) - offset;
+        LATH_TRY(lath_pq_renew(&space->stored, wanted, err));
+        LATH_TRY(lath_pq_read_exactly(pages->input, offset, wanted, space->stored.data, err));
+        space->stored.size = wanted;
+        space->stored_offset = offset;
+    }
+    *out = space->stored.data + (offset - space->stored_offset);
     return LATH_OK;
 }
 
@@ -52,10 +75,11 @@ static lath_status read_header(lath_pq_pages *pages, lath_pq_workspace *space, l
         if (size == pages->end - pages->next)
             return lath_fail(err, LATH_CORRUPT,
                              "the pages run into the footer before the chunk's last value");
-        size = LATH_MIN(LATH_MAX(8 * size, 1024), pages->end - pages->next);
-        LATH_TRY(lath_pq_renew(&space->stored, size, err));
-        LATH_TRY(lath_pq_read_exactly(pages->input, pages->next, size, space->stored.data, err));
-        window = space->stored.data;
+        size_t at_hand = bytes_at_hand(space, pages->next);
+        size_t usual = pages->short_end > pages->next ? pages->short_end - pages->next : USUAL_HEADER;
+        size = at_hand > size ? at_hand : LATH_MAX(8 * size, usual);
+        size = LATH_MIN(size, pages->end - pages->next);
+        LATH_TRY(fetch(pages, space, pages->next, size, 0, &window, err));
     }
 }
 
@@ -108,38 +132,55 @@ lath_status lath_pq_pages_next(lath_pq_pages *pages, lath_pq_workspace *space, l
     return LATH_OK;
 }
 
-static lath_status read_stored(lath_pq_pages *pages, const lath_pq_page *page, lath_buffer *out,
-                               lath_error *err) {
+/* The next header comes along with a body, which saves a read. */
+static size_t bytes_ahead(const lath_pq_pages *pages, uint64_t body_end) {
+    return body_end == pages->next ? LATH_MIN(sizeof pages->peek, pages->end - pages->next) : 0;
+}
+
+/* `ahead` bytes follow the body. */
+static lath_status accept_stored(lath_pq_pages *pages, const lath_pq_page *page, const uint8_t *stored,
+                                 size_t ahead, lath_error *err) {
     size_t size = (size_t)page->header.compressed_page_size;
-    size_t ahead =
-        page->offset + size == pages->next ? LATH_MIN(sizeof pages->peek, pages->end - pages->next) : 0;
-    LATH_TRY(lath_pq_renew(out, size + ahead, err));
-    LATH_TRY(lath_pq_read_exactly(pages->input, page->offset, size + ahead, out->data, err));
-    out->size = size;
-    if (ahead) memcpy(pages->peek, out->data + size, pages->peeked = ahead);
-    if (page->header.has_crc && lath_crc32(out->data, size) != (uint32_t)page->header.crc)
+    if (ahead) memcpy(pages->peek, stored + size, pages->peeked = ahead);
+    if (page->header.has_crc && lath_crc32(stored, size) != (uint32_t)page->header.crc)
         return lath_fail(err, LATH_CORRUPT, "the page at byte %" PRIu64 " does not match its checksum",
                          page->offset);
     return LATH_OK;
+}
+
+static lath_status read_uncompressed(lath_pq_pages *pages, const lath_pq_page *page, size_t ahead,
+                                     lath_buffer *out, lath_error *err) {
+    size_t size = (size_t)page->header.compressed_page_size;
+    LATH_TRY(lath_pq_renew(out, size + ahead, err));
+    LATH_TRY(lath_pq_read_exactly(pages->input, page->offset, size + ahead, out->data, err));
+    out->size = size;
+    return accept_stored(pages, page, out->data, ahead, err);
 }
 
 lath_status lath_pq_pages_load(lath_pq_pages *pages, lath_pq_workspace *space, const lath_pq_page *page,
                                lath_buffer *out, lath_error *err) {
     const lath_pq_data_page_header_v2 *v2 = &page->header.data_page_header_v2;
     bool is_v2 = page->header.type == LATH_PQ_DATA_PAGE_V2;
-    if (pages->codec == LATH_CODEC_NONE || (is_v2 && v2->has_is_compressed && !v2->is_compressed))
-        return read_stored(pages, page, out, err);
+    lath_codec codec = is_v2 && v2->has_is_compressed && !v2->is_compressed ? LATH_CODEC_NONE : pages->codec;
+    size_t stored_size = (size_t)page->header.compressed_page_size;
+    size_t ahead = bytes_ahead(pages, page->offset + stored_size);
+    if (codec == LATH_CODEC_NONE && bytes_at_hand(space, page->offset) < stored_size)
+        return read_uncompressed(pages, page, ahead, out, err);
 
-    size_t size = (size_t)page->header.uncompressed_page_size;
+    const uint8_t *stored;
+    LATH_TRY(
+        fetch(pages, space, page->offset, stored_size, page->offset + stored_size + ahead, &stored, err));
+    ahead = LATH_MIN(ahead, bytes_at_hand(space, page->offset + stored_size));
+    LATH_TRY(accept_stored(pages, page, stored, ahead, err));
+    size_t size = codec == LATH_CODEC_NONE ? stored_size : (size_t)page->header.uncompressed_page_size;
     size_t levels =
         is_v2 ? (size_t)v2->repetition_levels_byte_length + (size_t)v2->definition_levels_byte_length : 0;
-    LATH_TRY(read_stored(pages, page, &space->stored, err));
     LATH_TRY(lath_pq_renew(out, size, err));
-    memcpy(out->data, space->stored.data, levels);
+    memcpy(out->data, stored, levels);
     out->size = size;
     if (size == levels) return LATH_OK; /* there may be no stream at all */
-    LATH_TRY(lath_decompress(&space->codecs, pages->codec, space->stored.data + levels,
-                             space->stored.size - levels, out->data + levels, size - levels, err));
+    LATH_TRY(lath_decompress(&space->codecs, codec, stored + levels, stored_size - levels, out->data + levels,
+                             size - levels, err));
     lath_pq_free_if_huge(&space->stored);
     return LATH_OK;
 }

@@ -1,4 +1,4 @@
-/* What the columns of one worker share. No buffer here keeps its contents from one column to the next. */
+/* What the columns of one worker share. No column counts on what it left in a buffer here. */
 #ifndef LATH_PARQUET_READ_WORKSPACE_H
 #define LATH_PARQUET_READ_WORKSPACE_H
 
@@ -6,7 +6,8 @@
 
 typedef struct lath_pq_workspace {
     lath_codec_context codecs;
-    lath_buffer stored;          /* a page or a header as the file has it */
+    lath_buffer stored; /* bytes of the file: a header, a page or a short chunk */
+    uint64_t stored_offset;
     lath_buffer dictionary_page; /* decompressed */
     lath_buffer physical;        /* values before their conversion */
     lath_buffer lengths, prefixes;
