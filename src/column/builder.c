@@ -146,41 +146,25 @@ lath_status lath_builder_append_null(lath_builder *builder, lath_error *err) {
     return add_flagged_rows(builder, &no, 1, err);
 }
 
-/* Both sides are padded, so a value is copied in steps of a fixed size, and a short one in a single step. */
-LATH_INLINE void copy_text(uint8_t *out, lath_bytes text) {
-    enum { STEP = 32, MOST_IN_STEPS = 256 };
-    memcpy(out, text.data, STEP);
-    if (LATH_LIKELY(text.size <= STEP)) return;
-    if (text.size > MOST_IN_STEPS) memcpy(out, text.data, text.size);
-    else
-        for (size_t at = STEP; at < text.size; at += LATH_PADDING)
-            memcpy(out + at, text.data + at, LATH_PADDING);
+/* Exact, unless a short dictionary gives a bound that fits the room at hand, which saves a pass. */
+static lath_text_sizes bound_text(const lath_column *column, const lath_scattered_text *text, size_t room) {
+    if (text->indices && column->dictionary->length < text->count) {
+        size_t longest = lath_texts()->longest(text->bounds, column->dictionary->length);
+        if (longest * text->count <= room) return (lath_text_sizes){longest * text->count, longest};
+    }
+    return lath_texts()->measure(text);
 }
 
-LATH_INLINE lath_status append_scattered_text(lath_form form, lath_builder *builder,
-                                              const lath_column *column, size_t first, size_t count,
-                                              lath_error *err) {
-    /* In locals, which the stores cannot change. */
-    lath_column from = *column, entries = form == LATH_FORM_DICTIONARY ? *column->dictionary : from;
-    entries.form = LATH_FORM_ARROW;
-    from.form = form;
-    from.dictionary = &entries;
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++) total += lath_column_text(&from, first + i).size;
-    LATH_TRY(check_offset(builder, builder->bytes.size + total, err));
-    LATH_TRY(lath_buffer_reserve(&builder->bytes, total, err));
+static lath_status append_scattered_text(lath_builder *builder, const lath_column *column, size_t first,
+                                         size_t count, lath_error *err) {
+    lath_buffer *bytes = &builder->bytes;
+    lath_scattered_text text = lath_column_scattered(column, first, count);
+    lath_text_sizes sizes = bound_text(column, &text, LATH_MIN(bytes->capacity, INT32_MAX) - bytes->size);
+    LATH_TRY(check_offset(builder, bytes->size + sizes.total, err));
+    LATH_TRY(lath_buffer_reserve(bytes, sizes.total, err));
     int32_t *offsets;
     LATH_TRY(extend_offsets(builder, count, &offsets, err));
-
-    uint8_t *bytes = builder->bytes.data;
-    size_t end = builder->bytes.size;
-    for (size_t i = 0; i < count; i++) {
-        lath_bytes text = lath_column_text(&from, first + i);
-        copy_text(bytes + end, text);
-        end += text.size;
-        offsets[i] = (int32_t)end;
-    }
-    builder->bytes.size = end;
+    bytes->size = lath_texts()->join(&text, sizes.longest, bytes->data, bytes->size, (uint32_t *)offsets);
     return LATH_OK;
 }
 
@@ -234,10 +218,7 @@ static lath_status append_contents(lath_builder *builder, const lath_column *col
     const lath_type *type = &builder->field->type;
     if (lath_type_has_offsets(type) && column->form == LATH_FORM_ARROW)
         return append_ranges(builder, column, first, count, err);
-    if (lath_type_is_text(type))
-        return column->form == LATH_FORM_DICTIONARY
-                   ? append_scattered_text(LATH_FORM_DICTIONARY, builder, column, first, count, err)
-                   : append_scattered_text(LATH_FORM_SPANS, builder, column, first, count, err);
+    if (lath_type_is_text(type)) return append_scattered_text(builder, column, first, count, err);
     if (type->id == LATH_TYPE_BOOL) return append_bits(builder, column, first, count, err);
     for (size_t i = 0; i < builder->field->child_count; i++)
         LATH_TRY(lath_builder_append_column(&builder->children[i], &column->children[i], first, count, err));

@@ -3,6 +3,7 @@
 #define LATH_COLUMN_COLUMN_H
 
 #include "column/type.h"
+#include "kernels/texts.h"
 
 /* How a column's values lie in memory. Every sink takes Arrow's layout; the other forms save a
  * conversion, and a source uses one only for a top-level column whose sink asked for it. The form may
@@ -71,6 +72,16 @@ static inline lath_bytes lath_column_text(const lath_column *column, size_t row)
     const uint32_t *bounds =
         (const uint32_t *)column->values + (column->form == LATH_FORM_ARROW ? row : 2 * row);
     return (lath_bytes){column->bytes + bounds[0], bounds[1] - bounds[0]};
+}
+
+/* Rows of such a column that is not in Arrow's layout, as the kernels take them. */
+static inline lath_scattered_text lath_column_scattered(const lath_column *column, size_t first,
+                                                        size_t count) {
+    const uint32_t *values = column->values;
+    if (column->form != LATH_FORM_DICTIONARY)
+        return (lath_scattered_text){column->bytes, values + 2 * first, NULL, count};
+    return (lath_scattered_text){column->dictionary->bytes, column->dictionary->values, values + first,
+                                 count};
 }
 
 /* All values of such a column as spans into `*bytes`. They are its own, or made in `scratch`. */

@@ -93,9 +93,8 @@ static void lend(cutter *c, lath_buffer *buffer, size_t size) {
 static size_t contents_of(const lath_column *column) {
     const int32_t *offsets = column->values;
     if (column->form == LATH_FORM_ARROW) return column->length ? offsets[column->length] - offsets[0] : 0;
-    size_t size = 0;
-    for (size_t row = 0; row < column->length; row++) size += lath_column_text(column, row).size;
-    return size;
+    lath_scattered_text text = lath_column_scattered(column, 0, column->length);
+    return lath_texts()->measure(&text).total;
 }
 
 static void lend_buffers(cutter *c, lath_builder *builder, const lath_column *sample, size_t rows) {

@@ -30,13 +30,6 @@ static bool is_always_null(const lath_pq_leaf_reader *r) {
 
 /* Pages. */
 
-static size_t longest_text(const lath_column *text) {
-    const uint32_t *offsets = text->values;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < text->length; i++) longest = LATH_MAX(longest, offsets[i + 1] - offsets[i]);
-    return longest;
-}
-
 static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_held_page *out, lath_error *err) {
     const lath_pq_page *page = &r->pages.dictionary;
     LATH_TRY(lath_pq_values_aim(&out->values, &r->decoder, &r->conversion, 0, err));
@@ -52,7 +45,7 @@ static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_held_page *
     lath_pq_decoder_reset(&r->decoder, LATH_PQ_PLAIN, body->data, body->size, false);
     LATH_TRY(lath_pq_values_add(&out->values, page->entries, NULL, err));
     LATH_TRY(lath_pq_values_finish(&out->values, NULL, page->entries, &out->dictionary, err));
-    out->longest_entry = out->values.width ? 0 : longest_text(&out->dictionary);
+    out->longest_entry = out->values.width ? 0 : lath_texts()->longest(out->dictionary.values, page->entries);
     return LATH_OK;
 }
 

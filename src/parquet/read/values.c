@@ -50,10 +50,8 @@ static size_t text_size(const lath_column *text) {
     const uint32_t *bounds = text->values;
     if (text->form == LATH_FORM_ARROW) return bounds[text->length];
     if (text->form == LATH_FORM_SPANS) return bounds[2 * text->length - 1]; /* with the lengths between */
-    const uint32_t *offsets = text->dictionary->values;
-    size_t size = 0;
-    for (size_t i = 0; i < text->length; i++) size += offsets[bounds[i] + 1] - offsets[bounds[i]];
-    return size;
+    lath_scattered_text scattered = lath_column_scattered(text, 0, text->length);
+    return lath_texts()->measure(&scattered).total;
 }
 
 /* Copies what is lent to the end of what is owned. */
