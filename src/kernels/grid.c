@@ -2,20 +2,6 @@
 
 #include "kernels/isa/simd.h"
 
-/* The mask of the first `count` bytes of a vector. */
-LATH_INLINE lath_u64v first_bytes(size_t count) {
-    static const int64_t edge[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return lath_load((const uint8_t *)edge + 64 - count);
-}
-
-LATH_INLINE uint64_t marked_lanes(lath_u64v marks) { return lath_lane_bits(marks | (0 - marks)); }
-
-/* Some byte is marked. */
-LATH_INLINE size_t first_marked(lath_u64v marks) {
-    size_t lane = (size_t)__builtin_ctzll(marked_lanes(marks));
-    return 8 * lane + (size_t)__builtin_ctzll(marks[lane]) / 8;
-}
-
 LATH_INLINE lath_u64v needs_escape(lath_u64v bytes, bool json) {
     lath_u64v quotes = lath_bytes_eq(bytes, '"');
     if (!json) return quotes;
@@ -40,7 +26,7 @@ LATH_INLINE uint8_t *write_escape(uint8_t *out, uint8_t byte, bool json) {
         ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r'};
     *out++ = json ? '\\' : '"';
     uint8_t letter = json && byte < ' ' ? letters[byte] : byte;
-    if (letter) {
+    if (!json || letter) {
         *out = letter;
         return out + 1;
     }
@@ -52,24 +38,25 @@ LATH_INLINE uint8_t *write_escape(uint8_t *out, uint8_t byte, bool json) {
 
 /* Returns the end of the copy, and says whether it holds a byte that CSV must quote. */
 LATH_INLINE uint8_t *copy_escaped(uint8_t *out, const uint8_t *from, size_t left, bool json, bool *special) {
-    lath_u64v seen = {0};
+    uint64_t seen = 0;
     do {
-        size_t taken = LATH_MIN(left, LATH_VECTOR_BYTES);
-        lath_u64v bytes = lath_load(from), inside = first_bytes(taken);
+        size_t taken = LATH_MIN(left, LATH_VECTOR_BYTES), copied = 0;
+        uint64_t inside = lath_low_bits(taken);
+        lath_u64v bytes = lath_load(from);
         lath_store(out, bytes);
-        seen |= needs_csv_quotes(bytes) & inside;
-        lath_u64v escapes = needs_escape(bytes, json) & inside;
-        if (LATH_UNLIKELY(marked_lanes(escapes))) {
-            size_t plain = first_marked(escapes);
-            out = write_escape(out + plain, from[plain], json);
-            taken = plain + 1;
-        } else {
-            out += taken;
+        seen |= lath_byte_bits(needs_csv_quotes(bytes)) & inside;
+        /* After each escape, the rest of the vector is copied again to its new place. */
+        for (uint64_t marks = lath_byte_bits(needs_escape(bytes, json)) & inside; marks; marks &= marks - 1) {
+            size_t at = (size_t)__builtin_ctzll(marks);
+            out = write_escape(out + at - copied, from[at], json);
+            copied = at + 1;
+            lath_store(out, lath_load(from + copied));
         }
+        out += taken - copied;
         from += taken;
         left -= taken;
     } while (left);
-    *special = marked_lanes(seen) != 0;
+    *special = seen != 0;
     return out;
 }
 
@@ -103,6 +90,17 @@ static uint64_t total_size(const lath_span *spans, size_t count) {
     return total;
 }
 
+static void fill_nulls(const uint8_t *validity, size_t first, size_t count, lath_span cell,
+                       lath_span *spans) {
+    static const uint64_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const lath_u64v filler = lath_splat(lath_load64(&cell));
+    for (size_t i = 0; i < count; i += LATH_LANES) {
+        uint64_t valid = (uint64_t)lath_load16(validity + (first + i) / 8) >> (first + i) % 8;
+        lath_u64v is_null = (lath_u64v)((lath_load(lane_bits) & valid) == 0);
+        lath_store(spans + i, lath_select(is_null, filler, lath_load(spans + i)));
+    }
+}
+
 enum { SHORT_CELL = 32, SHORT_STEP = LATH_VECTOR_BYTES < SHORT_CELL ? 16 : SHORT_CELL };
 
 /* The excess of the source may overlap the target, which rules out memcpy. */
@@ -129,4 +127,4 @@ static uint8_t *join(const lath_grid *grid, uint8_t *out) {
     return out;
 }
 
-const struct lath_grids_table LATH_ISA(lath_grids) = {quote_csv, quote_json, total_size, join};
+const struct lath_grids_table LATH_ISA(lath_grids) = {quote_csv, quote_json, total_size, fill_nulls, join};

@@ -27,6 +27,9 @@ struct lath_grids_table {
 
     uint64_t (*total_size)(const lath_span *spans, size_t count);
 
+    /* Makes `cell` the span of each row whose bit, counting from `first`, is zero. */
+    void (*fill_nulls)(const uint8_t *validity, size_t first, size_t count, lath_span cell, lath_span *spans);
+
     /* Writes the rows one after another, and returns their end. */
     uint8_t *(*join)(const lath_grid *grid, uint8_t *out);
 };

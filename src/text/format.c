@@ -54,6 +54,38 @@ static lath_status format_block(lath_formatter *formatter, lath_slice slice, lat
     }
 }
 
+enum { WIDEST_GATHERED = 8 };
+
+static bool is_sparse(lath_slice slice) {
+    size_t width = lath_type_width(&slice.field->type);
+    return slice.column->validity && slice.column->null_count > slice.column->length / 4 * 3 && width &&
+           width <= WIDEST_GATHERED;
+}
+
+/* Prints only the values, or a zero if there are none. The first stands for every null. */
+static lath_status format_sparse_block(lath_formatter *formatter, lath_slice slice, lath_span *spans,
+                                       lath_error *err) {
+    enum { STEP = 56 }; /* the bits left in a word of the bitmap, whichever bit of a byte it starts from */
+    const uint8_t *values = lath_slice_values(slice);
+    size_t width = lath_type_width(&slice.field->type), count = 0;
+    uint64_t gathered[LATH_PRINT_BLOCK + LATH_PADDING / sizeof(uint64_t)] = {0};
+    lath_span cells[LATH_PRINT_BLOCK + LATH_PADDING / sizeof(lath_span)];
+    uint16_t rows[LATH_PRINT_BLOCK];
+    for (size_t done = 0; done < slice.count; done += STEP) {
+        size_t bit = slice.first + done;
+        uint64_t valid = lath_load64(slice.column->validity + bit / 8) >> bit % 8;
+        for (valid &= lath_low_bits(LATH_MIN(slice.count - done, STEP)); valid; valid &= valid - 1)
+            rows[count++] = (uint16_t)(done + (size_t)__builtin_ctzll(valid));
+    }
+    for (size_t i = 0; i < count; i++)
+        lath_store64((uint8_t *)gathered + i * width, lath_load64(values + rows[i] * width));
+    lath_column dense = {.length = LATH_MAX(count, 1), .values = gathered};
+    LATH_TRY(format_block(formatter, (lath_slice){slice.field, &dense, 0, dense.length}, cells, err));
+    for (size_t i = 0; i < slice.count; i++) spans[i] = cells[0];
+    for (size_t i = 0; i < count; i++) spans[rows[i]] = cells[i];
+    return LATH_OK;
+}
+
 /* Returns the bytes that the spans are into. */
 static const uint8_t *borrow_text(lath_slice slice, lath_span *spans) {
     const lath_column *column = slice.column;
@@ -82,7 +114,8 @@ lath_status lath_format_bare(lath_formatter *formatter, lath_slice slice, lath_s
     for (size_t done = 0; done < slice.count; done += LATH_PRINT_BLOCK) {
         lath_slice block = {slice.field, slice.column, slice.first + done,
                             LATH_MIN(slice.count - done, LATH_PRINT_BLOCK)};
-        LATH_TRY(format_block(formatter, block, spans + done, err));
+        LATH_TRY(
+            (is_sparse(slice) ? format_sparse_block : format_block)(formatter, block, spans + done, err));
     }
     return lath_format_check_reach(formatter, err);
 }
@@ -103,14 +136,9 @@ lath_status lath_format_quote(lath_formatter *formatter, lath_quoting quoting, c
 void lath_format_nulls(lath_slice slice, lath_span cell, lath_span *spans) {
     const uint8_t *validity = slice.column->validity;
     if (!slice.column->null_count) return;
-    /* A word of the bitmap has 56 bits left, whichever bit of a byte it starts from. */
-    enum { STEP = 56 };
-    for (size_t done = 0; done < slice.count; done += STEP) {
-        size_t row = slice.first + done;
-        uint64_t valid = validity ? lath_load64(validity + row / 8) >> row % 8 : 0;
-        uint64_t nulls = ~valid & lath_low_bits(LATH_MIN(slice.count - done, STEP));
-        for (; nulls; nulls &= nulls - 1) spans[done + (size_t)__builtin_ctzll(nulls)] = cell;
-    }
+    if (validity) lath_grids()->fill_nulls(validity, slice.first, slice.count, cell, spans);
+    else
+        for (size_t i = 0; i < slice.count; i++) spans[i] = cell;
 }
 
 size_t lath_grid_size(const lath_grid *grid) {

@@ -45,7 +45,8 @@ LATH_INLINE void set_number(lath_numbers *numbers, size_t row, lath_shortest dec
 }
 
 /* Zero, a value that needs an exponent, an infinity or a NaN. */
-static void set_unusual(float_block *block, size_t row, uint64_t bits, const float_format *format) {
+LATH_INLINE void set_unusual(float_block *block, size_t row, uint64_t bits, const float_format *format,
+                             const lath_u128 *powers) {
     set_number(&block->numbers, row, (lath_shortest){0, -1});
     if (!bits) return;
     unfinished *entry = &block->unfinished[block->unfinished_count++];
@@ -55,7 +56,7 @@ static void set_unusual(float_block *block, size_t row, uint64_t bits, const flo
         entry->word = bits > infinity ? "NaN" : block->numbers.negative[row] ? "-inf" : "inf";
         return;
     }
-    lath_shortest decimal = shortest_of(lath_shortest_powers(), bits, *format);
+    lath_shortest decimal = shortest_of(powers, bits, *format);
     int places = (int)lath_count_digits(decimal.digits) - 1;
     entry->exponent = decimal.exponent + places;
     set_number(&block->numbers, row, (lath_shortest){decimal.digits, -places});
@@ -74,17 +75,21 @@ LATH_INLINE void split_floats(const uint8_t *values, size_t count, const float_f
         bits &= lath_low_bits(sign_bit);
         if (LATH_LIKELY(bits >= format->plain_from && bits < format->plain_to))
             set_number(&block->numbers, row, shortest_of(powers, bits, *format));
-        else set_unusual(block, row, bits, format);
+        else set_unusual(block, row, bits, format, powers);
     }
     block->numbers.most_digits = LATH_MAX_PRINTED_DIGITS;
 }
 
 /* The slot has 24 bytes, as many as the longest text: -2.2250738585072014e-308. */
 static void finish_cell(uint8_t *text, size_t slot, const unfinished *entry, lath_span *span) {
-    size_t size = entry->word ? strlen(entry->word) : span->end - span->start;
-    memmove(text + slot, entry->word ? (const uint8_t *)entry->word : text + span->start, size);
-    uint8_t *end = text + slot + size;
-    if (!entry->word) end = lath_write_exponent(end, entry->exponent);
+    uint8_t digits[24], *end;
+    if (entry->word) {
+        end = mempcpy(text + slot, entry->word, strlen(entry->word));
+    } else {
+        memcpy(digits, text + span->start, sizeof digits);
+        memcpy(text + slot, digits, sizeof digits);
+        end = lath_write_exponent(text + slot + (span->end - span->start), entry->exponent);
+    }
     *span = (lath_span){(uint32_t)slot, (uint32_t)(end - text)};
 }
 

@@ -8,7 +8,8 @@ enum {
     MAX_DECIMAL_PLACES = 76,
     GROUP_DIGITS = 19,
     MAX_GROUPS = 5,
-    MAX_DECIMAL_TEXT = 128,
+    LONG_DIGITS_END = MAX_GROUPS * GROUP_DIGITS + 1, /* in a slot; an exponent may follow */
+    LONG_SLOT = LONG_DIGITS_END + 16,
 };
 #define GROUP_LIMIT UINT64_C(10000000000000000000)
 
@@ -53,35 +54,70 @@ static bool make_positive(uint64_t *limbs, size_t count) {
     return true;
 }
 
-/* Uses up `limbs`. Pads with zeros to `least` digits. */
-static uint8_t *write_long_digits(uint8_t *out, uint64_t *limbs, size_t count, size_t least) {
-    uint64_t groups[MAX_GROUPS];
-    size_t used = 0;
-    do {
-        groups[used++] = lath_divide_limbs(limbs, count, GROUP_LIMIT);
-        while (count && !limbs[count - 1]) count--;
-    } while (count);
-    size_t later = --used * GROUP_DIGITS;
-    out = lath_write_digits(out, groups[used], least > later ? least - later : 0);
-    while (used--) out = lath_write_digits(out, groups[used], GROUP_DIGITS);
-    return out;
+/* Decimals of any length, as groups of digits that the kernel prints. */
+typedef struct long_block {
+    uint64_t groups[MAX_GROUPS][LATH_PRINT_BLOCK]; /* lowest first */
+    uint8_t digits[LATH_PRINT_BLOCK];
+    bool negative[LATH_PRINT_BLOCK];
+    size_t most_digits;
+} long_block;
+
+static void split_long_decimal(long_block *block, size_t row, const uint8_t *value, size_t width,
+                               size_t least_digits) {
+    uint64_t limbs[MAX_LIMBS];
+    size_t count = width / 8, used = 0;
+    for (size_t i = 0; i < count; i++) limbs[i] = lath_load64(value + 8 * i);
+    block->negative[row] = make_positive(limbs, count);
+    for (;; used++) {
+        while (count > 1 && !limbs[count - 1]) count--;
+        if (count == 1 && limbs[0] < GROUP_LIMIT) break;
+        block->groups[used][row] = lath_divide_limbs(limbs, count, GROUP_LIMIT);
+    }
+    block->groups[used][row] = limbs[0];
+    size_t digits = LATH_MAX(used * GROUP_DIGITS + lath_count_digits(limbs[0]), least_digits);
+    block->digits[row] = (uint8_t)digits;
+    block->most_digits = LATH_MAX(block->most_digits, digits);
 }
 
-static uint8_t *write_long_decimal(uint8_t *out, const uint8_t *value, size_t width, int32_t scale) {
-    uint64_t limbs[MAX_LIMBS];
-    memcpy(limbs, value, width);
-    if (make_positive(limbs, width / 8)) *out++ = '-';
-    size_t places = scale > 0 && scale <= MAX_DECIMAL_PLACES ? (size_t)scale : 0;
-    out = write_long_digits(out, limbs, width / 8, places + 1);
-    if (places) {
-        memmove(out - places + 1, out - places, places);
-        *(out - places) = '.';
-        return out + 1;
+/* Copies a group's digits into each slot; the first slot's end at `ends`. All but the last `places` lie a
+ * byte further left, which leaves a gap for the point. */
+static void place_group(const uint8_t *text, const lath_span *printed, size_t count, size_t group,
+                        size_t places, uint8_t *ends) {
+    size_t after = group * GROUP_DIGITS;
+    size_t right = LATH_MIN(places - LATH_MIN(places, after), (size_t)GROUP_DIGITS);
+    for (size_t row = 0; row < count; row++, ends += LONG_SLOT) {
+        const uint8_t *digits = text + printed[row].end - GROUP_DIGITS;
+        if (right < GROUP_DIGITS) memcpy(ends - after - GROUP_DIGITS - 1, digits, GROUP_DIGITS);
+        if (right) memcpy(ends - after - right, digits + GROUP_DIGITS - right, right);
     }
-    if (!scale) return out;
-    *out++ = '.';
-    *out++ = '0';
-    return lath_write_exponent(out, -(int64_t)scale);
+}
+
+static lath_status format_long_decimals(lath_buffer *text, const uint8_t *values, size_t width, size_t count,
+                                        int32_t scale, lath_span *spans, lath_error *err) {
+    size_t places = scale > 0 && scale <= MAX_DECIMAL_PLACES ? (size_t)scale : 0;
+    long_block block = {0};
+    for (size_t row = 0; row < count; row++)
+        split_long_decimal(&block, row, values + row * width, width, places + 1);
+    size_t ends = text->size + LONG_DIGITS_END;
+    LATH_TRY(lath_buffer_reserve(text, count * LONG_SLOT, err));
+    text->size += count * LONG_SLOT;
+    size_t size = text->size;
+    for (size_t group = 0; group * GROUP_DIGITS < block.most_digits; group++) {
+        /* As places, the digits keep their leading zeros. */
+        LATH_TRY(print_scaled(text, block.groups[group], count, false, GROUP_DIGITS, spans, err));
+        place_group(text->data, spans, count, group, places, text->data + ends);
+        text->size = size;
+    }
+    for (size_t row = 0; row < count; row++, ends += LONG_SLOT) {
+        uint8_t *end = text->data + ends, *start = end - 1 - block.digits[row];
+        start[-1] = '-';
+        *(end - 1 - places) = '.';
+        if (!scale) end--;
+        else if (!places) end = lath_write_exponent(mempcpy(end, "0", 1), -(int64_t)scale);
+        spans[row] =
+            (lath_span){(uint32_t)(start - block.negative[row] - text->data), (uint32_t)(end - text->data)};
+    }
+    return LATH_OK;
 }
 
 /* False if a value needs more than 64 bits. */
@@ -101,10 +137,5 @@ lath_status lath_format_decimals(lath_buffer *text, lath_slice slice, lath_span 
     uint64_t narrow[LATH_PRINT_BLOCK];
     if (scale >= 0 && scale < LATH_MAX_PRINTED_DIGITS && narrow_decimals(values, width, slice.count, narrow))
         return print_scaled(text, narrow, slice.count, true, (unsigned)scale, spans, err);
-
-    LATH_TRY(lath_buffer_reserve(text, slice.count * MAX_DECIMAL_TEXT, err));
-    for (size_t i = 0; i < slice.count; i++)
-        spans[i] = lath_take_cell(
-            text, write_long_decimal(text->data + text->size, values + i * width, width, scale));
-    return LATH_OK;
+    return format_long_decimals(text, values, width, slice.count, scale, spans, err);
 }

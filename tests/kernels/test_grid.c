@@ -107,10 +107,29 @@ TEST(rows_are_joined_with_their_followers) {
     }
 }
 
+TEST(nulls_get_their_cell) {
+    enum { ROWS = 40, SPARE = LATH_PADDING / sizeof(lath_span) };
+    uint64_t seed = 3;
+    for (size_t round = 0; round < 300; round++) {
+        uint8_t validity[ROWS + LATH_PADDING];
+        for (size_t i = 0; i < sizeof validity; i++) validity[i] = (uint8_t)random_below(&seed, 256);
+        lath_span spans[ROWS + SPARE];
+        for (uint32_t i = 0; i < ROWS + SPARE; i++) spans[i] = (lath_span){i, i + 1};
+        size_t first = round % 23, count = round % ROWS;
+        lath_grids()->fill_nulls(validity, first, count, (lath_span){70, 90}, spans);
+        for (uint32_t i = 0; i < count; i++) {
+            bool valid = lath_bit_get(validity, first + i);
+            CHECK(spans[i].start == (valid ? i : 70) && spans[i].end == (valid ? i + 1 : 90), "round %zu",
+                  round);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_quoting),
         cmocka_unit_test(json_quoting),
+        cmocka_unit_test(nulls_get_their_cell),
         cmocka_unit_test(rows_are_joined_with_their_followers),
     };
     return RUN_ON_EACH_ISA(lath_grids, tests);

@@ -79,7 +79,7 @@ def test_integers(write, name):
 
 
 @pytest.mark.parametrize(
-    ("precision", "scale"), [(9, 2), (18, 18), (20, 0), (38, 10), (38, 38), (76, 0), (76, 41)]
+    ("precision", "scale"), [(9, 2), (18, 18), (20, 0), (38, 10), (38, 19), (38, 38), (76, 0), (76, 41)]
 )
 def test_decimals_keep_every_place(write, precision, scale):
     rng = random.Random(4)
@@ -89,6 +89,17 @@ def test_decimals_keep_every_place(write, precision, scale):
     array = pa.array(values, (pa.decimal128 if precision <= 38 else pa.decimal256)(precision, scale))
     assert csv_cells(write(array, "csv")) == [f"{value:f}" for value in values]
     assert json_values(write(array, "jsonl"), parse_float=decimal.Decimal) == values
+
+
+@pytest.mark.parametrize("kind", [pa.int8(), pa.uint16(), pa.float32(), pa.float64(), pa.date32()])
+def test_columns_of_mostly_nulls(write, kind):
+    rng = np.random.default_rng(5)
+    nulls = rng.random(3000) < 0.9
+    nulls[500:1200], nulls[2048:2304] = True, False
+    array = pa.array(rng.integers(0, 128, 3000, "i4"), mask=nulls).cast(kind)
+    values = [value.isoformat() if isinstance(value, dt.date) else value for value in array.to_pylist()]
+    assert csv_cells(write(array, "csv")) == ["" if value is None else str(value) for value in values]
+    assert json_values(write(array, "jsonl")) == values
 
 
 def calendar_text(ticks, unit):

@@ -60,6 +60,11 @@ LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
 
 LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return (uint32_t)_mm256_movemask_pd((__m256d)lanes); }
 
+#define LATH_HAS_BYTE_BITS
+LATH_INLINE uint64_t lath_byte_bits(lath_u64v bytes) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)bytes);
+}
+
 LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
     return (lath_u64v)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }

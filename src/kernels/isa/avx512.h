@@ -54,6 +54,9 @@ LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
 
 LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return _mm512_movepi64_mask((__m512i)lanes); }
 
+#define LATH_HAS_BYTE_BITS
+LATH_INLINE uint64_t lath_byte_bits(lath_u64v bytes) { return _mm512_movepi8_mask((__m512i)bytes); }
+
 LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
     return (lath_u64v)_mm512_mul_epu32((__m512i)a, (__m512i)b);
 }

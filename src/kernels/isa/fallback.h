@@ -10,6 +10,15 @@ LATH_INLINE uint64_t lath_prefix_xor(uint64_t mask) {
 }
 #endif
 
+#ifndef LATH_HAS_BYTE_BITS
+/* The top bit of each byte. */
+LATH_INLINE uint64_t lath_byte_bits(lath_u64v bytes) {
+    uint64_t bits = 0;
+    for (size_t lane = 0; lane < LATH_LANES; lane++) bits |= lath_top_bits(bytes[lane]) << 8 * lane;
+    return bits;
+}
+#endif
+
 #ifndef LATH_HAS_ANY
 /* Whether any byte of some blocks equals one of three; cheaper than their masks. */
 LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
