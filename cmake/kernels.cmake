@@ -14,6 +14,9 @@ set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx5
 
 # Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
 set(kernel_flags $<$<C_COMPILER_ID:GNU>:-fira-loop-pressure>)
+# With too few registers to keep them, GCC would still move each constant in from a general register and
+# broadcast it. This makes it read them from memory, which saves up to 30% of an AVX2 loop.
+list(APPEND avx2_flags $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
 
 add_library(lath_dispatch OBJECT src/kernels/isa/dispatch.c src/kernels/isa/bit_lists.c)
 target_include_directories(lath_dispatch PRIVATE include src)
