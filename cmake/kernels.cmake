@@ -12,11 +12,15 @@ endif()
 set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mpclmul)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2)
 
-# Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
-set(kernel_flags $<$<C_COMPILER_ID:GNU>:-fira-loop-pressure>)
-# With too few registers to keep them, GCC would still move each constant in from a general register and
-# broadcast it. This makes it read them from memory, which saves up to 30% of an AVX2 loop.
-list(APPEND avx2_flags $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
+    list(APPEND avx512_flags -fira-loop-pressure)
+    # Constants that find no register are read from memory, not moved in from a general register and
+    # broadcast. That saves up to 30% of a loop.
+    list(APPEND avx2_flags -fira-loop-pressure -mtune-ctrl=^inter_unit_moves_to_vec)
+    # Splitting paths turns conditional moves into branches, which mispredict on data.
+    set(portable_flags -fno-split-paths)
+endif()
 
 add_library(lath_dispatch OBJECT src/kernels/isa/dispatch.c src/kernels/isa/bit_lists.c)
 target_include_directories(lath_dispatch PRIVATE include src)
@@ -26,7 +30,7 @@ file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/*.c)
 foreach(isa IN LISTS instruction_sets)
     add_library(lath_${isa} OBJECT ${kernel_sources})
     target_include_directories(lath_${isa} PRIVATE include src)
-    target_compile_options(lath_${isa} PRIVATE ${${isa}_flags} ${kernel_flags})
+    target_compile_options(lath_${isa} PRIVATE ${${isa}_flags})
     target_compile_definitions(lath_${isa} PRIVATE LATH_ISA_NAME=${isa} LATH_ISA_HEADER="kernels/isa/${isa}.h")
     list(APPEND LATH_KERNEL_OBJECTS $<TARGET_OBJECTS:lath_${isa}>)
 endforeach()

@@ -219,17 +219,18 @@ static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_
 }
 
 static lath_cell_sizes measure(const lath_span *spans, size_t count) {
-    /* Only each lane's low half counts. Two vectors a turn halve the chain of maximums. */
-    lath_u64v longest = {0}, shortest = lath_splat(INT32_MAX);
+    /* Each lane's low half is minus a length, so its top bit is set unless the cell is empty. Two vectors a
+     * turn halve the chain of minimums. */
+    lath_u64v least = {0}, filled = lath_splat(UINT64_MAX);
     size_t i = 0;
     for (; i + 2 * LATH_LANES <= count; i += 2 * LATH_LANES) {
         lath_u64v a = lath_load(spans + i), b = lath_load(spans + i + LATH_LANES);
-        a = (a >> 32) - a;
-        b = (b >> 32) - b;
-        longest = lath_max_low(longest, lath_max_low(a, b));
-        shortest = lath_min_low(shortest, lath_min_low(a, b));
+        a -= a >> 32;
+        b -= b >> 32;
+        least = lath_min_low(least, lath_min_low(a, b));
+        filled &= a & b;
     }
-    lath_cell_sizes sizes = {lath_largest_lane(longest), lath_lane_bits((shortest & UINT32_MAX) - 1) != 0};
+    lath_cell_sizes sizes = {lath_largest_lane(-least), lath_lane_bits(~filled << 32) != 0};
     for (; i < count; i++) {
         sizes.longest = LATH_MAX(sizes.longest, spans[i].end - spans[i].start);
         sizes.has_empty |= spans[i].end == spans[i].start;

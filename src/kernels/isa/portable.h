@@ -52,6 +52,7 @@ LATH_INLINE lath_two_words lath_swar_borrows(lath_two_words words) {
 
 LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
     lath_two_words found = {0}, words;
+#pragma GCC unroll 2 /* unrolled further, it runs out of registers */
     for (size_t at = 0; at < 64 * blocks; at += sizeof words) {
         memcpy(&words, from + at, sizeof words);
         found |= lath_swar_borrows(words ^ LATH_EACH_BYTE(a)) | lath_swar_borrows(words ^ LATH_EACH_BYTE(b)) |
@@ -83,12 +84,15 @@ LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
 }
 
 #define LATH_HAS_MIN_MAX_LOW
+/* Hiding the result keeps GCC from joining neighbouring calls into branches. */
 LATH_INLINE lath_u64v lath_min_low(lath_u64v a, lath_u64v b) {
-    return (lath_u64v){(uint32_t)LATH_MIN((int32_t)a[0], (int32_t)b[0])};
+    int32_t left = (int32_t)a[0], right = (int32_t)b[0], least = LATH_MIN(left, right);
+    return (lath_u64v){lath_scalar((uint32_t)least)};
 }
 
 LATH_INLINE lath_u64v lath_max_low(lath_u64v a, lath_u64v b) {
-    return (lath_u64v){(uint32_t)LATH_MAX((int32_t)a[0], (int32_t)b[0])};
+    int32_t left = (int32_t)a[0], right = (int32_t)b[0], most = LATH_MAX(left, right);
+    return (lath_u64v){lath_scalar((uint32_t)most)};
 }
 
 #define LATH_HAS_LAST_BYTES
