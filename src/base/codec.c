@@ -10,6 +10,8 @@
 #include <snappy-c.h>
 #include <zstd.h>
 
+#include "base/wide_registers.h"
+
 void lath_codec_context_free(lath_codec_context *context) {
     ZSTD_freeCCtx(context->zstd_compressor);
     ZSTD_freeDCtx(context->zstd_decompressor);
@@ -24,7 +26,11 @@ const char *lath_codec_name(lath_codec codec) {
     return (size_t)codec < LATH_COUNT_OF(names) ? names[codec] : "unknown";
 }
 
-uint32_t lath_crc32(const void *bytes, size_t size) { return crc32_gzip_refl(0, bytes, size); }
+uint32_t lath_crc32(const void *bytes, size_t size) {
+    uint32_t checksum = crc32_gzip_refl(0, bytes, size);
+    lath_clear_wide_registers();
+    return checksum;
+}
 
 /* The compressors return the size of their output, or 0 when memory ran out. */
 
@@ -114,7 +120,9 @@ static bool expand_gzip_members(struct inflate_state *state, transfer t) {
         state->avail_in = (uint32_t)t.in_size;
         state->next_out = t.out;
         state->avail_out = (uint32_t)t.out_size;
-        if (isal_inflate(state) != ISAL_DECOMP_OK || state->block_state != ISAL_BLOCK_FINISH) return false;
+        int result = isal_inflate(state);
+        lath_clear_wide_registers();
+        if (result != ISAL_DECOMP_OK || state->block_state != ISAL_BLOCK_FINISH) return false;
         advance(&t, t.in_size - state->avail_in, t.out_size - state->avail_out);
     }
     return true;

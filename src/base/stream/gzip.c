@@ -1,6 +1,9 @@
 /* Every member of a gzip file, through ISA-L. */
 #include "base/stream/decoder.h"
+
 #include <isa-l/igzip_lib.h>
+
+#include "base/wide_registers.h"
 
 typedef enum gzip_place { BETWEEN_MEMBERS, IN_HEADER, IN_DATA } gzip_place;
 
@@ -38,6 +41,7 @@ static lath_status step_gzip(void *state, lath_flow *in, lath_flow *out, lath_er
     int result = gzip->place == IN_HEADER ? isal_read_gzip_header(inflate, &gzip->header) : ISAL_DECOMP_OK;
     if (result == ISAL_DECOMP_OK) {
         result = isal_inflate(inflate);
+        lath_clear_wide_registers();
         gzip->place = inflate->block_state == ISAL_BLOCK_FINISH ? BETWEEN_MEMBERS : IN_DATA;
     }
     if (result == ISAL_INCORRECT_CHECKSUM)
