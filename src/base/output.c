@@ -23,8 +23,8 @@ struct lath_output {
     int fd;
     int folder; /* -1 when bytes go straight to the target */
     lath_entry target;
-    char draft_name[32]; /* empty while the draft has none */
-    lath_compressor *compressor;
+    char draft_name[32];                                            /* empty while the draft has none */
+    lath_compressor compressor;                                     /* if it has a codec */
     lath_status (*before_printing)(void *context, lath_error *err); /* until it has run */
     void *context;
 };
@@ -91,9 +91,11 @@ lath_status lath_output_open(const char *path, lath_output **out, lath_error *er
     return status;
 }
 
-lath_status lath_output_compress(lath_output *output, lath_codec codec, lath_crew *crew, lath_error *err) {
-    return lath_compressor_open(codec, crew, output->fd, &output->compressor, err);
+void lath_output_compress(lath_output *output, lath_codec codec) {
+    output->compressor = (lath_compressor){.codec = codec, .fd = output->fd};
 }
+
+lath_codec lath_output_codec(const lath_output *output) { return output->compressor.codec; }
 
 void lath_output_before_printing(lath_output *output, lath_status (*callback)(void *context, lath_error *err),
                                  void *context) {
@@ -113,14 +115,25 @@ static void allocate_ahead(const lath_output *output, size_t size) {
         fallocate(output->fd, 0, lseek(output->fd, 0, SEEK_CUR), (off_t)size);
 }
 
-lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err) {
+static lath_status start_printing(lath_output *output, lath_error *err) {
     if (output->before_printing) LATH_TRY(output->before_printing(output->context, err));
     output->before_printing = NULL;
-    if (!size) return LATH_OK;
-    if (!output->compressor) allocate_ahead(output, size);
-    lath_status status = output->compressor ? lath_compressor_write(output->compressor, bytes, size, err)
-                                            : lath_file_write(output->fd, bytes, size, err);
-    return lath_blame(output->name.text, status, err);
+    return LATH_OK;
+}
+
+lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err) {
+    LATH_TRY(start_printing(output, err));
+    if (output->compressor.codec)
+        return lath_blame(output->name.text, lath_compressor_write(&output->compressor, bytes, size, err),
+                          err);
+    allocate_ahead(output, size);
+    return lath_blame(output->name.text, lath_file_write(output->fd, bytes, size, err), err);
+}
+
+lath_status lath_output_write_frames(lath_output *output, const void *frames, size_t size, lath_error *err) {
+    LATH_TRY(start_printing(output, err));
+    return lath_blame(output->name.text, lath_compressor_write_frames(&output->compressor, frames, size, err),
+                      err);
 }
 
 size_t lath_output_terminal_width(const lath_output *output) {
@@ -132,7 +145,7 @@ size_t lath_output_terminal_width(const lath_output *output) {
 bool lath_output_can_restart(const lath_output *output) { return output->folder >= 0; }
 
 lath_status lath_output_restart(lath_output *output, lath_error *err) {
-    if (output->compressor) lath_compressor_restart(output->compressor);
+    lath_compressor_restart(&output->compressor);
     if (ftruncate(output->fd, 0) == 0 && lseek(output->fd, 0, SEEK_SET) == 0) return LATH_OK;
     return lath_blame(output->name.text, lath_fail_system(err, "truncate"), err);
 }
@@ -162,14 +175,14 @@ static lath_status publish_draft(lath_output *output, lath_error *err) {
 }
 
 lath_status lath_output_publish(lath_output *output, lath_error *err) {
-    if (output->compressor)
-        LATH_TRY(lath_blame(output->name.text, lath_compressor_finish(output->compressor, err), err));
+    if (output->compressor.codec)
+        LATH_TRY(lath_blame(output->name.text, lath_compressor_finish(&output->compressor, err), err));
     return output->folder < 0 ? LATH_OK : lath_blame(output->name.text, publish_draft(output, err), err);
 }
 
 void lath_output_close(lath_output *output) {
     if (!output) return;
-    lath_compressor_close(output->compressor);
+    lath_compressor_free(&output->compressor);
     if (output->fd >= 0) close(output->fd);
     if (output->draft_name[0]) unlinkat(output->folder, output->draft_name, 0);
     if (output->folder >= 0) close(output->folder);

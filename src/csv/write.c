@@ -184,8 +184,11 @@ static lath_status finish(lath_sink *base, lath_error *err) {
 
 lath_status lath_csv_sink_open(const lath_field *schema, const lath_csv_sink_options *options,
                                lath_output *output, lath_crew *crew, lath_sink **out, lath_error *err) {
-    static const lath_sink_ops ops = {
-        .append = lath_text_sink_append, .commit = commit, .finish = finish, .close = lath_text_sink_close};
+    static const lath_sink_ops ops = {.append = lath_text_sink_append,
+                                      .seal = lath_text_sink_seal,
+                                      .commit = commit,
+                                      .finish = finish,
+                                      .close = lath_text_sink_close};
     *out = NULL;
     size_t columns = schema->child_count;
     csv_sink *sink = lath_alloc(1, sizeof *sink + columns);

@@ -59,10 +59,9 @@ static lath_format format_by_extension(const char *path) {
     return LATH_FORMAT_UNSTATED;
 }
 
-lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,
-                                         lath_error *err) {
+void lath_output_compress_by_name(lath_output *output, const char *path) {
     lath_codec codec = codec_by_extension(path);
-    return codec ? lath_output_compress(output, codec, crew, err) : LATH_OK;
+    if (codec) lath_output_compress(output, codec);
 }
 
 static lath_parquet_write_options parquet_options(const lath_job *job) {

@@ -30,8 +30,7 @@ lath_status lath_destination_check(const lath_destination *destination, const la
                                    lath_error *err);
 
 /* Compresses `output` if `path`, which may be NULL, ends in .gz or .zst. */
-lath_status lath_output_compress_by_name(lath_output *output, const char *path, lath_crew *crew,
-                                         lath_error *err);
+void lath_output_compress_by_name(lath_output *output, const char *path);
 
 /* What suits the terminal, if the output is one. */
 lath_table_sink_options lath_destination_table_options(const lath_destination *destination);

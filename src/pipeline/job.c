@@ -150,8 +150,7 @@ lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     LATH_TRY((keeps_every_row(run) ? lath_crew_open_roomy : lath_crew_open)((size_t)job->threads, &run->crew,
                                                                             err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
-    if (run->destination.output)
-        LATH_TRY(lath_output_compress_by_name(run->destination.output, job->output, run->crew, err));
+    if (run->destination.output) lath_output_compress_by_name(run->destination.output, job->output);
     if (run->relay) LATH_TRY(run->relay->open(run->relay, run, err));
     else if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
     LATH_TRY(commands[job->command](run, err));

@@ -22,9 +22,9 @@ lath_status lath_rejects_open(const char *path, bool names_files, lath_rejects *
     rejects->path = path;
     rejects->destination.format = LATH_FORMAT_CSV;
     LATH_TRY(lath_output_open(path, &rejects->destination.output, err));
-    LATH_TRY(lath_report_open(&rejects->report, &rejects->destination, columns + !names_files,
-                              LATH_COUNT_OF(columns) - !names_files, err));
-    return lath_output_compress_by_name(rejects->destination.output, path, rejects->report.crew, err);
+    lath_output_compress_by_name(rejects->destination.output, path);
+    return lath_report_open(&rejects->report, &rejects->destination, columns + !names_files,
+                            LATH_COUNT_OF(columns) - !names_files, err);
 }
 
 void lath_rejects_name_file(lath_rejects *rejects, const char *path) { rejects->input_path = path; }

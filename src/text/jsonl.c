@@ -16,6 +16,7 @@ static lath_status finish(lath_sink *sink, lath_error *err) {
 lath_status lath_jsonl_sink_open(const lath_field *schema, lath_output *output, lath_crew *crew,
                                  lath_sink **out, lath_error *err) {
     static const lath_sink_ops ops = {.append = lath_text_sink_append,
+                                      .seal = lath_text_sink_seal,
                                       .commit = lath_text_sink_commit,
                                       .finish = finish,
                                       .close = lath_text_sink_close};

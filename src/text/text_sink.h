@@ -12,6 +12,7 @@ typedef struct lath_text_sink lath_text_sink;
 typedef struct lath_text_worker {
     lath_formatter formatter;
     lath_buffer spans;
+    lath_codec_context codec;
 } lath_text_worker;
 
 /* Appends `rows`, a slice of the batch seen as one struct column, to `out`. The formatter is clear. */
@@ -28,6 +29,7 @@ struct lath_text_sink {
     unsigned *forms;
     lath_text_worker *workers;
     lath_buffer *slots;
+    lath_buffer *frames; /* for each slot, its earlier text, compressed */
     size_t worker_count, slot_count;
 };
 
@@ -36,8 +38,11 @@ struct lath_text_sink {
 lath_status lath_text_sink_start(lath_text_sink *sink, lath_crew *crew, bool spelled, lath_sink **out,
                                  lath_error *err);
 
-/* Operations, as they are or as part of a sink's own. Closing frees the sink itself too. */
+/* Operations, as they are or as part of a sink's own. Closing frees the sink itself too.
+ * A sink whose slots hold the output's own text seals them, and its workers then compress that text, if the
+ * output is compressed. Enough of it stays in the slot to tell a last row of bare separators. */
 lath_status lath_text_sink_append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err);
+lath_status lath_text_sink_seal(lath_sink *base, lath_turn turn, lath_error *err);
 lath_status lath_text_sink_commit(lath_sink *base, lath_turn turn, lath_error *err);
 void lath_text_sink_close(lath_sink *base);
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 CODECS = {".gz": "gzip", ".zst": "zstd"}
@@ -41,6 +42,19 @@ def test_the_extension_before_it_names_the_format(lath, sales_csv, command, form
     lath(*command.split(), sales_csv, "-o", path)
     assert path.stat().st_size > 0
     assert unpacked(path) == lath(*command.split(), sales_csv, "--format", format_name).stdout
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+@pytest.mark.parametrize("format_name", ["csv", "jsonl", "table"])
+def test_long_and_short_pieces_that_end_in_a_row_of_nulls(lath, format_name, suffix):
+    schema = pa.schema({"a": pa.string(), "b": pa.string()})
+    with pq.ParquetWriter("in.parquet", schema) as writer:
+        for rows in (3, 40_000, 5, 3000):
+            texts = [f"{row:020}" for row in range(rows)] + [None]
+            writer.write_table(pa.table([texts, texts], schema))
+    path = Path(f"out{suffix}")
+    lath("cat", "in.parquet", "--format", format_name, "-o", path)
+    assert unpacked(path) == lath("cat", "in.parquet", "--format", format_name).stdout
 
 
 def test_rejects_are_compressed_too(lath):
