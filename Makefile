@@ -5,6 +5,7 @@ PREFIX ?= /usr/local
 VENV ?= .venv
 DIST ?= dist
 WHEEL_SOURCE ?= .
+CARGO_TARGET_DIR ?= $(BUILD)/rust
 export VENV
 MAKEFLAGS += --no-print-directory
 
@@ -14,6 +15,7 @@ CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 # The benchmarks link against the Arrow C++ inside pyarrow.
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
 WITH_PYTHON = -DLATH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
+PIP_INSTALL = $(VENV)/bin/pip install --quiet --disable-pip-version-check
 C_FILES = $$(find bench cli examples include python src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install wheel demo interop test test-large test-tour test-wheel test-clang test-sanitizers test-aarch64
@@ -53,7 +55,7 @@ test-large:
 
 test-tour:
 	@scripts/setup build test
-	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement tests/tour/requirements.txt
+	@$(PIP_INSTALL) --no-deps --requirement tests/tour/requirements.txt
 	@$(MAKE)
 	LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest tests/tour/tour.py
 
@@ -101,9 +103,13 @@ format:
 	$(VENV)/bin/ruff format
 
 bench:
+	@command -v cargo >/dev/null || { echo "The arrow crates need a recent Rust. Install one with rustup." >&2; exit 1; }
 	@scripts/setup build bench >&2
+	@$(PIP_INSTALL) --upgrade --requirement bench/requirements.txt >&2
+	@$(PIP_INSTALL) --no-deps --requirement tests/tour/requirements.txt >&2
+	@cd bench/rust && cargo build --release --target-dir '$(abspath $(CARGO_TARGET_DIR))'
 	@$(MAKE) CMAKE_FLAGS="$(WITH_BENCH) $(WITH_PYTHON) $(CMAKE_FLAGS)" >&2
-	@$(VENV)/bin/python bench/run.py --build $(BUILD) $(if $(QUICK),--quick) $(JOBS:%='%')
+	@$(VENV)/bin/python bench/run.py --build $(BUILD) --rust $(CARGO_TARGET_DIR) $(if $(QUICK),--quick) $(JOBS:%='%')
 
 clean:
 	rm -rf build build-* dist

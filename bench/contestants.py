@@ -1,98 +1,174 @@
 """Runs lath or a peer on a task, in a process of its own."""
 
-import importlib
+import os
 import pickle
+import resource
+import shutil
+import signal
+import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 from task import Task
+from warmth import warm_for
+
+REASON_CHARACTERS = 300
+
+
+class TooSlowError(Exception):
+    """The run was stopped at its limit."""
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    peak_bytes: int
-    output_bytes: int
+    processor_seconds: float = 0
+    peak_bytes: int = 0
 
 
-def run_process(command: list[str], task: Task, stdin: bytes = b"") -> tuple[float, int, bytes]:
-    """Returns the seconds, the peak resident bytes and the standard output.
+class Contestant(Protocol):
+    @property
+    def task(self) -> Task: ...
 
-    GNU time reads the peak, because a child of this process would report this process's as its own.
-    """
-    task.output.unlink(missing_ok=True)
-    start = time.perf_counter()
-    done = subprocess.run(
-        ["time", "--format=%M", *command], input=stdin, capture_output=True, cwd=Path(__file__).parent
-    )
-    seconds = time.perf_counter() - start
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode()}")
-    return seconds, int(done.stderr.split()[-1]) * 1024, done.stdout
+    @property
+    def label(self) -> str: ...
+
+    def run(self, trial: bool = False, limit: float = 0) -> Run:
+        """A trial always leaves an output to be checked, and gives the peak. A limit is in seconds."""
 
 
-def run_module(name: str, task: Task, setting: str, keeps: bool) -> Run:
-    """With `keeps`, even a table that is read into memory leaves an output to be checked."""
-    request = pickle.dumps((name, task, setting, keeps))
-    _, peak_bytes, seconds = run_process([sys.executable, "-m", "peers"], task, request)
-    return Run(float(seconds), peak_bytes, 0 if task.to_memory else task.output.stat().st_size)
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass(frozen=True)
-class Lath:
-    """Timed from outside, so the start of the process counts."""
+class Printed:
+    stdout: bytes
+    stderr: bytes
+
+
+def run_process(
+    words: Sequence[object], stdin: bytes | None = None, environment: dict[str, str] | None = None
+) -> tuple[Run, Printed]:
+    """It prints to files, since the end of a pipe would also wait for any process that it leaves behind."""
+    command = [str(word) for word in words]
+    variables = os.environ | environment if environment else None
+    with open(os.memfd_create("out"), "rb") as out, open(os.memfd_create("err"), "rb") as err:
+        processor_start, start = children_seconds(), time.perf_counter()
+        status = subprocess.run(command, input=stdin, stdout=out, stderr=err, env=variables).returncode
+        run = Run(time.perf_counter() - start, children_seconds() - processor_start)
+        out.seek(0)
+        err.seek(0)
+        printed = Printed(out.read(), err.read())
+    if status in (-signal.SIGALRM, 128 + signal.SIGALRM):
+        raise TooSlowError
+    if status:
+        raise ChildProcessError(
+            f"exit status {status}: {printed.stderr.decode()[-REASON_CHARACTERS:].strip()}"
+        )
+    return run, printed
+
+
+def run_program(
+    words: Sequence[object], task: Task, trial: bool, limit: float, environment: dict[str, str] | None = None
+) -> tuple[Run, bytes]:
+    """GNU time reads a trial's peak, because a child of this process reports this one's as its own."""
+    remove(task.output)
+    warm_for(task)
+    if limit:
+        words = ["timeout", "--foreground", "--preserve-status", "--signal=ALRM", limit, *words]
+    if trial:
+        words = ["time", "--quiet", "--format=%M", *words]
+    run, printed = run_process(words, environment=environment)
+    return replace(run, peak_bytes=int(printed.stderr.split()[-1]) * 1024 if trial else 0), printed.stdout
+
+
+@dataclass(frozen=True)
+class Command:
+    """lath's command. It is timed from outside, so the start of the process counts."""
 
     task: Task
-    command: Path
-    options: tuple[str, ...] = ()
+    build: Path
+    isa: str = ""
     label: str = "lath"
 
-    def run(self, keeps: bool = False) -> Run:
+    def run(self, trial: bool = False, limit: float = 0) -> Run:
         task = self.task
-        words = ["convert"]
-        if task.query:
-            words = ["agg", "--by", ",".join(task.query.keys), "--count"]
-            for function, column in task.query.aggregates:
-                words += [f"--{function}", column]
-        if task.where:
-            words += ["--where", task.where.sql]
-        words += [str(task.source.path), "-o", str(task.output), "-j", str(task.threads), *self.options]
-        seconds, peak_bytes, _ = run_process([str(self.command), *words], task)
-        return Run(seconds, peak_bytes, task.output.stat().st_size)
+        words = [self.build / "lath", task.lath_command, task.source.file_or_folder, "-o", task.output]
+        for name, value in task.lath_options.items():
+            words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
+        return run_program(words, task, trial, limit, choose_isa(self.isa))[0]
 
 
 @dataclass(frozen=True)
-class Peer:
-    """Times itself, after its import."""
+class Module:
+    """A Python module with the functions that `peers` describes. It times itself, after its import."""
 
     task: Task
     name: str
     setting: str
+    label: str
+    isa: str = ""
 
-    @property
-    def label(self) -> str:
-        return f"{self.name} {importlib.import_module(self.name).__version__} ({self.setting})"
+    def run(self, trial: bool = False, limit: float = 0) -> Run:
+        remove(self.task.output)
+        request = pickle.dumps((self.name, self.task, self.setting, trial, limit))
+        worker = [sys.executable, Path(__file__).with_name("worker.py")]
+        seconds, processor_seconds, peak = run_process(worker, request, choose_isa(self.isa))[
+            1
+        ].stdout.split()
+        return Run(float(seconds), float(processor_seconds), int(peak))
 
-    def run(self, keeps: bool = False) -> Run:
-        return run_module(f"peers.{self.name}", self.task, self.setting, keeps)
+
+def choose_isa(isa: str) -> dict[str, str]:
+    return {"LATH_ISA": isa} if isa else {}
+
+
+def lath(task: Task, build: Path, isa: str = "") -> Contestant:
+    """The command, or the shared library where a table is in memory."""
+    return (
+        Module(task, "library", str(build), "lath", isa) if task.work.in_memory else Command(task, build, isa)
+    )
 
 
 @dataclass(frozen=True)
-class LathLibrary:
-    """Times itself, from the loading of the shared library on."""
+class Entry:
+    """A contestant whose answer was right, with its trial."""
 
-    task: Task
-    library: Path
-
-    def run(self, keeps: bool = False) -> Run:
-        return run_module("library", self.task, str(self.library), keeps)
+    contestant: Contestant
+    trial: Run
+    output_bytes: int
 
 
-Contestant = Lath | LathLibrary | Peer
+@dataclass(frozen=True)
+class Standing:
+    entry: Entry
+    runs: tuple[Run, ...]
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(run.seconds for run in self.runs)
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(run.peak_bytes for run in (self.entry.trial, *self.runs))
 
 
-def peer_settings(name: str, task: Task) -> list[Peer]:
-    return [Peer(task, name, setting) for setting in importlib.import_module(f"peers.{name}").settings(task)]
+def race(entries: Sequence[Entry], rounds: int) -> list[Standing]:
+    """The contestants take turns. Outputs are removed before the kernel starts to write them to disk."""
+    by_round = [[entry.contestant.run() for entry in entries] for _ in range(rounds)]
+    for entry in entries:
+        remove(entry.contestant.task.output)
+    return [Standing(*pair) for pair in zip(entries, zip(*by_round, strict=True), strict=True)]

@@ -4,7 +4,7 @@ usage: datasets.py NAME ROWS OUT [SEED]
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -115,12 +115,15 @@ def signals(rng: Generator, n: int, first: int, seed: int) -> Columns:
     return {"clock": clock, **{f"ch{i}": rng.normal(0, 10.0 ** (i - 3), n) for i in range(8)}}
 
 
-def wide(rng: Generator, n: int, first: int, seed: int) -> Columns:
-    """A feature matrix: 1,000 columns of counts and rates."""
-    return {f"f{i}": rng.poisson(1 + i % 50, n) if i % 2 else np.round(rng.random(n), 4) for i in range(1000)}
+def wide(rng: Generator, n: int, first: int, seed: int, width: int = 1000) -> Columns:
+    """A feature matrix: columns of counts and rates."""
+    return {
+        f"f{i}": rng.poisson(1 + i % 50, n) if i % 2 else np.round(rng.random(n), 4) for i in range(width)
+    }
 
 
-TABLES = {f.__name__: f for f in (weather, weather10k, trips, reviews, signals, wide)}
+Maker = Callable[[Generator, int, int, int], Columns]
+TABLES: dict[str, Maker] = {f.__name__: f for f in (weather, weather10k, trips, reviews, signals, wide)}
 
 
 def write(name: str, rows: int, path: Path, seed: int = 1) -> None:

@@ -1,13 +1,22 @@
-"""lath's shared library, with the functions that a peer has. The setting is the library's path."""
+"""lath's shared library, with the functions that a peer has. The setting is the build folder."""
 
 from pathlib import Path
 
-from binding import Library, Table
+from binding import Job, Library, Table
 from task import Source, Task
 
 
+def job(source: object, task: Task, setting: str, **options: object) -> Job:
+    library = Library(Path(setting) / "liblath.so")
+    return library.job(source, command=task.lath_command, **task.lath_options, **options)
+
+
+def run(task: Task, setting: str) -> None:
+    write_table(task.source.file_or_folder, task, setting)
+
+
 def read_table(task: Task, setting: str) -> Table:
-    return Library(Path(setting)).job(task.source.path, threads=task.threads).read()
+    return job(task.source.file_or_folder, task, setting).read()
 
 
 def load(source: Source) -> object:
@@ -17,4 +26,4 @@ def load(source: Source) -> object:
 
 
 def write_table(table: object, task: Task, setting: str) -> None:
-    Library(Path(setting)).job(table, output=task.output, threads=task.threads).run()
+    job(table, task, setting, output=task.output).run()

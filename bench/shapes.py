@@ -61,13 +61,17 @@ def delta_strings(rng: Generator, n: int) -> dict[str, pa.Array]:
 
 
 DELTA_ENCODINGS = {"url": "DELTA_BYTE_ARRAY", "title": "DELTA_LENGTH_BYTE_ARRAY"}
-SHAPES: dict[str, tuple[Callable[[Generator, int], dict[str, pa.Array]], dict[str, Any]]] = {
-    "nested": (nested, {}),
-    "nullable": (nullable, {}),
-    "delta-strings": (delta_strings, {"use_dictionary": False, "column_encoding": DELTA_ENCODINGS}),
+SHAPES: dict[str, tuple[int, Callable[[Generator, int], dict[str, pa.Array]], dict[str, Any]]] = {
+    "nested": (4_000_000, nested, {}),
+    "nullable": (10_000_000, nullable, {}),
+    "delta-strings": (
+        6_000_000,
+        delta_strings,
+        {"use_dictionary": False, "column_encoding": DELTA_ENCODINGS},
+    ),
 }
 
 
-def write(name: str, rows: int, path: Path) -> None:
-    columns, options = SHAPES[name]
-    pa.parquet.write_table(pa.table(columns(np.random.default_rng(1), rows)), path, **options)
+def write(name: str, divisor: int, path: Path) -> None:
+    rows, columns, options = SHAPES[name]
+    pa.parquet.write_table(pa.table(columns(np.random.default_rng(1), rows // divisor)), path, **options)

@@ -1,9 +1,11 @@
 /* Prints the seconds that one unavoidable part of a job takes by itself.
  *
- * usage: bench_floors read|compress|decompress FILE THREADS
+ * usage: bench_floors read|compress|decompress FILE THREADS, or bench_floors gz|zst FILE PLAIN_BYTES
  *
- * `read` reads any file. The others run the codec over the pages of a Parquet file. */
+ * `read` reads any file. The next two run the codec over the pages of a Parquet file. The last two expand a
+ * whole file, which only one thread can do. */
 #include <fcntl.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "base/codec.h"
@@ -12,7 +14,7 @@
 #include "parquet/metadata.h"
 
 enum { READ_BYTES = 256 << 10, READS_PER_TASK = 16, TASK_BYTES = READ_BYTES * READS_PER_TASK };
-enum { ZSTD_LEVEL = 1, FOOTER_TAIL = 8 };
+enum { ZSTD_LEVEL = 1, FOOTER_TAIL = 8, ROUNDS = 2 };
 
 typedef struct page {
     lath_codec codec;
@@ -88,11 +90,7 @@ static lath_status load_chunk(const uint8_t *file, const lath_pq_column_metadata
 }
 
 /* Trusts the file: it is the benchmark's own. */
-static lath_status load_pages(lath_error *err) {
-    uint8_t *file = lath_arena_alloc(&job.arena, job.file_size, 1);
-    if (!file) return lath_fail_memory(err);
-    if (pread(job.file, file, job.file_size, 0) != (ssize_t)job.file_size)
-        return lath_fail(err, LATH_IO, "cannot read the file");
+static lath_status load_pages(const uint8_t *file, lath_error *err) {
     const uint8_t *footer_end = file + job.file_size - FOOTER_TAIL;
     lath_thrift_input input = {
         .at = footer_end - lath_load32(footer_end), .end = footer_end, .arena = &job.arena};
@@ -104,25 +102,43 @@ static lath_status load_pages(lath_error *err) {
     return LATH_OK;
 }
 
+/* The first round touches the workers' memory, and the least time of all is printed. */
 static lath_status time_tasks(size_t threads, size_t count, lath_task *task, lath_error *err) {
     lath_crew *crew;
     LATH_TRY(lath_crew_open(LATH_MIN(threads, MAX_WORKERS), &crew, err));
-    double start = now();
-    lath_status status = lath_crew_share(crew, 0, count, task, job.pages.data, err);
-    printf("%f\n", now() - start);
+    double least = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = now();
+        LATH_TRY(lath_crew_share(crew, 0, count, task, job.pages.data, err));
+        double seconds = now() - start;
+        least = LATH_MIN(least, seconds);
+    }
+    printf("%f\n", least);
     lath_crew_close(crew);
-    return status;
+    return LATH_OK;
 }
 
-static lath_status measure(const char *part, size_t threads, lath_error *err) {
-    if (strcmp(part, "read") == 0) return time_tasks(threads, job.file_size / TASK_BYTES + 1, read_part, err);
-    LATH_TRY(load_pages(err));
+static lath_status time_stream(lath_codec codec, const uint8_t *file, size_t plain_size, lath_error *err) {
+    page whole = {codec, {file, job.file_size}, {NULL, plain_size}};
+    LATH_TRY(lath_buffer_append(&job.pages, &whole, sizeof whole, err));
+    return time_tasks(1, 1, decompress_page, err);
+}
+
+static lath_status measure(const char *part, size_t number, lath_error *err) {
+    if (strcmp(part, "read") == 0) return time_tasks(number, job.file_size / TASK_BYTES + 1, read_part, err);
+    uint8_t *file = lath_arena_alloc(&job.arena, job.file_size + LATH_PADDING, 1);
+    if (!file) return lath_fail_memory(err);
+    if (pread(job.file, file, job.file_size, 0) != (ssize_t)job.file_size)
+        return lath_fail(err, LATH_IO, "cannot read the file");
+    if (strcmp(part, "gz") == 0) return time_stream(LATH_CODEC_GZIP, file, number, err);
+    if (strcmp(part, "zst") == 0) return time_stream(LATH_CODEC_ZSTD, file, number, err);
+    LATH_TRY(load_pages(file, err));
     lath_task *task = strcmp(part, "compress") == 0 ? compress_page : decompress_page;
-    return time_tasks(threads, job.pages.size / sizeof(page), task, err);
+    return time_tasks(number, job.pages.size / sizeof(page), task, err);
 }
 
 int main(int argc, char **argv) {
-    require(argc == 4, "usage: bench_floors read|compress|decompress FILE THREADS");
+    require(argc == 4, "usage: bench_floors PART FILE NUMBER");
     job.file = open(argv[2], O_RDONLY);
     require(job.file >= 0, "cannot open the file");
     job.file_size = (size_t)lseek(job.file, 0, SEEK_END);

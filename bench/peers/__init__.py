@@ -1,7 +1,8 @@
 """The programs that lath is measured against.
 
-Each module has `settings(task)`, the ways in which it might do a task fastest, and `run(task, setting)`.
-For tables in memory it has `read_table`, `load` and `write_table`.
+Each of MODULES has `settings(task)`, the ways in which it might do a task fastest, and `run(task, setting)`.
+For tables in memory it has `read_table`, `load` and `write_table`. The likeliest winners come first, among
+modules and among settings, so that the others can be stopped early.
 """
 
-NAMES = ("duckdb", "polars", "pyarrow")
+MODULES = ("polars", "duckdb", "pyarrow", "chdb")

@@ -4,7 +4,7 @@ import duckdb
 import pyarrow as pa
 
 from peers.pyarrow import read
-from task import ZSTD_LEVEL, Query, Source, Task
+from task import ZSTD_LEVEL, Source, Task
 
 TYPES = {
     "bool": "BOOLEAN",
@@ -12,6 +12,7 @@ TYPES = {
     "float64": "DOUBLE",
     "date": "DATE",
     "timestamp": "TIMESTAMP",
+    "instant": "TIMESTAMPTZ",
     "string": "VARCHAR",
 }
 PARQUET_OPTIONS = {"default": "", "v2": ", parquet_version v2", "no dictionary": ", dictionary_size_limit 0"}
@@ -20,7 +21,9 @@ connection = duckdb.connect()
 
 
 def settings(task: Task) -> list[str]:
-    return ["default"] if task.query or task.writes_csv or task.to_memory else list(PARQUET_OPTIONS)
+    if task.work.profiles:
+        return ["SUMMARIZE"]
+    return list(PARQUET_OPTIONS) if task.work.writes_parquet and not task.work.query else ["default"]
 
 
 def scan(source: Source) -> str:
@@ -29,14 +32,9 @@ def scan(source: Source) -> str:
     columns = {name: TYPES[kind] for name, kind in source.types.items()}
     return (
         f"read_csv($path, auto_detect = false, columns = {columns}, "
-        f"header = {source.dialect.header}, delim = '{source.dialect.separator}')"
+        f"header = {source.dialect.header}, delim = '{source.dialect.separator}', "
+        f"nullstr = '{source.dialect.null or ''}')"
     )
-
-
-def group(rows: str, query: Query) -> str:
-    keys = ", ".join(query.keys)
-    aggregates = ", ".join(f"{function}({column})" for function, column in query.aggregates)
-    return f"SELECT {keys}, count(*), {aggregates} FROM {rows} GROUP BY {keys} ORDER BY {keys}"
 
 
 def execute(task: Task, statement: str, **parameters: str) -> duckdb.DuckDBPyConnection:
@@ -44,15 +42,19 @@ def execute(task: Task, statement: str, **parameters: str) -> duckdb.DuckDBPyCon
     return connection.execute(statement, parameters)
 
 
-def copy(select: str, task: Task, setting: str, **parameters: str) -> None:
-    parquet = f"format parquet, compression zstd, compression_level {ZSTD_LEVEL}{PARQUET_OPTIONS[setting]}"
-    statement = f"COPY ({select}) TO $output ({'format csv' if task.writes_csv else parquet})"
+def copy(rows: str, task: Task, setting: str, **parameters: str) -> None:
+    options = f"format parquet, compression zstd, compression_level {ZSTD_LEVEL}{PARQUET_OPTIONS[setting]}"
+    if task.work.partition_by:
+        options += f", partition_by ({task.work.partition_by})"
+    statement = f"COPY ({task.sql(rows)}) TO $output ({'format csv' if task.work.writes_csv else options})"
     execute(task, statement, output=str(task.output), **parameters)
 
 
 def run(task: Task, setting: str) -> None:
-    rows = scan(task.source) + (f" WHERE {task.where.sql}" if task.where else "")
-    copy(group(rows, task.query) if task.query else f"FROM {rows}", task, setting, path=str(task.source.path))
+    if task.work.profiles:
+        execute(task, f"SUMMARIZE FROM {scan(task.source)}", path=str(task.source.path)).fetchall()
+    else:
+        copy(scan(task.source), task, setting, path=str(task.source.path))
 
 
 def read_table(task: Task, setting: str) -> pa.Table:
@@ -65,4 +67,4 @@ def load(source: Source) -> pa.Table:
 
 def write_table(table: pa.Table, task: Task, setting: str) -> None:
     connection.register("loaded", table)
-    copy("FROM loaded", task, setting)
+    copy("loaded", task, setting)

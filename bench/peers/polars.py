@@ -12,21 +12,24 @@ TYPES: dict[str, Any] = {
     "float64": pl.Float64(),
     "date": pl.Date(),
     "timestamp": pl.Datetime("us"),
+    "instant": pl.Datetime("us", "UTC"),
     "string": pl.String(),
 }
 OPERATORS = {"=": pl.Expr.eq, "<": pl.Expr.lt, "<=": pl.Expr.le, ">": pl.Expr.gt, ">=": pl.Expr.ge}
-FORMATS = {"date": "%Y-%m-%d", "timestamp": ISO_FORMAT}
+FORMATS = {"date": "%Y-%m-%d", "timestamp": ISO_FORMAT, "instant": "%Y-%m-%dT%H:%M:%SZ"}
 
 
 def settings(task: Task) -> list[str]:
-    if task.from_memory:
+    source, work = task.source, task.work
+    if work.from_memory:
         return ["streaming"]
     hints = []
-    if not task.query and FORMATS.keys() & task.source.types.values():
+    if not work.query and (source.is_csv or work.writes_csv) and FORMATS.keys() & source.types.values():
         hints.append("stated formats")
-    if task.source.is_csv and not task.source.dialect.quoted_newlines:
+    if source.is_csv and not source.dialect.quotes:
         hints.append("no quotes")
-    return list(dict.fromkeys(["in-memory", "streaming", ", ".join(["streaming", *hints])]))
+    hinted = [", ".join([engine, *hints]) for engine in ("streaming", "in-memory")]
+    return list(dict.fromkeys([*hinted, "streaming"]))
 
 
 def scan(source: Source, setting: str) -> pl.LazyFrame:
@@ -40,6 +43,7 @@ def scan(source: Source, setting: str) -> pl.LazyFrame:
         has_header=source.dialect.header,
         separator=source.dialect.separator,
         quote_char=None if "no quotes" in setting else '"',
+        null_values=source.dialect.null or None,
     )
     return rows.with_columns(
         pl.col(name).str.strptime(TYPES[kind], FORMATS[kind], cache=False) for name, kind in late.items()
@@ -51,24 +55,43 @@ def group(rows: pl.LazyFrame, query: Query) -> pl.LazyFrame:
         getattr(pl.col(column), function)().alias(f"{function}_{column}")
         for function, column in query.aggregates
     ]
-    return rows.group_by(query.keys).agg(pl.len(), *aggregates).sort(query.keys)
+    return rows.group_by(query.keys).agg(pl.len(), *aggregates).sort(query.keys, nulls_last=True)
+
+
+def profile(rows: pl.LazyFrame, types: dict[str, str], exactly: bool = False) -> pl.LazyFrame:
+    """What describe() computes, and distinct counts. It leaves out top values and histograms."""
+    figures = []
+    for name, kind in types.items():
+        column = pl.col(name)
+        distinct = column.drop_nulls().n_unique() if exactly else column.to_physical().approx_n_unique()
+        own = {"nulls": column.null_count(), "distinct": distinct, "min": column.min(), "max": column.max()}
+        if kind in ("int64", "float64"):
+            own |= {"mean": column.mean(), "std": column.std()}
+        if kind not in ("bool", "string"):
+            own["quartiles"] = column.to_physical().quantile([0.25, 0.5, 0.75], "linear")
+        figures += [figure.alias(f"{name} {title}") for title, figure in own.items()]
+    return rows.select(figures)
+
+
+def plan(task: Task, setting: str) -> pl.LazyFrame:
+    rows, work = scan(task.source, setting), task.work
+    if work.where:
+        rows = rows.filter(
+            OPERATORS[op](pl.col(column), value) for column, op, value in work.where.conditions
+        )
+    if work.profiles:
+        return profile(rows, task.source.types)
+    return group(rows, work.query) if work.query else rows
 
 
 def run(task: Task, setting: str) -> None:
-    rows = scan(task.source, setting)
-    if task.where:
-        rows = rows.filter(
-            OPERATORS[op](pl.col(column), value) for column, op, value in task.where.conditions
-        )
-    if task.query:
-        rows = group(rows, task.query)
-    if setting == "in-memory":
-        rows = rows.collect(engine="in-memory").lazy()
-    write_table(rows, task, setting)
+    write_table(
+        read_table(task, setting).lazy() if "in-memory" in setting else plan(task, setting), task, setting
+    )
 
 
 def read_table(task: Task, setting: str) -> pl.DataFrame:
-    return scan(task.source, setting).collect(engine="in-memory" if setting == "in-memory" else "streaming")
+    return plan(task, setting).collect(engine="in-memory" if "in-memory" in setting else "streaming")
 
 
 def load(source: Source) -> pl.LazyFrame:
@@ -76,7 +99,10 @@ def load(source: Source) -> pl.LazyFrame:
 
 
 def write_table(rows: pl.LazyFrame, task: Task, setting: str) -> None:
-    if task.writes_csv:
-        rows.sink_csv(task.output, datetime_format=ISO_FORMAT if "formats" in setting else None)
+    if task.work.writes_csv:
+        stated = FORMATS["instant" if "instant" in task.source.types.values() else "timestamp"]
+        rows.sink_csv(task.output, datetime_format=stated if "formats" in setting else None)
     else:
-        rows.sink_parquet(task.output, compression="zstd", compression_level=ZSTD_LEVEL)
+        key = task.work.partition_by
+        target = pl.PartitionBy(task.output, key=key, include_key=False) if key else task.output
+        rows.sink_parquet(target, compression="zstd", compression_level=ZSTD_LEVEL, mkdir=True)

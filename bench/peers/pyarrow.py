@@ -16,24 +16,37 @@ TYPES = {
     "float64": pa.float64(),
     "date": pa.date32(),
     "timestamp": pa.timestamp("us"),
+    "instant": pa.timestamp("us", "UTC"),
     "string": pa.string(),
 }
 BLOCK_BYTES = 16 << 20
+PARTITION_GROUP_ROWS = 100_000
 
 
 def settings(task: Task) -> list[str]:
-    if task.from_memory:
+    work = task.work
+    if work.profiles:
+        return []
+    if work.from_memory:
         return ["default", "no dictionary"]
-    if task.to_memory and not task.source.is_csv:
-        return ["default", "mapped"]
-    if task.writes_csv or not task.source.is_csv:
+    if task.source.is_glob or work.partition_by:
         return ["default"]
-    return ["default", "large blocks"] + (
-        [] if task.query or task.to_memory else ["no dictionary", "large blocks, no dictionary"]
-    )
+    if not task.source.is_csv:
+        return ["mapped", "default"] if work.to_memory else ["default"]
+    if work.keeps_every_row and work.writes_parquet:
+        return ["default", "large blocks", "no dictionary", "large blocks, no dictionary"]
+    return ["default", "large blocks"]
+
+
+def read_folder(source: Source) -> pa.Table:
+    schema = pa.schema({name: TYPES[kind] for name, kind in source.types.items()}) if source.is_csv else None
+    files = pa.dataset.dataset(source.path.parent, format=source.path.suffix[1:], schema=schema)
+    return files.to_table().combine_chunks()
 
 
 def read(source: Source, columns: list[str] | None = None, block_bytes: int | None = None) -> pa.Table:
+    if source.is_glob:
+        return read_folder(source)
     if not source.is_csv:
         return pa.parquet.read_table(source.path, columns=columns)
     dialect = source.dialect
@@ -46,6 +59,8 @@ def read(source: Source, columns: list[str] | None = None, block_bytes: int | No
         pa.csv.ConvertOptions(
             column_types={name: TYPES[kind] for name, kind in source.types.items()},
             include_columns=columns,
+            null_values=[dialect.null or ""],
+            strings_can_be_null=dialect.null is not None,
             decimal_point=dialect.decimal_mark,
             timestamp_parsers=[dialect.timestamp_format or pa.csv.ISO8601],
         ),
@@ -58,13 +73,13 @@ def group(rows: pa.Table, query: Query) -> pa.Table:
 
 
 def answer(task: Task, block_bytes: int | None = None) -> pa.Table:
-    if task.where:
-        wanted = pa.parquet.filters_to_expression(list(task.where.conditions))
+    if task.work.where:
+        wanted = pa.parquet.filters_to_expression(list(task.work.where.conditions))
         if task.source.is_csv:
             return read(task.source, None, block_bytes).filter(wanted)
         return pa.parquet.read_table(task.source.path, filters=wanted)
-    if task.query:
-        return group(read(task.source, task.query.columns, block_bytes), task.query)
+    if task.work.query:
+        return group(read(task.source, task.work.query.columns, block_bytes), task.work.query)
     return read(task.source, None, block_bytes)
 
 
@@ -90,13 +105,13 @@ def keep(table: object, path: Path) -> None:
 
 
 def write_table(table: pa.Table, task: Task, setting: str) -> None:
-    if task.writes_csv:
+    codec = {"compression": "zstd", "compression_level": ZSTD_LEVEL}
+    if task.work.writes_csv:
         pa.csv.write_csv(table, task.output)
-    else:
-        pa.parquet.write_table(
-            table,
-            task.output,
-            compression="zstd",
-            compression_level=ZSTD_LEVEL,
-            use_dictionary="no dictionary" not in setting,
+    elif key := task.work.partition_by:
+        rows = table.combine_chunks()
+        pa.parquet.write_to_dataset(
+            rows, task.output, [key], min_rows_per_group=PARTITION_GROUP_ROWS, **codec
         )
+    else:
+        pa.parquet.write_table(table, task.output, use_dictionary="no dictionary" not in setting, **codec)

@@ -1,6 +1,6 @@
 //! The `arrow` and `parquet` crates as a peer, on a pool of RAYON_NUM_THREADS threads. Prints its seconds.
 //!
-//! usage: tables INPUT OUTPUT [loaded] [keep] [no-dictionary] [quoted-newlines] [NAME=TYPE ...]
+//! usage: tables INPUT OUTPUT [loaded] [keep] [no-dictionary] [quoted-newlines] [null:WORD] [NAME=TYPE ...]
 //!
 //! `loaded` reads the input before the clock starts. An OUTPUT that ends in .arrow stands for memory, and
 //! is written only with `keep`, after the clock stops. The columns are those of a CSV input.
@@ -48,11 +48,19 @@ fn csv_pieces(mut text: &[u8], quoted_newlines: bool) -> Vec<&[u8]> {
     pieces
 }
 
-fn read_csv(text: &[u8], schema: Arc<Schema>, quoted_newlines: bool) -> Result<Vec<RecordBatch>> {
+fn read_csv(
+    text: &[u8],
+    schema: Arc<Schema>,
+    quoted_newlines: bool,
+    null: Option<&str>,
+) -> Result<Vec<RecordBatch>> {
     let pieces = csv_pieces(text, quoted_newlines).into_par_iter().enumerate().map(|(index, piece)| {
-        let reader = arrow_csv::ReaderBuilder::new(schema.clone())
+        let mut reader = arrow_csv::ReaderBuilder::new(schema.clone())
             .with_header(index == 0)
             .with_batch_size(CSV_BATCH_CELLS / schema.fields().len());
+        if let Some(word) = null {
+            reader = reader.with_null_regex(format!("^{word}$").parse()?);
+        }
         reader.build_buffered(piece)?.map(|batch| Ok(batch?)).collect::<Result<Vec<_>>>()
     });
     Ok(pieces.collect::<Result<Vec<_>>>()?.concat())
@@ -139,6 +147,7 @@ fn main() -> Result<()> {
         return Err("usage: tables INPUT OUTPUT [OPTION ...] [NAME=TYPE ...]".into());
     };
     let has = |option: &str| options.iter().any(|word| word == option);
+    let null = options.iter().find_map(|word| word.strip_prefix("null:"));
     let columns = options.iter().filter_map(|word| word.split_once('='));
     let fields = columns.map(|(name, kind)| Ok(Field::new(name, kind.parse()?, true)));
     let schema = Arc::new(Schema::new(fields.collect::<Result<Vec<_>>>()?));
@@ -147,7 +156,7 @@ fn main() -> Result<()> {
     // SAFETY: nothing changes an input while it is timed.
     let file = Bytes::from_owner(unsafe { memmap2::Mmap::map(&File::open(input)?)? });
     let batches = if input.ends_with(".csv") {
-        read_csv(&file, schema, has("quoted-newlines"))?
+        read_csv(&file, schema, has("quoted-newlines"), null)?
     } else {
         read_parquet(file)?
     };

@@ -1,0 +1,27 @@
+"""Keeps the cost of a virtual machine's memory out of the times.
+
+A virtual machine may give free pages back to its host. The first touch of such a page, by a process or by
+the page cache, then takes many times as long. Linux hands out first the pages that were freed last.
+"""
+
+import mmap
+
+from task import Task
+
+LEAST_BYTES = 32 << 20
+MOST_BYTES = 1200 << 20
+MOST_FOR_SMALL_OUTPUT = 300 << 20
+
+
+def warm_memory(size: int) -> None:
+    with mmap.mmap(-1, size, mmap.MAP_PRIVATE) as memory:
+        memory.madvise(mmap.MADV_HUGEPAGE)
+        memory[:: mmap.PAGESIZE] = bytes(len(range(0, size, mmap.PAGESIZE)))
+
+
+def warm_for(task: Task) -> None:
+    """Touches and frees about as much as the task will need: the same for every tool."""
+    source = task.source
+    expansion = 2 if source.is_csv and not source.is_compressed else 8
+    most = MOST_BYTES if task.work.keeps_every_row else MOST_FOR_SMALL_OUTPUT
+    warm_memory(min(LEAST_BYTES + expansion * source.size, most))
