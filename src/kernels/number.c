@@ -63,7 +63,7 @@ LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans,
     length += n.negative; /* the sign now counts among the bytes before the cell */
     for (int w = 0; r.words > 1 && w < r.words; w++)
         digits[w] = (lath_words_at_ends(text - 8 * (w + 1), spans) ^ LATH_EACH_BYTE('0')) &
-                    lath_last_bytes(length, 8 * (unsigned)w);
+                    lath_last_bytes(length, 8 * w);
 
     if (r.has_fixed_places) {
         strays = close_fixed_gap(digits, r);

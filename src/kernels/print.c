@@ -36,6 +36,11 @@ LATH_INLINE void plane_to_digits(uint64_t *plane, size_t count) {
 
 /* The top half of a 128-bit product. */
 LATH_INLINE lath_u64v multiply_high(lath_u64v values, uint64_t factor) {
+    if (LATH_LANES <= 2) { /* one scalar product for each lane costs less than four of vectors */
+        for (int lane = 0; lane < LATH_LANES; lane++)
+            values[lane] = (uint64_t)((lath_u128)values[lane] * factor >> 64);
+        return values;
+    }
     lath_u64v low = lath_splat(factor), high = lath_splat(factor >> 32);
     lath_u64v middle = lath_mul32(values >> 32, low) + (lath_mul32(values, low) >> 32);
     lath_u64v carry = (middle & UINT32_MAX) + lath_mul32(values, high);
@@ -63,9 +68,9 @@ LATH_INLINE void all_digits(const uint64_t *magnitudes, size_t count, size_t wor
 
 LATH_INLINE lath_u64v flag_nonzero(lath_u64v digits) { return (digits + LATH_EACH_BYTE(0x7F)) & FLAGS; }
 
-/* Flags the bytes of word `w` that lie before `place + offset` in their slot. `place` is in every byte. */
-LATH_INLINE lath_u64v flag_before(lath_u64v place, int offset, size_t w) {
-    return (place + (LATH_EACH_BYTE(0x7F + offset - 8 * (int)w) - UINT64_C(0x0706050403020100))) & FLAGS;
+/* Marks the bytes of word `w` that are among the last `places + more` of their slot. */
+LATH_INLINE lath_u64v slot_end(lath_u64v places, int more, size_t w, size_t words) {
+    return lath_last_bytes(places, 8 * (int)(words - 1 - w) - more);
 }
 
 /* Also flags all bytes before the last flagged one. */
@@ -75,35 +80,26 @@ LATH_INLINE lath_u64v flag_through_last(lath_u64v flags) {
     return flags | flags >> 32;
 }
 
-LATH_INLINE lath_u64v flagged_bytes(lath_u64v flags) { return (flags << 1) - (flags >> 7); }
-
-/* The place of the point in its slot, in every byte. That of a whole number lies just past the slot. */
-LATH_INLINE lath_u64v point_place(const uint64_t *places, size_t words, lath_number_style style) {
-    if (style == LATH_PRINT_WHOLE) return lath_splat(LATH_EACH_BYTE(8 * words));
-    lath_u64v half = lath_mul32(lath_load(places), lath_splat(0x01010101));
-    return LATH_EACH_BYTE(8 * words - 1) - (half | half << 32);
-}
-
 /* A number goes through these steps, here -12.5 with three places:
  *   digits   00012500
  *   opened   00120500   the whole part moves left, which leaves a gap for the point
  *   slot     --12.500   every leading zero becomes a minus sign,
  *   span      ^^^^^     and a negative number takes one of them */
-LATH_INLINE void open_gap(lath_u64v point, size_t i, size_t words, slot_planes planes) {
+LATH_INLINE void open_gap(lath_u64v places, size_t i, size_t words, slot_planes planes) {
     for (size_t w = 0; w < words; w++) {
         lath_u64v digits = lath_load(planes[w] + i), moved = digits >> 8;
         if (w + 1 < words) moved |= lath_load(planes[w + 1] + i) << 56;
-        lath_store(planes[w] + i, (moved & flagged_bytes(flag_before(point, 0, w))) |
-                                      (digits & ~flagged_bytes(flag_before(point, 1, w))));
+        lath_store(planes[w] + i,
+                   (moved & ~slot_end(places, 1, w, words)) | (digits & slot_end(places, 0, w, words)));
     }
 }
 
 /* The bytes of a slot up to its first place, or up to a later digit that is not zero. */
-LATH_INLINE lath_u64v trimmed_size(lath_u64v point, size_t i, size_t words, slot_planes planes) {
+LATH_INLINE lath_u64v trimmed_size(lath_u64v places, size_t i, size_t words, slot_planes planes) {
     lath_u64v counts = {0}, later = {0};
     for (size_t w = words; w--;) {
-        lath_u64v kept =
-            flag_through_last(flag_nonzero(lath_load(planes[w] + i)) | later) | flag_before(point, 2, w);
+        lath_u64v kept = flag_through_last(flag_nonzero(lath_load(planes[w] + i)) | later) |
+                         (FLAGS & ~slot_end(places, -1, w, words));
         counts += kept >> 7;
         later = kept << 56;
     }
@@ -111,14 +107,16 @@ LATH_INLINE lath_u64v trimmed_size(lath_u64v point, size_t i, size_t words, slot
 }
 
 /* Turns digits into characters, and returns how many lead. */
-LATH_INLINE lath_u64v spell(lath_u64v point, size_t i, size_t words, slot_planes planes) {
+LATH_INLINE lath_u64v spell(lath_u64v places, bool has_point, size_t i, size_t words, slot_planes planes) {
     lath_u64v counts = {0}, still_leading = lath_splat(1);
     for (size_t w = 0; w < words; w++) {
-        lath_u64v digits = lath_load(planes[w] + i);
-        lath_u64v shown = flag_nonzero(digits) | (flag_before(point, -1, w) ^ FLAGS);
+        lath_u64v digits = lath_load(planes[w] + i), zeros = lath_splat(LATH_EACH_BYTE('0'));
+        lath_u64v shown = flag_nonzero(digits) | (slot_end(places, 1 + has_point, w, words) & FLAGS);
         lath_u64v leading = ((shown - still_leading) & ~shown & FLAGS) >> 7;
-        lath_u64v gap = (flag_before(point, 1, w) ^ flag_before(point, 0, w)) >> 7;
-        lath_store(planes[w] + i, digits + LATH_EACH_BYTE('0') - ('0' - '-') * leading - ('0' - '.') * gap);
+        if (has_point)
+            zeros -=
+                (slot_end(places, 1, w, words) ^ slot_end(places, 0, w, words)) & LATH_EACH_BYTE('0' - '.');
+        lath_store(planes[w] + i, digits + zeros - (leading << 1 | leading)); /* '-' is '0' - 3 */
         still_leading = leading >> 56;
         counts += leading;
     }
@@ -144,13 +142,14 @@ LATH_INLINE size_t print_in_words(const lath_numbers *numbers, size_t count, siz
                                   lath_number_style style, lath_slots out) {
     slot_planes planes;
     all_digits(numbers->magnitudes, count, words, planes);
-    for (size_t i = 0; i < count && style != LATH_PRINT_WHOLE; i += LATH_LANES)
-        open_gap(point_place(numbers->places + i, words, style), i, words, planes);
+    const bool has_point = style != LATH_PRINT_WHOLE;
+    for (size_t i = 0; i < count && has_point; i += LATH_LANES)
+        open_gap(lath_load(numbers->places + i), i, words, planes);
     for (size_t i = 0; i < count; i += LATH_LANES) {
-        lath_u64v point = point_place(numbers->places + i, words, style);
+        lath_u64v places = has_point ? lath_load(numbers->places + i) : lath_splat(0);
         lath_u64v end =
-            style == LATH_PRINT_TRIMMED ? trimmed_size(point, i, words, planes) : lath_splat(8 * words);
-        lath_u64v start = spell(point, i, words, planes) - lath_load(numbers->negative + i);
+            style == LATH_PRINT_TRIMMED ? trimmed_size(places, i, words, planes) : lath_splat(8 * words);
+        lath_u64v start = spell(places, has_point, i, words, planes) - lath_load(numbers->negative + i);
         store_spans(out, i, words, start | end << 32);
     }
     return store_slots(planes, count, words, out);

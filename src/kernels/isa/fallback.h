@@ -77,11 +77,11 @@ LATH_INLINE lath_u64v lath_max_low(lath_u64v a, lath_u64v b) { return lath_max(a
 
 #ifndef LATH_HAS_LAST_BYTES
 /* Marks with 0xFF those bytes of a word that are among the last `count` of a text, when `after` more bytes
- * follow the word. `count` is below 32, or the result is arbitrary; `after` is 0, 8 or 16. */
-LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, unsigned after) {
+ * follow the word. `count` is below 32, or the result is arbitrary; `after` is from -2 to 17. */
+LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
     lath_u64v half = lath_mul32(count, lath_splat(0x01010101));
-    lath_u64v distances = lath_splat(UINT64_C(0x0001020304050607) + LATH_EACH_BYTE(after));
-    return (lath_u64v)((lath_i8v)(half | half << 32) > (lath_i8v)distances);
+    lath_i8v distances = (lath_i8v)lath_splat(UINT64_C(0x0001020304050607)) + (int8_t)after;
+    return (lath_u64v)((lath_i8v)(half | half << 32) > distances);
 }
 #endif
 

@@ -96,9 +96,9 @@ LATH_INLINE lath_u64v lath_max_low(lath_u64v a, lath_u64v b) {
 }
 
 #define LATH_HAS_LAST_BYTES
-LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, unsigned after) {
-    static const int64_t edge[] = {0, 0, 0, -1, -1, -1, -1};
-    return lath_load((const uint8_t *)edge + 16 - after + count[0] % 32);
+LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
+    static const int64_t edge[] = {0, 0, 0, 0, -1, -1, -1, -1, -1};
+    return lath_load((const uint8_t *)edge + 24 - after + count[0] % 32);
 }
 
 /* Running sums across lanes of `lane_size` bytes, 4 or 8. */
