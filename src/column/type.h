@@ -114,6 +114,8 @@ static inline bool lath_type_has_unit(const lath_type *type) {
     return type->id >= LATH_TYPE_TIME32 && type->id <= LATH_TYPE_DURATION;
 }
 
+enum { LATH_SECONDS_PER_DAY = 86400 };
+
 int64_t lath_ticks_per_second(lath_time_unit unit);
 
 #endif

@@ -190,10 +190,9 @@ bool lath_csv_add_value(lath_csv_evidence *e, const lath_csv_value *value, const
 
     size_t whole_digits = e->whole_digits, places = e->places;
     if (value->seen & LATH_SEEN_NUMBER && !value->number.has_exponent) {
-        /* Read as thousands, an open mark gives six whole digits at most; its places count once it is
-         * settled. */
+        /* The places after an open mark count once it is settled. */
         bool is_open = value->seen & (LATH_SEEN_OPEN_POINT | LATH_SEEN_OPEN_COMMA);
-        whole_digits = LATH_MAX(whole_digits, is_open ? 6 : value->number.whole_digits);
+        whole_digits = LATH_MAX(whole_digits, is_open ? LATH_CSV_OPEN_DIGITS : value->number.whole_digits);
         places = LATH_MAX(places, is_open ? 0 : value->number.places);
     }
     if (has_all(e->seen, value->seen) && whole_digits == e->whole_digits && places == e->places) return false;

@@ -16,7 +16,7 @@ typedef struct lath_csv_parse {
     /* Arrays with room for the cells and the spare ones. */
     uint8_t *values; /* lath_csv_value_size() each; void if the reading changes */
     bool *valid;     /* filled only if `has_nulls` */
-    uint32_t *misfits, *pending;
+    uint32_t *misfits, *pending, *repeats;
     lath_span *trimmed_spans, *pending_spans;
     int64_t *pending_values;
 

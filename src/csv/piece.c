@@ -53,7 +53,7 @@ static lath_status prepare(lath_csv_reader *r, bool delivers, lath_csv_workspace
         output += has_two ? 2 * one_form + lath_csv_aligned(sizeof(lath_column)) : one_form;
     }
     LATH_TRY(lath_buffer_reserve(&r->output, output, err));
-    LATH_TRY(lath_buffer_reserve(&r->scratch, (8 + LATH_CSV_MAX_VALUE / 8) * words, err));
+    LATH_TRY(lath_buffer_reserve(&r->scratch, (9 + LATH_CSV_MAX_VALUE / 8) * words, err));
     uint8_t *scratch = r->scratch.data;
     *w = (lath_csv_workspace){.parse.rows = &r->rows, .output = r->output.data};
     w->spans = lath_csv_cut(&scratch, words);
@@ -61,6 +61,7 @@ static lath_status prepare(lath_csv_reader *r, bool delivers, lath_csv_workspace
     w->parse.valid = lath_csv_cut(&scratch, cells);
     w->parse.misfits = lath_csv_cut(&scratch, 4 * cells);
     w->parse.pending = lath_csv_cut(&scratch, 4 * cells);
+    w->parse.repeats = lath_csv_cut(&scratch, 4 * cells);
     w->parse.trimmed_spans = lath_csv_cut(&scratch, words);
     w->parse.pending_spans = lath_csv_cut(&scratch, words);
     w->parse.pending_values = lath_csv_cut(&scratch, words);

@@ -62,7 +62,7 @@ static uint32_t examine_number(lath_csv_value *value, const lath_csv_rules *rule
     if (!seen || rules->stated_type) return seen;
     if (n->is_code) return LATH_SEEN_CODE;
     if (n->kind != LATH_FINITE) return seen | LATH_SEEN_NON_FINITE;
-    if (!n->has_exponent && n->whole_digits + n->places <= 15) return seen;
+    if (!n->has_exponent && n->whole_digits + n->places <= LATH_DOUBLE_DIGITS) return seen;
     if (!n->has_exponent && !n->has_mark) return seen | examine_integer(n);
 
     if (!lath_number_to_float(n, &value->nearest, sizeof value->nearest)) return LATH_SEEN_TEXT;

@@ -50,6 +50,9 @@ enum {
 /* 192.168.100.200. An enumerator cannot have this bit. */
 #define LATH_SEEN_ADDRESS (UINT32_C(1) << 31)
 
+/* The most whole digits of a number whose mark is open: 999,999. */
+enum { LATH_CSV_OPEN_DIGITS = 6 };
+
 /* What is given about a column before any of its cells. */
 typedef struct lath_csv_rules {
     const lath_type *stated_type;   /* NULL to infer one */

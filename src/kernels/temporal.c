@@ -1,6 +1,6 @@
 #include "kernels/temporal.h"
 
-#include "kernels/cell_lanes.h"
+#include "kernels/word_lanes.h"
 
 enum { MAX_WORDS = LATH_MAX_TEMPLATE / 8 };
 
@@ -14,10 +14,8 @@ static pattern make_pattern(const lath_temporal_template *t) {
     memcpy(p.expected, t->example, t->length);
     memset(p.headroom, 0x7F, sizeof p.headroom);
     memset(p.used, 0xFF, t->length);
-    const lath_temporal_runs *r = &t->runs;
-    const lath_digit_run runs[] = {r->year, r->month, r->day, r->hour, r->minute, r->second, r->fraction};
-    for (size_t i = 0; i < LATH_COUNT_OF(runs); i++)
-        for (size_t at = runs[i].at; at < (size_t)runs[i].at + runs[i].count; at++) {
+    for (const lath_digit_run *run = t->runs; run <= t->runs + LATH_FRACTION; run++)
+        for (size_t at = run->at; at < (size_t)run->at + run->count; at++) {
             ((uint8_t *)p.expected)[at] = '0';
             ((uint8_t *)p.headroom)[at] = 0x7F - 9;
         }
@@ -42,15 +40,10 @@ LATH_INLINE lath_u64v times(lath_u64v lanes, uint32_t factor) {
     return lath_mul32(lanes, lath_splat(factor));
 }
 
-/* Sets the top bit of `*flaws` where a difference is negative. */
-LATH_INLINE lath_u64v days_since_1970(const lath_u64v *words, const lath_temporal_template *t,
-                                      lath_u64v *flaws) {
-    lath_u64v pairs = digit_pairs(take_run(words, t->runs.year, 3) | take_run(words, t->runs.month, 5) |
-                                  take_run(words, t->runs.day, 7));
-    lath_u64v century = pairs & 0xFF, in_century = pairs >> 16 & 0xFF,
-              year = times(century, 100) + in_century;
-    lath_u64v month = (pairs >> 32 & 0xFF) + t->named_month, day = pairs >> 48;
-
+/* These two set the top bit of `*flaws` where a difference is negative. */
+LATH_INLINE lath_u64v days_since_1970(lath_u64v century, lath_u64v in_century, lath_u64v month, lath_u64v day,
+                                      const lath_temporal_template *t, lath_u64v *flaws) {
+    lath_u64v year = times(century, 100) + in_century;
     /* Two bits for each month, from bit 2 on: its days beyond 28. */
     const uint64_t extra_days = 0x3BBEECC;
     lath_u64v is_leap =
@@ -68,19 +61,33 @@ LATH_INLINE lath_u64v days_since_1970(const lath_u64v *words, const lath_tempora
            ((times(months, 979) + 15) >> 5) + day - (146097 + 719469);
 }
 
-LATH_INLINE lath_u64v ticks_of_day(const lath_u64v *words, const lath_temporal_template *t,
-                                   lath_u64v *flaws) {
-    lath_u64v pairs = digit_pairs(take_run(words, t->runs.hour, 1) | take_run(words, t->runs.minute, 3) |
-                                  take_run(words, t->runs.second, 5));
-    lath_u64v hour = pairs & 0xFF, minute = pairs >> 16 & 0xFF, second = pairs >> 32;
+LATH_INLINE lath_u64v seconds_of_day(lath_u64v hour, lath_u64v minute, lath_u64v second, bool twelve_hour,
+                                     lath_u64v *flaws) {
     *flaws |= (23 - hour) | (59 - minute) | (59 - second);
-    if (t->twelve_hour) {
+    if (twelve_hour) {
         *flaws |= (hour - 1) | (12 - hour);
         hour &= (lath_u64v)(hour != 12);
     }
-    lath_u64v ticks = times(times(hour, 3600) + times(minute, 60) + second, (uint32_t)t->second_weight);
+    return times(hour, 3600) + times(minute, 60) + second;
+}
 
-    lath_digit_run fraction = t->runs.fraction;
+LATH_INLINE lath_u64v fixed_days(const lath_u64v *words, const lath_temporal_template *t, lath_u64v *flaws) {
+    lath_u64v pairs =
+        digit_pairs(take_run(words, t->runs[LATH_YEAR], 3) | take_run(words, t->runs[LATH_MONTH], 5) |
+                    take_run(words, t->runs[LATH_DAY], 7));
+    return days_since_1970(pairs & 0xFF, pairs >> 16 & 0xFF, (pairs >> 32 & 0xFF) + t->named_month,
+                           pairs >> 48, t, flaws);
+}
+
+LATH_INLINE lath_u64v fixed_ticks(const lath_u64v *words, const lath_temporal_template *t, lath_u64v *flaws) {
+    lath_u64v pairs =
+        digit_pairs(take_run(words, t->runs[LATH_HOUR], 1) | take_run(words, t->runs[LATH_MINUTE], 3) |
+                    take_run(words, t->runs[LATH_SECOND], 5));
+    lath_u64v seconds =
+        seconds_of_day(pairs & 0xFF, pairs >> 16 & 0xFF, pairs >> 32, t->runs[LATH_AFTERNOON].count, flaws);
+    lath_u64v ticks = times(seconds, (uint32_t)t->second_weight);
+
+    lath_digit_run fraction = t->runs[LATH_FRACTION];
     if (!fraction.count) return ticks;
     lath_u64v value = {0};
     if (fraction.count > 8) {
@@ -91,8 +98,8 @@ LATH_INLINE lath_u64v ticks_of_day(const lath_u64v *words, const lath_temporal_t
            times(value + lath_digits_value(take_run(words, fraction, 7)), (uint32_t)t->fraction_weight);
 }
 
-static size_t match(const lath_cells *cells, const lath_temporal_template *template, int64_t *out,
-                    uint32_t *misfits) {
+static size_t match_fixed(const lath_cells *cells, const lath_temporal_template *template, int64_t *out,
+                          uint32_t *misfits) {
     const lath_temporal_template t = *template;
     const pattern p = make_pattern(&t);
     uint32_t *misfits_end = misfits;
@@ -105,12 +112,155 @@ static size_t match(const lath_cells *cells, const lath_temporal_template *templ
             strays |= lath_bytes_over(words[w], p.headroom[w]);
         }
         lath_u64v flaws = lath_any_bit(strays), values = lath_splat((uint64_t)t.shift);
-        if (t.runs.year.count) values += days_since_1970(words, &t, &flaws) * (uint64_t)t.day_weight;
-        if (t.runs.hour.count) values += ticks_of_day(words, &t, &flaws);
+        if (t.runs[LATH_YEAR].count) values += fixed_days(words, &t, &flaws) * (uint64_t)t.day_weight;
+        if (t.runs[LATH_HOUR].count) values += fixed_ticks(words, &t, &flaws);
         lath_store(out + i, values & (lath_u64v)((lath_i64v)flaws >= 0));
         misfits_end = lath_list_misfits(misfits_end, flaws & -length, i);
     }
     return (size_t)(misfits_end - misfits);
+}
+
+/* Cells on their way through the steps. Each step is a loop over all of them, since one loop through all
+ * the steps would be a chain too long to overlap. */
+enum { WALKED = 64 };
+typedef struct walk {
+    const uint8_t *text;
+    size_t count;
+    lath_span rest[WALKED];
+    uint64_t flaws[WALKED], parts[LATH_TEMPORAL_PARTS][WALKED];
+} walk;
+
+typedef struct step_lanes {
+    lath_u64v value, size, flaws;
+} step_lanes;
+
+/* The eight bytes from `skipped` on of what is left of each cell, with zeros past its end. */
+LATH_INLINE lath_u64v look_ahead(const walk *w, size_t i, size_t skipped) {
+    lath_u64v left = lath_max(lath_cell_lengths(w->rest + i) - skipped, lath_splat(0), 4);
+    return lath_words_at_starts(w->text + skipped, w->rest + i) &
+           lath_first_bytes(lath_min(left, lath_splat(8), 4));
+}
+
+/* The value is that of `most` digits, 8 at most. */
+LATH_INLINE step_lanes take_digits(lath_u64v word, unsigned most, bool fills_up) {
+    word ^= LATH_EACH_BYTE('0');
+    lath_u64v size =
+        lath_bytes_before(lath_bytes_over(word, LATH_EACH_BYTE(0x76)) | ~lath_low_bits(8 * (size_t)most));
+    word = fills_up ? (word & lath_first_bytes(size)) << (64 - 8 * most) : word << (-(8 * size) & 63);
+    return (step_lanes){lath_digits_value(word), size, {0}};
+}
+
+/* Nine digits do not fit a word, so the first is taken with the mark. */
+LATH_INLINE step_lanes take_fraction(lath_u64v word, lath_u64v later, const lath_temporal_step *step) {
+    lath_u64v has_mark = lath_first_byte_is(word, step->choices[0]), first = (word >> 8 & 0xFF) ^ '0';
+    step_lanes s = take_digits(later, step->most - 1U, true);
+    uint32_t weight = step->most == 3 ? 100 : step->most == 6 ? 100000 : 100000000;
+    return (step_lanes){(times(first, weight) + s.value) & has_mark, (s.size + 2) & has_mark,
+                        (9 - first) & has_mark};
+}
+
+/* The first three letters choose the name. Only 0x61 to 0x7A of the bytes with bit 5 set are letters. */
+LATH_INLINE step_lanes take_name(lath_u64v word, lath_u64v later, const lath_temporal_name *names) {
+    lath_u64v start = (word | LATH_EACH_BYTE(0x20)) & 0xFFFFFF, place = {0}, ending = {0};
+    for (uint64_t n = 0; *names[n]; n++) {
+        lath_u64v is_it = (lath_u64v)(start == (lath_load32(names[n]) & 0xFFFFFF));
+        place |= is_it & (n + 1);
+        ending |= is_it & lath_load64(names[n] + 3);
+    }
+    later |= LATH_EACH_BYTE(0x20);
+    lath_u64v low = later & LATH_EACH_BYTE(0x7F);
+    lath_u64v size =
+        lath_bytes_before(later | ~(low + LATH_EACH_BYTE(0x80 - 'a')) | (low + LATH_EACH_BYTE(0x7F - 'z')));
+    return (step_lanes){place, size + 3,
+                        (place - 1) | lath_any_bit((later ^ ending) & lath_first_bytes(size))};
+}
+
+LATH_INLINE step_lanes take_part(const walk *w, size_t i, lath_u64v word, const lath_temporal_step *step) {
+    if (step->kind == LATH_STEP_DIGITS) {
+        step_lanes s = take_digits(word, step->most, false);
+        s.flaws = s.size - step->least;
+        return s;
+    }
+    if (step->kind == LATH_STEP_PREFIX) return (step_lanes){0};
+    if (step->kind == LATH_STEP_CHOICE) {
+        lath_u64v yes = lath_first_byte_is(word, step->choices[1]);
+        return (step_lanes){-yes, lath_splat(1), ~(yes | lath_first_byte_is(word, step->choices[0]))};
+    }
+    bool is_name = step->kind == LATH_STEP_NAME;
+    lath_u64v later = look_ahead(w, i, step->prefix_size + (is_name ? 3U : 2U));
+    return is_name ? take_name(word, later, step->names) : take_fraction(word, later, step);
+}
+
+static void take_step(walk *w, const lath_temporal_step step) {
+    const unsigned prefix_bits = 8U * step.prefix_size;
+    const uint64_t prefix = lath_load32(step.prefix), in_prefix = lath_low_bits(prefix_bits);
+    for (size_t i = 0; i < w->count; i += LATH_LANES) {
+        lath_u64v word = look_ahead(w, i, 0);
+        step_lanes s = take_part(w, i, word >> prefix_bits, &step);
+        lath_store(w->flaws + i, lath_load(w->flaws + i) | s.flaws | -((word ^ prefix) & in_prefix));
+        if (step.kind != LATH_STEP_PREFIX) lath_store(w->parts[step.part] + i, s.value);
+        lath_u64v taken = lath_min(s.size + step.prefix_size, lath_cell_lengths(w->rest + i), 4);
+        lath_store(w->rest + i, lath_load(w->rest + i) + taken);
+    }
+}
+
+/* 5243 / 2^19 is 1/100, and 613566757 / 2^32 is 1/7. 1970 began four days after a Sunday. */
+LATH_INLINE lath_u64v walked_days(const walk *w, size_t i, const lath_temporal_template *t,
+                                  lath_u64v *flaws) {
+    lath_u64v year = lath_load(w->parts[LATH_YEAR] + i), century = times(year, 5243) >> 19;
+    lath_u64v days = days_since_1970(century, year - times(century, 100), lath_load(w->parts[LATH_MONTH] + i),
+                                     lath_load(w->parts[LATH_DAY] + i), t, flaws);
+    if (!t->runs[LATH_WEEKDAY].count) return days;
+    lath_u64v sunday = days + (4 + 7 * 700000) - lath_load(w->parts[LATH_WEEKDAY] + i);
+    *flaws |= lath_any_bit(sunday - times(times(sunday, 613566757) >> 32, 7));
+    return days;
+}
+
+/* Zero for a part that the layout lacks. */
+LATH_INLINE lath_u64v part_at(const walk *w, size_t i, const lath_temporal_template *t,
+                              lath_temporal_part part) {
+    return t->runs[part].count ? lath_load(w->parts[part] + i) : lath_splat(0);
+}
+
+LATH_INLINE lath_u64v walked_ticks(const walk *w, size_t i, const lath_temporal_template *t,
+                                   lath_u64v *flaws) {
+    lath_u64v seconds = seconds_of_day(part_at(w, i, t, LATH_HOUR), part_at(w, i, t, LATH_MINUTE),
+                                       part_at(w, i, t, LATH_SECOND), t->runs[LATH_AFTERNOON].count, flaws);
+    lath_u64v offset = seconds_of_day(part_at(w, i, t, LATH_OFFSET_HOUR),
+                                      part_at(w, i, t, LATH_OFFSET_MINUTE), lath_splat(0), false, flaws);
+    lath_u64v is_west = -part_at(w, i, t, LATH_OFFSET_SIGN);
+    seconds += times(part_at(w, i, t, LATH_AFTERNOON), 12 * 3600) - ((offset ^ is_west) - is_west);
+    return seconds * (uint64_t)t->second_weight + lath_load(w->parts[LATH_FRACTION] + i);
+}
+
+static size_t match_steps(const lath_cells *cells, const lath_temporal_template *t, int64_t *out,
+                          uint32_t *misfits) {
+    uint32_t *misfits_end = misfits;
+    walk w;
+    w.text = cells->text;
+    for (size_t first = 0; first < cells->count; first += WALKED) {
+        w.count = LATH_MIN(cells->count - first, WALKED);
+        for (size_t i = 0; i < w.count; i += LATH_LANES) {
+            lath_store(w.rest + i, lath_load(cells->spans + first + i));
+            lath_store(w.flaws + i, lath_splat(0));
+            lath_store(w.parts[LATH_FRACTION] + i, lath_splat(0));
+        }
+        for (size_t step = 0; step < t->step_count; step++) take_step(&w, t->steps[step]);
+        for (size_t i = 0; i < w.count; i += LATH_LANES) {
+            lath_u64v flaws = lath_load(w.flaws + i) | -lath_cell_lengths(w.rest + i), values = {0};
+            if (t->runs[LATH_YEAR].count) values += walked_days(&w, i, t, &flaws) * (uint64_t)t->day_weight;
+            if (t->runs[LATH_HOUR].count) values += walked_ticks(&w, i, t, &flaws);
+            lath_store(out + first + i, values & (lath_u64v)((lath_i64v)flaws >= 0));
+            misfits_end = lath_list_misfits(misfits_end, flaws & -lath_cell_lengths(cells->spans + first + i),
+                                            first + i);
+        }
+    }
+    return (size_t)(misfits_end - misfits);
+}
+
+static size_t match(const lath_cells *cells, const lath_temporal_template *template, int64_t *out,
+                    uint32_t *misfits) {
+    return (template->step_count ? match_steps : match_fixed)(cells, template, out, misfits);
 }
 
 const struct lath_temporals_table LATH_ISA(lath_temporals) = {match};

@@ -1,13 +1,14 @@
 #include "text/parse_number.h"
 
 #include "text/cursor.h"
-#include "text/shortest.h"
+#include "text/held_digits.h"
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_EXPONENT = 100000000, MAX_HELD_DIGITS = 38 };
+enum { MAX_EXPONENT = 100000000 };
 
 /* Returns how many there were. Up to 19 are gathered in a machine word first. */
 LATH_INLINE size_t take_digits(lath_cursor *c, lath_number *n) {
@@ -20,8 +21,6 @@ LATH_INLINE size_t take_digits(lath_cursor *c, lath_number *n) {
     }
     return (size_t)(c->at - first);
 }
-
-static bool holds_all_digits(const lath_number *n) { return n->whole_digits + n->places <= MAX_HELD_DIGITS; }
 
 static bool take_minus(lath_cursor *c) { return lath_take_byte(c, '-') || lath_take_word(c, "\u2212"); }
 
@@ -72,7 +71,7 @@ bool lath_number_read(lath_bytes text, uint8_t decimal_mark, lath_number *out) {
     }
     const uint8_t *first = c.at;
     if (!read_whole_part(&c, decimal_mark, out)) return false;
-    out->is_code |= has_plus && out->whole_digits >= 7;
+    out->is_code |= has_plus && out->whole_digits >= LATH_PHONE_DIGITS;
     out->has_mark = lath_take_byte(&c, decimal_mark);
     if (out->has_mark) out->places = take_digits(&c, out);
     /* "5." is a number as Fortran writes it, but "5," is not. */
@@ -109,24 +108,20 @@ static void find_digits(const lath_number *n, digit_string *s) {
     s->exponent = count ? n->exponent - (int64_t)n->places + (int64_t)(seen - count) : 0;
 }
 
-/* The usual case, in which no digit is dropped and no limit is near. False says nothing. */
-static bool fixed_from_held_digits(const lath_number *n, int32_t scale, size_t precision, void *out,
-                                   size_t size) {
-    if (size > sizeof(lath_u128) || n->has_exponent || scale < 0 || n->places > (size_t)scale) return false;
-    if (n->whole_digits + (size_t)scale > LATH_MIN(precision, size == sizeof(int64_t) ? 18 : MAX_HELD_DIGITS))
-        return false;
-    lath_u128 value = n->digits;
-    for (size_t place = n->places; place < (size_t)scale; place++) value *= 10;
-    if (n->negative) value = -value;
-    if (size == sizeof value) memcpy(out, &value, sizeof value);
-    else lath_store64(out, (uint64_t)value);
-    return true;
+/* False for a number that is not finite, or has too many digits. */
+static bool hold(const lath_number *n, lath_held_number *held) {
+    *held = (lath_held_number){n->digits, n->whole_digits + n->places, n->exponent - (int64_t)n->places,
+                               n->negative};
+    return n->kind == LATH_FINITE && held->digit_count <= LATH_MAX_HELD_DIGITS;
 }
 
 bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t precision, void *out,
                           size_t size) {
     if (number->kind != LATH_FINITE) return false;
-    if (fixed_from_held_digits(number, scale, precision, out, size)) return true;
+    lath_held_number held;
+    if (size <= sizeof(lath_u128) && hold(number, &held) &&
+        lath_held_to_fixed(held, scale, precision, out, size))
+        return true;
     digit_string s;
     find_digits(number, &s);
     int64_t zeros = s.count ? s.exponent + scale : 0;
@@ -163,29 +158,22 @@ static uint16_t nearest_half(double magnitude) {
     return (uint16_t)(((exponent + 14) << 10) + (int)rint(ldexp(magnitude, 10 - exponent)));
 }
 
-/* Multiplies by the leading 128 bits of the power of ten, as Eisel and Lemire do. Their excess changes only
- * the last of the product's top 128 bits, so the rounding is sure unless that lies beside a tie.
- * False says nothing. */
-static bool double_from_held_digits(const lath_number *n, void *out) {
-    int64_t exponent = n->exponent - (int64_t)n->places;
-    if (!holds_all_digits(n) || !n->digits || n->digits > UINT64_MAX || llabs(exponent) > 280) return false;
-    int spare = __builtin_clzll((uint64_t)n->digits);
-    uint64_t digits = (uint64_t)n->digits << spare;
-    lath_u128 power = lath_shortest_powers()[exponent];
-    lath_u128 product = (power >> 64) * digits + ((lath_u128)(uint64_t)power * digits >> 64);
-
-    int dropped = 74 + (int)(product >> 127); /* all but 53 bits */
-    lath_u128 half = (lath_u128)1 << (dropped - 1), rest = product & (2 * half - 1);
-    if (rest - half + 2 <= 4) return false;
-    /* 1741647 / 2^19 is log2(10). The leading bit, and any carry out of it, adds to the stored exponent. */
-    int64_t stored_exponent = (exponent * 1741647 >> 19) - 63 - spare + dropped + 1074;
-    lath_store64(out, (uint64_t)n->negative << 63 | (((uint64_t)stored_exponent << 52) +
-                                                     (uint64_t)(product >> dropped) + (rest > half)));
+/* Rounding twice is wrong only where the first result is a tie for the second. False says nothing. */
+static bool narrow_to_single(double nearest, void *out) {
+    enum { DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG };
+    bool is_tie = (lath_load64(&nearest) & lath_low_bits(DROPPED_BITS)) == 1 << (DROPPED_BITS - 1);
+    if (is_tie || fabs(nearest) < FLT_MIN || fabs(nearest) > FLT_MAX) return false;
+    memcpy(out, &(float){(float)nearest}, sizeof(float));
     return true;
 }
 
 bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
-    if (size == sizeof(double) && double_from_held_digits(number, out)) return true;
+    lath_held_number held;
+    double nearest;
+    if (hold(number, &held) && lath_held_to_double(held, lath_shortest_powers(), &nearest)) {
+        if (size == sizeof nearest) return memcpy(out, &nearest, sizeof nearest);
+        if (size == sizeof(float) && narrow_to_single(nearest, out)) return true;
+    }
     digit_string s;
     find_digits(number, &s);
     double magnitude = number->kind == LATH_NAN ? NAN : INFINITY;
@@ -207,10 +195,10 @@ bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
 }
 
 bool lath_number_loses_digits(const lath_number *number, double nearest) {
-    if (number->whole_digits + number->places <= 15) return false;
+    if (number->whole_digits + number->places <= LATH_DOUBLE_DIGITS) return false;
     digit_string s;
     find_digits(number, &s);
-    if (s.count <= 15 || s.count > 17) return s.count > 17;
+    if (s.count <= LATH_DOUBLE_DIGITS || s.count > 17) return s.count > 17;
 
     char text[48];
     (void)snprintf(text, sizeof text, "%.*e", (int)s.count - 1, fabs(nearest));

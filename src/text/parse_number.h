@@ -6,6 +6,11 @@
 
 typedef enum lath_number_kind { LATH_FINITE, LATH_INFINITY, LATH_NAN } lath_number_kind;
 
+enum {
+    LATH_DOUBLE_DIGITS = 15, /* a double gives back any so many */
+    LATH_PHONE_DIGITS = 7,
+};
+
 /* Points into the text that it was read from. */
 typedef struct lath_number {
     lath_number_kind kind;

@@ -3,7 +3,7 @@
 #include "text/calendar.h"
 #include "text/cursor.h"
 
-enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000, FRACTION_DIGITS = 9, MAX_TEXT = 64 };
+enum { NANOSECONDS = 1000000000, FRACTION_DIGITS = 9, MAX_TEXT = 64 };
 
 typedef struct parser {
     lath_cursor c;
@@ -15,9 +15,13 @@ typedef struct digits {
     lath_digit_run run;
 } digits;
 
+static lath_digit_run run_here(const parser *p, uint8_t count) {
+    return (lath_digit_run){(uint8_t)(p->c.at - p->t->text.data), count};
+}
+
 /* At most `most` of them, which is 18 or fewer. */
 static digits take_digits(parser *p, size_t most) {
-    digits d = {.run.at = (uint8_t)(p->c.at - p->t->text.data)};
+    digits d = {.run = run_here(p, 0)};
     for (; d.run.count < most && lath_is_digit(lath_peek(&p->c)); d.run.count++)
         d.value = d.value * 10 + (*p->c.at++ - '0');
     return d;
@@ -29,14 +33,21 @@ static bool take_one_of(parser *p, const char *bytes) {
     return false;
 }
 
+const lath_temporal_name lath_month_names[] = {"january",  "february", "march",  "april",     "may",
+                                               "june",     "july",     "august", "september", "october",
+                                               "november", "december", ""};
+const lath_temporal_name lath_weekday_names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                                 "friday", "saturday", "sunday",    ""};
+
 /* An English name, or its first three letters or more. Returns its place from 1, or 0. */
-static int take_name(parser *p, const char *const *names, int count) {
-    size_t size = 0;
+static int take_name(parser *p, const lath_temporal_name *names, lath_temporal_part part) {
+    uint8_t size = 0;
     while (p->c.at + size < p->c.end && lath_is_letter(p->c.at[size])) size++;
-    for (int i = 0; size >= 3 && i < count; i++) {
+    for (int i = 0; size >= 3 && *names[i]; i++) {
         size_t same = 0;
         while (same < size && (p->c.at[same] | 0x20) == names[i][same]) same++;
         if (same < size) continue;
+        p->t->runs[part] = run_here(p, size);
         p->c.at += size;
         return i + 1;
     }
@@ -44,17 +55,8 @@ static int take_name(parser *p, const char *const *names, int count) {
 }
 
 static bool take_month_name(parser *p) {
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    p->t->month = take_name(p, months, 12);
+    p->t->month = take_name(p, lath_month_names, LATH_MONTH_NAME);
     return p->t->month != 0;
-}
-
-static void take_weekday(parser *p) {
-    static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
-    p->t->weekday = take_name(p, days, 7);
 }
 
 /* What may stand around a name: "5-Jan", "Jan. 5, 2024", "05JAN2024". */
@@ -77,25 +79,28 @@ static bool set_small(digits d, int *value, lath_digit_run *run) {
     return d.run.count == 1 || d.run.count == 2;
 }
 
-static bool take_day(parser *p) { return set_small(take_digits(p, 3), &p->t->day, &p->t->runs.day); }
-static bool take_month(parser *p) { return set_small(take_digits(p, 3), &p->t->month, &p->t->runs.month); }
+static bool take_day(parser *p) { return set_small(take_digits(p, 3), &p->t->day, &p->t->runs[LATH_DAY]); }
+static bool take_month(parser *p) {
+    return set_small(take_digits(p, 3), &p->t->month, &p->t->runs[LATH_MONTH]);
+}
 
 static bool take_last_year(parser *p) {
     digits year = take_digits(p, 5);
     p->t->year = year.value;
-    p->t->runs.year = year.run;
+    p->t->runs[LATH_YEAR] = year.run;
     p->t->has_short_year = year.run.count == 2;
     return year.run.count == 4 || year.run.count == 2;
 }
 
 static bool read_after_year(parser *p, digits year) {
     p->t->year = year.value;
-    p->t->runs.year = year.run;
+    p->t->runs[LATH_YEAR] = year.run;
     uint8_t mark = lath_peek(&p->c);
     if (!take_one_of(p, "-/. ")) return false;
     if (take_month_name(p)) return lath_take_byte(&p->c, mark) && take_day(p);
     if (mark == ' ' || !take_month(p) || !lath_take_byte(&p->c, mark) || !take_day(p)) return false;
-    return mark != '.' || p->t->runs.month.count + p->t->runs.day.count == 4; /* 2024.1.5 is a version */
+    return mark != '.' ||
+           p->t->runs[LATH_MONTH].count + p->t->runs[LATH_DAY].count == 4; /* 2024.1.5 is a version */
 }
 
 static bool read_after_day(parser *p) {
@@ -131,13 +136,14 @@ static bool read_compact_date(parser *p, digits all) {
     p->t->year = all.value / 10000;
     p->t->month = (int)(all.value / 100 % 100);
     p->t->day = (int)(all.value % 100);
-    p->t->runs =
-        (lath_temporal_runs){.year = {at, 4}, .month = {(uint8_t)(at + 4), 2}, .day = {(uint8_t)(at + 6), 2}};
+    p->t->runs[LATH_YEAR] = (lath_digit_run){at, 4};
+    p->t->runs[LATH_MONTH] = (lath_digit_run){(uint8_t)(at + 4), 2};
+    p->t->runs[LATH_DAY] = (lath_digit_run){(uint8_t)(at + 6), 2};
     return true;
 }
 
 static bool read_date(parser *p) {
-    take_weekday(p);
+    p->t->weekday = take_name(p, lath_weekday_names, LATH_WEEKDAY);
     if (p->t->weekday) take_gap(p);
     if (take_month_name(p)) {
         take_gap(p);
@@ -150,7 +156,7 @@ static bool read_date(parser *p) {
     digits first = take_digits(p, 9);
     if (first.run.count == 8) return read_compact_date(p, first);
     if (first.run.count == 4) return read_after_year(p, first);
-    return set_small(first, &p->t->day, &p->t->runs.day) && read_after_day(p);
+    return set_small(first, &p->t->day, &p->t->runs[LATH_DAY]) && read_after_day(p);
 }
 
 /* Digits past the ninth must be zeros. */
@@ -161,7 +167,8 @@ static bool read_fraction(parser *p) {
     while (lath_take_byte(&p->c, '0')) {
     }
     p->t->nanosecond = (int32_t)fraction.value;
-    p->t->runs.fraction = fraction.run;
+    p->t->runs[LATH_FRACTION] = fraction.run;
+    p->t->fraction_size = (uint8_t)(run_here(p, 0).at - fraction.run.at);
     return fraction.run.count > 0;
 }
 
@@ -173,24 +180,30 @@ static bool take_sixtieths(parser *p, int32_t weight, lath_digit_run *run) {
 }
 
 static bool read_after_hour(parser *p) {
-    if (!lath_take_byte(&p->c, ':') || !take_sixtieths(p, 60, &p->t->runs.minute)) return false;
-    return !lath_take_byte(&p->c, ':') || (take_sixtieths(p, 1, &p->t->runs.second) && read_fraction(p));
+    if (!lath_take_byte(&p->c, ':') || !take_sixtieths(p, 60, &p->t->runs[LATH_MINUTE])) return false;
+    return !lath_take_byte(&p->c, ':') ||
+           (take_sixtieths(p, 1, &p->t->runs[LATH_SECOND]) && read_fraction(p));
 }
 
-static void take_half_day(parser *p) {
-    lath_cursor c = p->c;
-    if (!lath_take_byte(&c, ' ')) lath_take_word(&c, "\u202F");
-    p->t->is_afternoon = lath_take_word(&c, "pm") || lath_take_word(&c, "p.m.");
-    p->t->twelve_hour = p->t->is_afternoon || lath_take_word(&c, "am") || lath_take_word(&c, "a.m.");
-    if (p->t->twelve_hour) p->c = c;
+static bool take_half_day(parser *p) {
+    parser ahead = *p;
+    lath_cursor *c = &ahead.c;
+    if (!lath_take_byte(c, ' ')) lath_take_word(c, "\u202F");
+    lath_digit_run letter = run_here(&ahead, 1);
+    p->t->is_afternoon = lath_take_word(c, "pm") || lath_take_word(c, "p.m.");
+    if (!p->t->is_afternoon && !lath_take_word(c, "am") && !lath_take_word(c, "a.m.")) return false;
+    p->t->runs[LATH_AFTERNOON] = letter;
+    *p = ahead;
+    return true;
 }
 
 static bool read_clock(parser *p) {
     int hour;
-    if (!set_small(take_digits(p, 2), &hour, &p->t->runs.hour) || !read_after_hour(p)) return false;
-    if (p->c.at < p->c.end) take_half_day(p);
-    if (p->t->twelve_hour && (hour < 1 || hour > 12)) return false;
-    if (p->t->twelve_hour) hour = hour % 12 + (p->t->is_afternoon ? 12 : 0);
+    if (!set_small(take_digits(p, 2), &hour, &p->t->runs[LATH_HOUR]) || !read_after_hour(p)) return false;
+    if (p->c.at < p->c.end && take_half_day(p)) {
+        if (hour < 1 || hour > 12) return false;
+        hour = hour % 12 + (p->t->is_afternoon ? 12 : 0);
+    }
     p->t->second_of_day += hour * 3600;
     p->t->has_clock = true;
     return hour < 24;
@@ -202,10 +215,13 @@ static bool read_offset(parser *p) {
     if (lath_take_word(&p->c, "z")) return true;
     if ((lath_take_word(&p->c, "utc") || lath_take_word(&p->c, "gmt")) && p->c.at == p->c.end) return true;
     bool negative = lath_peek(&p->c) == '-';
+    p->t->runs[LATH_OFFSET_SIGN] = run_here(p, 1);
     if (!take_one_of(p, "+-")) return false;
     digits hours = take_digits(p, 2);
     bool has_colon = lath_take_byte(&p->c, ':');
     digits minutes = take_digits(p, 2);
+    p->t->runs[LATH_OFFSET_HOUR] = hours.run;
+    p->t->runs[LATH_OFFSET_MINUTE] = minutes.run;
     p->t->offset_seconds = (int32_t)(hours.value * 3600 + minutes.value * 60) * (negative ? -1 : 1);
     return hours.run.count == 2 && hours.value < 24 && minutes.value < 60 &&
            (minutes.run.count == 2 || (!minutes.run.count && !has_colon));
@@ -236,8 +252,8 @@ void lath_temporal_swap_order(lath_temporal *temporal) {
     lath_temporal day_first = *temporal;
     temporal->day = day_first.month;
     temporal->month = day_first.day;
-    temporal->runs.day = day_first.runs.month;
-    temporal->runs.month = day_first.runs.day;
+    temporal->runs[LATH_DAY] = day_first.runs[LATH_MONTH];
+    temporal->runs[LATH_MONTH] = day_first.runs[LATH_DAY];
 }
 
 bool lath_temporal_is_real_date(const lath_temporal *t) {
@@ -261,38 +277,10 @@ bool lath_temporal_to_ticks(const lath_temporal *t, const lath_type *type, int64
     if (t->has_date && (t->has_short_year || !lath_temporal_is_real_date(t))) return false;
     int64_t days = t->has_date ? lath_days_from_civil(t->year, t->month, t->day) : 0;
     if (type->id != LATH_TYPE_DATE)
-        return to_unit((lath_i128)days * SECONDS_PER_DAY + t->second_of_day - t->offset_seconds,
+        return to_unit((lath_i128)days * LATH_SECONDS_PER_DAY + t->second_of_day - t->offset_seconds,
                        t->nanosecond, false, type->unit, out);
     *out = days;
     return !t->second_of_day && !t->nanosecond && days == (int32_t)days;
-}
-
-bool lath_temporal_make_template(const lath_temporal *t, const lath_type *type, lath_temporal_template *out) {
-    bool is_date = type->id == LATH_TYPE_DATE, is_nanoseconds = !is_date && type->unit == LATH_NANOSECONDS;
-    bool has_signed_year = t->text.data[0] == '-' || t->text.data[0] == '+';
-    if (t->text.size > LATH_MAX_TEMPLATE || t->weekday || has_signed_year || (is_date && t->has_clock))
-        return false;
-
-    int64_t per_second = lath_ticks_per_second(type->unit);
-    *out = (lath_temporal_template){
-        .example = t->text.data,
-        .length = (uint32_t)t->text.size,
-        .runs = t->runs,
-        .named_month = t->runs.month.count ? 0 : (uint32_t)t->month,
-        .first_year = is_nanoseconds ? LATH_FIRST_NANOSECOND_YEAR : 0,
-        .last_year = is_nanoseconds ? LATH_LAST_NANOSECOND_YEAR : 9999,
-        .last_day = 31,
-        .twelve_hour = t->twelve_hour,
-        .day_weight = is_date ? 1 : SECONDS_PER_DAY * per_second,
-        .second_weight = per_second,
-        .fraction_weight = per_second,
-        .shift = ((t->is_afternoon ? SECONDS_PER_DAY / 2 : 0) - t->offset_seconds) * per_second,
-    };
-    /* Digits finer than the unit are zeros here, and so stay fixed bytes of the template. */
-    uint8_t kept = 0;
-    for (; kept < t->runs.fraction.count && out->fraction_weight > 1; kept++) out->fraction_weight /= 10;
-    out->runs.fraction.count = kept;
-    return true;
 }
 
 bool lath_duration_read(lath_bytes text, lath_time_unit unit, int64_t *out) {

@@ -1,4 +1,4 @@
-/* Any spelling of a date or a time, one at a time. Each gives kernels/temporal.h a template for its like. */
+/* Any spelling of a date or a time, one at a time. See temporal_layout.h for the fast way. */
 #ifndef LATH_TEXT_PARSE_TEMPORAL_H
 #define LATH_TEXT_PARSE_TEMPORAL_H
 
@@ -14,10 +14,13 @@ typedef struct lath_temporal {
     int64_t year;
     int month, day; /* with `numeric_order`, as if the day came first */
     int weekday;    /* as written: Monday is 1, and 0 is none */
-    bool twelve_hour, is_afternoon;
+    bool is_afternoon;
     int32_t second_of_day, nanosecond, offset_seconds;
-    lath_temporal_runs runs;
+    uint8_t fraction_size; /* with the zeros past its ninth digit */
+    lath_digit_run runs[LATH_TEMPORAL_PARTS];
 } lath_temporal;
+
+extern const lath_temporal_name lath_month_names[], lath_weekday_names[];
 
 bool lath_temporal_read(lath_bytes text, lath_temporal *out);
 
@@ -31,10 +34,6 @@ bool lath_temporal_to_ticks(const lath_temporal *temporal, const lath_type *type
 
 /* Years that nanoseconds since 1970 hold whole, at any offset. */
 enum { LATH_FIRST_NANOSECOND_YEAR = 1678, LATH_LAST_NANOSECOND_YEAR = 2261 };
-
-/* For values laid out like this one, which fits `type`. False if the kernel cannot check the layout. */
-bool lath_temporal_make_template(const lath_temporal *temporal, const lath_type *type,
-                                 lath_temporal_template *out);
 
 /* `[-]hours:MM:SS[.fraction]`, with any number of hours. */
 bool lath_duration_read(lath_bytes text, lath_time_unit unit, int64_t *out);

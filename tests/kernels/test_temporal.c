@@ -1,7 +1,5 @@
-#include "kernels/cell_list.h"
-#include "kernels/temporal.h"
+#include "kernels/temporal_check.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -20,11 +18,11 @@ static void use_layout(const char *new_layout) {
     template = (lath_temporal_template){
         .example = (const uint8_t *)layout,
         .length = (uint32_t)strlen(layout),
-        .runs = {run_of('Y'), run_of('M'), run_of('D'), run_of('h'), run_of('m'), run_of('s'), run_of('f')},
+        .runs = {run_of('Y'), run_of('M'), run_of('D'), run_of('h'), run_of('m'), run_of('s'),
+                 run_of('f'), [LATH_AFTERNOON] = run_of('P')},
         .named_month = strstr(layout, "Oct") ? 10 : 0,
         .last_year = 9999,
         .last_day = 31,
-        .twelve_hour = strchr(layout, 'P') != NULL,
         .day_weight = INT64_C(86400000000),
         .second_weight = 1000000,
         .fraction_weight = 3,
@@ -44,41 +42,27 @@ static bool read_naively(const char *text, size_t size, int64_t *out) {
     for (size_t i = 0; i < size; i++)
         if (strchr("YMDhmsf", layout[i]) ? text[i] < '0' || text[i] > '9' : text[i] != layout[i])
             return false;
-    const lath_temporal_runs *r = &template.runs;
-    int year = number_at(text, r->year, 1970),
-        month = number_at(text, r->month, template.named_month ? 10 : 1), day = number_at(text, r->day, 1);
-    int hour = number_at(text, r->hour, 0), minute = number_at(text, r->minute, 0),
-        second = number_at(text, r->second, 0);
-    if (template.twelve_hour && (hour < 1 || hour > 12)) return false;
-    if (template.twelve_hour) hour %= 12;
+    const lath_digit_run *r = template.runs;
+    int year = number_at(text, r[LATH_YEAR], 1970),
+        month = number_at(text, r[LATH_MONTH], template.named_month ? 10 : 1),
+        day = number_at(text, r[LATH_DAY], 1);
+    int hour = number_at(text, r[LATH_HOUR], 0), minute = number_at(text, r[LATH_MINUTE], 0),
+        second = number_at(text, r[LATH_SECOND], 0);
+    if (r[LATH_AFTERNOON].count && (hour < 1 || hour > 12)) return false;
+    if (r[LATH_AFTERNOON].count) hour %= 12;
     struct tm parts = {.tm_year = year - 1900,
                        .tm_mon = month - 1,
                        .tm_mday = day,
                        .tm_hour = hour,
                        .tm_min = minute,
                        .tm_sec = second};
-    *out = timegm(&parts) * INT64_C(1000000) + number_at(text, r->fraction, 0) * INT64_C(3) - 17;
+    *out = timegm(&parts) * INT64_C(1000000) + number_at(text, r[LATH_FRACTION], 0) * INT64_C(3) - 17;
     return parts.tm_mon == month - 1 && parts.tm_mday == day && parts.tm_hour == hour &&
            parts.tm_min == minute && parts.tm_sec == second && year >= (int)template.first_year &&
            year <= (int)template.last_year && day <= (int)template.last_day;
 }
 
-static void check_cells(cell_list *cells) {
-    guarded_cells g = guard_cells(cells);
-    size_t count = lath_temporals()->match(&g.cells, &template, (int64_t *)g.out, g.misfits), seen = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        char text[MAX_CELL + 1];
-        size_t size = cell_text(cells, i, text);
-        int64_t want = 0;
-        if (size && !read_naively(text, size, &want))
-            CHECK(seen < count && g.misfits[seen++] == i, "%s took \"%s\"", layout, text);
-        else
-            CHECK((int64_t)g.out[i] == want, "%s: \"%s\" gave %" PRId64 ", not %" PRId64, layout, text,
-                  (int64_t)g.out[i], want);
-    }
-    CHECK(seen == count, "%s: %zu misfits, not %zu", layout, count, seen);
-    free_guarded_cells(&g);
-}
+static void check_cells(cell_list *cells) { check_matches(cells, &template, read_naively); }
 
 static cell_list list;
 
