@@ -1,10 +1,12 @@
 #include "kernels/delta.h"
 
 #include "base/varint.h"
-#include "kernels/packed_lanes.h"
+#include "kernels/packer.h"
 
 /* Every miniblock is a whole number of groups, and a group of vectors. */
-enum { GROUP = 32 };
+enum { GROUP = LATH_PACK_GROUP };
+
+LATH_INLINE size_t group_vectors(size_t size) { return GROUP * size / LATH_VECTOR_BYTES; }
 
 static const char cut_short[] = "the delta stream is cut short";
 
@@ -21,43 +23,49 @@ static const char *start(lath_delta_decoder *decoder, const uint8_t *bytes, size
         .values_left = count,
         .next = bytes,
         .end = end,
-        .last_value = (uint64_t)lath_unzigzag(first),
+        .value = (uint64_t)lath_unzigzag(first),
         .miniblocks_per_block = (uint32_t)miniblocks,
         .miniblock_values = (uint32_t)(block / miniblocks),
-        .first_pending = count > 0,
     };
     return NULL;
 }
 
-/* Unpacks, adds the minimum and sums, all in registers. `carry` holds the value before the first in every
- * lane. It takes each vector's total by itself, so it waits for one addition and not for the scan. */
+/* Gives each delta's place the value before it. Batches of whole groups then stay in step with the groups of
+ * deltas, and no store to an aligned output spans two cache lines. */
+LATH_INLINE lath_u64v values_before(lath_running_sums *running, lath_u64v deltas, size_t size) {
+    return lath_lanes_sub(lath_running_sums_add(running, deltas, size), deltas, size);
+}
+
+typedef enum packing { PACKED, SPILLING, FULL_WIDTH } packing;
+
+/* Unpacks, adds the minimum and sums, all in registers. `carry` holds the first value in every lane. */
 LATH_INLINE lath_u64v sum_packed(const uint8_t *packed, unsigned width, size_t count, uint64_t min_delta,
-                                 lath_u64v carry, uint8_t *out, size_t size, bool spills) {
+                                 lath_u64v carry, uint8_t *out, size_t size, packing how) {
     lath_unpacker unpacker;
     lath_unpacker_init(&unpacker, width, size);
     lath_u64v minimum = lath_lanes_splat(min_delta, size);
+    lath_running_sums running = {.sums = carry};
     for (const uint8_t *end = out + count * size; out < end;)
         for (size_t step = 0; step < GROUP / lath_step_values(size); step++) {
             for (size_t v = 0; v < lath_step_vectors(size); v++, out += LATH_VECTOR_BYTES) {
-                lath_u64v deltas =
-                    lath_lanes_add(lath_unpack(&unpacker, packed, v, size, spills), minimum, size);
-                lath_u64v sums = lath_scan(deltas, size);
-                lath_store(out, lath_lanes_add(sums, carry, size));
-                carry = lath_lanes_add(carry, lath_last_lane(sums, size), size);
+                lath_u64v excess = how == FULL_WIDTH
+                                       ? lath_load(packed + v * LATH_VECTOR_BYTES)
+                                       : lath_unpack(&unpacker, packed, v, size, how == SPILLING);
+                lath_store(out, values_before(&running, lath_lanes_add(excess, minimum, size), size));
             }
             packed += lath_step_values(size) / 8 * width;
         }
-    return carry;
+    return lath_last_lane(running.sums, size);
 }
 
 /* Width 0: the values rise by `min_delta` each. */
 LATH_INLINE lath_u64v sum_constant(size_t count, uint64_t min_delta, lath_u64v carry, uint8_t *out,
                                    size_t size) {
-    lath_u64v steps = lath_scan(lath_lanes_splat(min_delta, size), size),
-              stride = lath_last_lane(steps, size);
-    lath_u64v values = lath_lanes_add(carry, steps, size);
+    lath_running_sums running = {.sums = carry};
+    lath_u64v values = values_before(&running, lath_lanes_splat(min_delta, size), size);
+    lath_u64v stride = lath_lanes_splat(min_delta * (LATH_VECTOR_BYTES / size), size);
     for (const uint8_t *end = out + count * size; out < end;)
-        for (size_t v = 0; v < GROUP * size / LATH_VECTOR_BYTES; v++, out += LATH_VECTOR_BYTES) {
+        for (size_t v = 0; v < group_vectors(size); v++, out += LATH_VECTOR_BYTES) {
             lath_store(out, values);
             values = lath_lanes_add(values, stride, size);
         }
@@ -68,9 +76,10 @@ LATH_INLINE lath_u64v sum_constant(size_t count, uint64_t min_delta, lath_u64v c
 LATH_INLINE lath_u64v sum_groups(const uint8_t *packed, unsigned width, size_t count, uint64_t min_delta,
                                  lath_u64v carry, uint8_t *out, size_t size) {
     if (!width) return sum_constant(count, min_delta, carry, out, size);
+    if (width == 8 * size) return sum_packed(packed, width, count, min_delta, carry, out, size, FULL_WIDTH);
     if (lath_width_spills(width, size))
-        return sum_packed(packed, width, count, min_delta, carry, out, size, true);
-    return sum_packed(packed, width, count, min_delta, carry, out, size, false);
+        return sum_packed(packed, width, count, min_delta, carry, out, size, SPILLING);
+    return sum_packed(packed, width, count, min_delta, carry, out, size, PACKED);
 }
 
 /* The `width` bits at bit `first`, with no read at or past `end`. */
@@ -83,89 +92,122 @@ LATH_INLINE uint64_t read_bits(const uint8_t *packed, const uint8_t *end, size_t
     return (uint64_t)(bits >> first % 8) & lath_low_bits(width);
 }
 
-/* Values [first, first + count) of the current run, wherever they start and stop. */
-LATH_INLINE uint64_t sum_ragged(const lath_delta_decoder *d, unsigned width, size_t first, size_t count,
-                                uint64_t value, uint8_t *out, size_t size) {
-    for (size_t at = first, stop = first + count; at < stop;) {
-        /* Some writers give int32 deltas more than 32 bits. */
-        if (at % GROUP || stop - at < GROUP || width > 8 * size) {
-            value += d->min_delta + read_bits(d->next, d->end, at++ * width, width);
-            memcpy(out, &value, size);
-            out += size;
-            continue;
-        }
-        const uint8_t *packed = d->next + at / 8 * width;
-        size_t bytes = (size_t)GROUP / 8 * width;
-        uint8_t padded[GROUP * sizeof(uint64_t) + LATH_UNPACK_SLACK];
-        if ((size_t)(d->end - packed) < bytes + LATH_UNPACK_SLACK) packed = memcpy(padded, packed, bytes);
-        value = sum_groups(packed, width, GROUP, d->min_delta, lath_lanes_splat(value, size), out, size)[0];
-        at += GROUP;
-        out += GROUP * size;
-    }
-    return value;
-}
-
 LATH_INLINE bool start_block(lath_delta_decoder *d) {
+    const uint8_t *widths = d->next;
     uint64_t min_delta;
-    if (!lath_varint_read(&d->next, d->end, &min_delta)) return false;
-    if ((size_t)(d->end - d->next) < d->miniblocks_per_block) return false;
+    if (!lath_varint_read(&widths, d->end, &min_delta)) return false;
+    if ((size_t)(d->end - widths) < d->miniblocks_per_block) return false;
     d->min_delta = (uint64_t)lath_unzigzag(min_delta);
-    d->widths = d->next;
-    d->next += d->miniblocks_per_block;
+    d->widths = widths;
+    d->next = widths + d->miniblocks_per_block;
     d->miniblocks_left = d->miniblocks_per_block;
     return true;
 }
 
+LATH_INLINE void pass_miniblocks(lath_delta_decoder *d, uint32_t miniblocks, size_t bytes) {
+    d->next += bytes;
+    d->widths += miniblocks;
+    d->miniblocks_left -= miniblocks;
+}
+
 /* Miniblocks lie back to back, so neighbours of one width decode as one. The run ends at another width,
- * at the block's end, or where `room` has no place for a whole further miniblock. */
+ * at the block's end, or where the `room` for whole miniblocks does. */
 LATH_INLINE uint32_t run_miniblocks(const lath_delta_decoder *d, size_t room) {
-    uint32_t run = 1;
-    while (run < d->miniblocks_left && d->widths[run] == d->widths[0] &&
-           (size_t)(run + 1) * d->miniblock_values <= room)
-        run++;
+    uint32_t run = 1, most = (uint32_t)LATH_MIN(d->miniblocks_left, room);
+    while (run < most && d->widths[run] == d->widths[0]) run++;
     return run;
 }
 
-LATH_INLINE const char *decode_as(lath_delta_decoder *decoder, uint8_t *out, size_t count, size_t size) {
-    if (count > decoder->values_left) return "the delta stream has too few values";
+/* Decodes whole miniblocks, at most `room`, and returns how many values that gave. It leaves the end of
+ * the input and every fault to decode_part(). */
+LATH_INLINE size_t decode_runs(lath_delta_decoder *decoder, uint8_t *out, size_t room, size_t size) {
     /* A local copy stays in registers; stores to `out` could alias the caller's. */
     lath_delta_decoder d = *decoder;
-    d.values_left -= count;
-    if (d.first_pending && count) {
-        d.first_pending = false;
-        memcpy(out, &d.last_value, size);
-        out += size;
-        count--;
-    }
-    lath_u64v carry = lath_lanes_splat(d.last_value, size);
-    while (count) {
-        if (!d.miniblocks_left && !start_block(&d)) return cut_short;
+    const uint8_t *const first = out;
+    lath_u64v carry = lath_lanes_splat(d.value, size);
+    while (room && (d.miniblocks_left || start_block(&d))) {
         unsigned width = d.widths[0];
-        if (width > 64) return "a delta miniblock is over 64 bits wide";
-        size_t first = d.values_taken, available = (size_t)(d.end - d.next);
-        uint32_t run = run_miniblocks(&d, first + count);
-        size_t run_values = (size_t)run * d.miniblock_values, run_bytes = run_values / 8 * width;
-        size_t taken = LATH_MIN(run_values - first, count);
-
-        if (LATH_LIKELY((first | taken) % GROUP == 0 && width <= 8 * size &&
-                        run_bytes + LATH_UNPACK_SLACK <= available))
-            carry = sum_groups(d.next + first / 8 * width, width, taken, d.min_delta, carry, out, size);
-        else if (lath_bitmap_bytes((first + taken) * width) > available) return cut_short;
-        else carry = lath_lanes_splat(sum_ragged(&d, width, first, taken, carry[0], out, size), size);
-
-        out += taken * size;
-        count -= taken;
-        d.values_taken = (uint32_t)(first + taken);
-        /* Some writers leave out the last miniblock's padding. */
-        if (d.values_taken == run_values || (!count && !d.values_left)) {
-            d.next += LATH_MIN(run_bytes, available);
-            d.widths += run;
-            d.miniblocks_left -= run;
-            d.values_taken = 0;
-        }
+        uint32_t run = run_miniblocks(&d, room);
+        size_t values = (size_t)run * d.miniblock_values, bytes = values / 8 * width;
+        if (width > 8 * size || bytes + LATH_UNPACK_SLACK > (size_t)(d.end - d.next)) break;
+        carry = sum_groups(d.next, width, values, d.min_delta, carry, out, size);
+        pass_miniblocks(&d, run, bytes);
+        out += values * size;
+        room -= run;
     }
-    d.last_value = carry[0];
+    d.value = carry[0];
     *decoder = d;
+    return (size_t)(out - first) / size;
+}
+
+/* The next `count` values of the current miniblock, wherever they start and stop. */
+LATH_INLINE void sum_ragged(lath_delta_decoder *d, unsigned width, size_t count, uint8_t *out, size_t size) {
+    const uint8_t *const next = d->next, *const end = d->end;
+    uint64_t value = d->value, min_delta = d->min_delta;
+    for (size_t at = d->values_taken, stop = at + count; at < stop;) {
+        /* Some writers give int32 deltas more than 32 bits. */
+        if (at % GROUP || stop - at < GROUP || width > 8 * size) {
+            memcpy(out, &value, size);
+            value += min_delta + read_bits(next, end, at++ * width, width);
+            out += size;
+            continue;
+        }
+        const uint8_t *packed = next + at / 8 * width;
+        size_t bytes = (size_t)GROUP / 8 * width, available = (size_t)(end - packed);
+        uint8_t padded[GROUP * sizeof(uint64_t) + LATH_UNPACK_SLACK];
+        if (available < bytes + LATH_UNPACK_SLACK)
+            packed = memcpy(padded, packed, LATH_MIN(bytes, available));
+        value = sum_groups(packed, width, GROUP, min_delta, lath_lanes_splat(value, size), out, size)[0];
+        at += GROUP;
+        out += GROUP * size;
+    }
+    d->value = value;
+}
+
+/* Decodes `count` values, at least one, that do not pass the end of the current miniblock. */
+LATH_INLINE const char *decode_part(lath_delta_decoder *d, uint8_t *out, size_t count, size_t size) {
+    bool is_last = count == d->values_left;
+    size_t deltas = d->values_taken + count - is_last; /* the last value has none after it */
+    if (!deltas) {
+        memcpy(out, &d->value, size);
+        return NULL;
+    }
+    if (!d->miniblocks_left && !start_block(d)) return cut_short;
+    unsigned width = d->widths[0];
+    if (width > 64) return "a delta miniblock is over 64 bits wide";
+    size_t available = (size_t)(d->end - d->next), bytes = (size_t)d->miniblock_values / 8 * width;
+    if (lath_bitmap_bytes(deltas * width) > available) return cut_short;
+    sum_ragged(d, width, count, out, size);
+    d->values_taken += (uint32_t)count;
+    if (d->values_taken == d->miniblock_values || is_last) {
+        /* Some writers leave out the last miniblock's padding. */
+        pass_miniblocks(d, 1, LATH_MIN(bytes, available));
+        d->values_taken = 0;
+    }
+    return NULL;
+}
+
+/* Apart from their caller, these have the registers to themselves, and a short call does not prepare for
+ * them. */
+__attribute__((noinline)) static size_t decode_runs_32(lath_delta_decoder *d, uint8_t *out, size_t room) {
+    return decode_runs(d, out, room, 4);
+}
+__attribute__((noinline)) static size_t decode_runs_64(lath_delta_decoder *d, uint8_t *out, size_t room) {
+    return decode_runs(d, out, room, 8);
+}
+
+LATH_INLINE const char *decode_as(lath_delta_decoder *d, uint8_t *out, size_t count, size_t size) {
+    if (count > d->values_left) return "the delta stream has too few values";
+    for (size_t taken; count; count -= taken, out += taken * size, d->values_left -= taken) {
+        if (!d->values_taken && count >= d->miniblock_values &&
+            (size_t)(d->end - d->next) > LATH_UNPACK_SLACK) {
+            taken = (size == 4 ? decode_runs_32 : decode_runs_64)(d, out, count / d->miniblock_values);
+            if (taken) continue;
+        }
+        taken = LATH_MIN(d->miniblock_values - d->values_taken, count);
+        const char *fault = decode_part(d, out, taken, size);
+        if (fault) return fault;
+    }
     return NULL;
 }
 
@@ -174,11 +216,10 @@ static const char *decode(lath_delta_decoder *decoder, size_t value_size, void *
 }
 
 static const char *skip(lath_delta_decoder *decoder, size_t value_size, size_t count) {
-    uint64_t dropped[4 * LATH_DELTA_BLOCK + 1];
+    _Alignas(LATH_VECTOR_BYTES) uint64_t dropped[4 * LATH_DELTA_BLOCK];
     const char *fault = NULL;
     while (count && !fault) {
-        size_t step = LATH_COUNT_OF(dropped) - 1 + decoder->first_pending - decoder->values_taken % GROUP;
-        step = LATH_MIN(step, count);
+        size_t step = LATH_MIN(LATH_COUNT_OF(dropped) - decoder->values_taken % GROUP, count);
         fault = decode(decoder, value_size, dropped, step);
         count -= step;
     }
@@ -199,49 +240,72 @@ LATH_INLINE int64_t signed_value(uint64_t bits, size_t size) {
     return size == 4 ? (int32_t)bits : (int64_t)bits;
 }
 
-/* Writes the block of the `count` values after the one at `values`. All 129 places are readable; past
- * `count` they must repeat a delta of the block, so as not to change its minimum. */
-LATH_INLINE uint8_t *encode_block(const uint8_t *values, size_t count, uint8_t *out, size_t size) {
-    const size_t group_vectors = GROUP * size / LATH_VECTOR_BYTES;
-    lath_u64v deltas[LATH_DELTA_BLOCK / LATH_LANES],
-        least = lath_lanes_splat(lath_low_bits(8 * size - 1), size);
-    for (size_t v = 0; v < LATH_DELTA_MINIBLOCKS * group_vectors; v++) {
-        const uint8_t *before = values + v * LATH_VECTOR_BYTES;
-        deltas[v] = lath_lanes_sub(lath_load(before + size), lath_load(before), size);
-        least = lath_min(least, deltas[v], size);
-    }
-    int64_t min_delta = INT64_MAX;
-    for (size_t lane = 0; lane < LATH_VECTOR_BYTES / size; lane++)
-        min_delta = LATH_MIN(min_delta, signed_value(lath_lanes_get(least, lane, size), size));
-    for (size_t i = count; i < LATH_DELTA_BLOCK; i++) memcpy((uint8_t *)deltas + i * size, &min_delta, size);
-
-    uint8_t *widths = lath_varint_write(out, lath_zigzag(min_delta));
-    out = widths + LATH_DELTA_MINIBLOCKS;
-    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
-        lath_u64v *group = deltas + m * group_vectors, lane_bits = {0};
-        for (size_t v = 0; v < group_vectors; v++) {
-            group[v] = lath_lanes_sub(group[v], lath_lanes_splat((uint64_t)min_delta, size), size);
-            lane_bits |= group[v];
-        }
-        uint64_t bits = 0;
-        for (size_t lane = 0; lane < LATH_LANES; lane++) bits |= lane_bits[lane];
-        widths[m] = (uint8_t)lath_bit_width(size == 4 ? (uint32_t)(bits | bits >> 32) : bits);
-    }
-    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
-        if (widths[m]) lath_pack(deltas + m * group_vectors, size, GROUP, widths[m], out);
-        out += (size_t)GROUP / 8 * widths[m];
-    }
-    return out;
+/* All ones in the lanes of vector `v` that are among the first `count`. */
+LATH_INLINE lath_u64v lanes_below(size_t v, size_t count, size_t size) {
+    if (count == LATH_DELTA_BLOCK) return lath_splat(UINT64_MAX);
+    lath_i32v places = (lath_i32v)lath_lane_numbers(4) + (int32_t)(v * 2 * LATH_LANES);
+    return (lath_u64v)(places < (int32_t)(count * size / 4));
 }
 
-/* Fills a last, short block by repeating its first delta. */
-LATH_INLINE void pad_block(lath_delta_encoder *e, size_t size) {
-    uint64_t delta = lath_value_load(e->block + size, size) - lath_value_load(e->block, size);
-    uint64_t value = lath_value_load(e->block + (e->held - 1) * size, size);
-    for (size_t i = e->held; i <= LATH_DELTA_BLOCK; i++) {
-        value += delta;
-        memcpy(e->block + i * size, &value, size);
+LATH_INLINE int64_t least_lane(lath_u64v lanes, size_t size) {
+    for (unsigned apart = LATH_LANES / 2; apart; apart /= 2)
+        lanes = lath_min(lanes, lath_shuffle(lanes, lanes, lath_lane_numbers(8) ^ apart), size);
+    return size == 4 ? LATH_MIN((int32_t)lanes[0], (int32_t)(lanes[0] >> 32)) : (int64_t)lanes[0];
+}
+
+/* Sets each width to that of all the lanes of a vector of `bits`. Joining neighbours takes the four at once.
+ */
+LATH_INLINE void find_widths(lath_u64v bits[LATH_DELTA_MINIBLOCKS], uint8_t *widths, size_t size) {
+    for (size_t lanes = LATH_LANES, vectors = LATH_DELTA_MINIBLOCKS; lanes > 1;
+         lanes /= 2, vectors = (vectors + 1) / 2)
+        for (size_t v = 0; v < vectors; v += 2) bits[v / 2] = lath_join_lanes(bits[v], bits[v + 1], 0);
+    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
+        uint64_t word = bits[m / LATH_LANES][m % LATH_LANES];
+        widths[m] = (uint8_t)lath_bit_width(size == 4 ? (uint32_t)(word | word >> 32) : word);
     }
+}
+
+/* Takes the `count` deltas from the value at `values` on, less their minimum and padded with zeros to whole
+ * groups. Writes the block's header, and returns where its widths are. All 129 values are readable. */
+LATH_INLINE uint8_t *start_encoded_block(const uint8_t *values, size_t count, lath_u64v *deltas, uint8_t *out,
+                                         size_t size) {
+    const size_t groups = (count + GROUP - 1) / GROUP;
+    const lath_u64v largest = lath_lanes_splat(lath_low_bits(8 * size - 1), size);
+    lath_u64v least = largest, bits[LATH_DELTA_MINIBLOCKS] = {{0}};
+    for (size_t m = 0; m < groups; m++) {
+        lath_u64v group_least = largest;
+        for (size_t i = 0, v = m * group_vectors(size); i < group_vectors(size); i++, v++) {
+            const uint8_t *before = values + v * LATH_VECTOR_BYTES;
+            deltas[v] = lath_lanes_sub(lath_load(before + size), lath_load(before), size);
+            lath_u64v counted = lath_select(lanes_below(v, count, size), deltas[v], largest);
+            group_least = i ? lath_min(group_least, counted, size) : counted;
+        }
+        least = lath_min(least, group_least, size);
+    }
+    int64_t min_delta = least_lane(least, size);
+    for (size_t m = 0; m < groups; m++)
+        for (size_t i = 0, v = m * group_vectors(size); i < group_vectors(size); i++, v++) {
+            deltas[v] = lath_lanes_sub(deltas[v], lath_lanes_splat((uint64_t)min_delta, size), size) &
+                        lanes_below(v, count, size);
+            bits[m] |= deltas[v];
+        }
+    uint8_t *widths = lath_varint_write(out, lath_zigzag(min_delta));
+    find_widths(bits, widths, size);
+    return widths;
+}
+
+LATH_INLINE uint8_t *encode_block(const uint8_t *values, size_t count, uint8_t *out, size_t size) {
+    lath_u64v deltas[LATH_DELTA_BLOCK / LATH_LANES];
+    const uint8_t *widths = count == LATH_DELTA_BLOCK
+                                ? start_encoded_block(values, LATH_DELTA_BLOCK, deltas, out, size)
+                                : start_encoded_block(values, count, deltas, out, size);
+    out += widths - out + LATH_DELTA_MINIBLOCKS;
+    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
+        unsigned width = widths[m];
+        if (width) lath_pack(deltas + m * group_vectors(size), size, GROUP, width, out);
+        out += (size_t)GROUP / 8 * width;
+    }
+    return out;
 }
 
 LATH_INLINE void encode_as(lath_delta_encoder *e, const uint8_t *values, size_t count, size_t size) {
@@ -256,10 +320,7 @@ LATH_INLINE void encode_as(lath_delta_encoder *e, const uint8_t *values, size_t 
         else memcpy(e->block + e->held * size, values + at * size, taken * size);
         at += taken;
         e->held += taken;
-        if (e->held <= LATH_DELTA_BLOCK) {
-            if (e->values_left || e->held == 1) return;
-            pad_block(e, size);
-        }
+        if (e->held <= LATH_DELTA_BLOCK && (e->values_left || e->held == 1)) return;
         e->next = encode_block(block, e->held - 1, e->next, size);
         memcpy(e->block, values + (at - 1) * size, size);
         e->held = 1;

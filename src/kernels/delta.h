@@ -11,11 +11,11 @@ typedef struct lath_delta_decoder {
                              the stream, the last miniblock's padding included */
     const uint8_t *end;
     const uint8_t *widths; /* of the current miniblock and those after it */
-    uint64_t last_value, min_delta;
+    uint64_t value;        /* the next to be given out; the delta after it is not yet read */
+    uint64_t min_delta;
     uint32_t miniblocks_per_block, miniblock_values;
     uint32_t miniblocks_left; /* in this block, the current one included */
     uint32_t values_taken;    /* from the current miniblock */
-    bool first_pending;       /* the header's value is not yet given out */
 } lath_delta_decoder;
 
 enum { LATH_DELTA_BLOCK = 128, LATH_DELTA_MINIBLOCKS = 4 };

@@ -1,4 +1,4 @@
-/* Moving bit-packed values into and out of lanes of `size` bytes, 4 or 8. For kernels only; `size` is a
+/* Lanes of `size` bytes, 4 or 8, and unpacking bit-packed values into them. For kernels only; `size` is a
  * constant at every call, so each gets code for one lane size. */
 #ifndef LATH_KERNELS_PACKED_LANES_H
 #define LATH_KERNELS_PACKED_LANES_H
@@ -17,6 +17,13 @@ LATH_INLINE uint64_t lath_lanes_get(lath_u64v lanes, size_t lane, size_t size) {
     return size == 4 ? ((lath_u32v)lanes)[lane] : lanes[lane];
 }
 
+/* 0, 1, 2 and so on. */
+LATH_INLINE lath_u64v lath_lane_numbers(size_t size) {
+    static const uint32_t numbers32[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const uint64_t numbers64[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return size == 4 ? lath_load(numbers32) : lath_load(numbers64);
+}
+
 #define LATH_LANEWISE(a, operator, b, size)                                                                  \
     ((size) == 4 ? (lath_u64v)((lath_u32v)(a) operator(lath_u32v)(b)) : (a) operator(b))
 
@@ -33,31 +40,61 @@ LATH_INLINE lath_u64v lath_lanes_shr(lath_u64v a, lath_u64v b, size_t size) {
     return LATH_LANEWISE(a, >>, b, size);
 }
 
+/* Running sums over a row of vectors. A lane's sum is that of the same lane one vector earlier, plus a window
+ * of a vector's worth of values that ends at the lane. Each step doubles the window:
+ *   values   1 2 3 4 | 5  6  7  8
+ *   pairs    1 3 5 7 | 9 11 13 15
+ *   fours    1 3 6 10|14 18 22 26
+ *   sums     1 3 6 10|15 21 28 36
+ * Unlike a scan of each vector by itself, this has no total to spread and add. */
+typedef struct lath_running_sums {
+    lath_u64v sums;       /* starts as the value before the first, in every lane */
+    lath_u64v windows[4]; /* of 1, 2, 4 and 8 values, in the vector before; start as zeros */
+} lath_running_sums;
+
+LATH_INLINE lath_u64v lath_running_sums_add(lath_running_sums *running, lath_u64v values, size_t size) {
+    for (size_t step = 0, bytes = size; bytes < LATH_VECTOR_BYTES; step++, bytes *= 2) {
+        lath_u64v earlier = lath_slide(running->windows[step], values, bytes);
+        running->windows[step] = values;
+        values = lath_lanes_add(values, earlier, size);
+    }
+    return running->sums = lath_lanes_add(running->sums, values, size);
+}
+
 /* Eight values fill whole bytes, so the bit offsets repeat with each step of at least eight values. */
 LATH_INLINE size_t lath_step_values(size_t size) { return LATH_MAX(LATH_VECTOR_BYTES / size, 8); }
 LATH_INLINE size_t lath_step_vectors(size_t size) {
     return lath_step_values(size) * size / LATH_VECTOR_BYTES;
 }
 
-/* A value of this width may reach past the `size` bytes in which it starts. */
-LATH_INLINE bool lath_width_spills(unsigned width, size_t size) { return width > 8 * size - 7; }
+/* A value of this width may reach past the `size` bytes in which it starts. It starts at a multiple of the
+ * largest of 1, 2, 4 and 8 that divides the width. */
+LATH_INLINE bool lath_width_spills(unsigned width, size_t size) {
+    return width > 8 * size - 7 && width + 8 - (1U << __builtin_ctz(width | 8)) > 8 * size;
+}
+
+/* A single word has no shift for each half. Two values then come as one of twice the width, and are parted.
+ */
+LATH_INLINE size_t lath_pick_size(size_t size) { return LATH_LANES == 1 ? 8 : size; }
 
 typedef struct lath_unpacker {
     lath_picker pickers[8 / LATH_LANES];
     lath_u64v shifts[8 / LATH_LANES];
     lath_u64v mask;
+    unsigned width;
 } lath_unpacker;
 
 LATH_INLINE void lath_unpacker_init(lath_unpacker *unpacker, unsigned width, size_t size) {
-    static const uint32_t numbers32[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    static const uint64_t numbers64[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const uint8_t *numbers = size == 4 ? (const void *)numbers32 : (const void *)numbers64;
+    const size_t pick = lath_pick_size(size);
     for (size_t v = 0; v < lath_step_vectors(size); v++) {
-        lath_u32v bits = (lath_u32v)lath_load(numbers + v * LATH_VECTOR_BYTES) * width;
-        unpacker->pickers[v] = lath_picker_make(bits >> 3, size);
-        unpacker->shifts[v] = (lath_u64v)(bits & 7);
+        lath_u64v numbers = lath_lane_numbers(pick) + lath_lanes_splat(v * LATH_VECTOR_BYTES / size, pick);
+        lath_u64v bits =
+            pick == 4 ? (lath_u64v)((lath_u32v)numbers * width) : lath_mul32(numbers, lath_splat(width));
+        unpacker->pickers[v] = lath_picker_make((lath_u32v)bits >> 3, pick);
+        unpacker->shifts[v] = bits & lath_lanes_splat(7, pick);
     }
     unpacker->mask = lath_lanes_splat(lath_low_bits(width), size);
+    unpacker->width = width;
 }
 
 /* Bytes that unpacking a step may read past its packed ones. */
@@ -66,44 +103,14 @@ enum { LATH_UNPACK_SLACK = 64 };
 /* Vector `v` of the step whose packed bytes start at `from`. */
 LATH_INLINE lath_u64v lath_unpack(const lath_unpacker *unpacker, const uint8_t *from, size_t v, size_t size,
                                   bool spills) {
+    const size_t pick = lath_pick_size(size);
     lath_u64v shifts = unpacker->shifts[v];
-    lath_u64v values = lath_lanes_shr(lath_pick(from, unpacker->pickers[v], size), shifts, size);
+    lath_u64v values = lath_lanes_shr(lath_pick(from, unpacker->pickers[v], pick), shifts, pick);
     if (spills) /* the same load one byte on; where the two overlap, their bits agree */
-        values |= lath_lanes_shl(lath_pick(from + 1, unpacker->pickers[v], size),
-                                 lath_lanes_splat(8, size) - shifts, size);
+        values |= lath_lanes_shl(lath_pick(from + 1, unpacker->pickers[v], pick),
+                                 lath_lanes_splat(8, pick) - shifts, pick);
+    if (pick != size) values = (values & UINT32_MAX) | values >> unpacker->width << 32;
     return values & unpacker->mask;
-}
-
-/* Joins `fold` values to a word, which is independent of the others, and appends the words. */
-LATH_INLINE void lath_pack_folded(const uint8_t *values, size_t size, size_t count, unsigned width,
-                                  unsigned fold, uint8_t *out) {
-    uint64_t pending = 0;
-    unsigned used = 0, bits = fold * width;
-    for (size_t i = 0; i < count; i += fold) {
-        uint64_t word = 0;
-        for (unsigned k = 0; k < fold; k++)
-            word |= lath_value_load(values + (i + k) * size, size) << k * width;
-        pending |= word << used;
-        lath_store64(out, pending);
-        if (fold == 8) { /* whole bytes */
-            out += width;
-            pending = 0;
-            continue;
-        }
-        bool full = used + bits >= 64;
-        pending = full ? word >> 1 >> (63 - used) : pending;
-        out += full ? 8 : 0;
-        used = (used + bits) % 64;
-    }
-    lath_store64(out, pending);
-}
-
-/* `count` is a multiple of 8. Overwrites 8 bytes past the packed ones. */
-LATH_INLINE void lath_pack(const void *values, size_t size, size_t count, unsigned width, uint8_t *out) {
-    if (width <= 8) lath_pack_folded(values, size, count, width, 8, out);
-    else if (width <= 16) lath_pack_folded(values, size, count, width, 4, out);
-    else if (width <= 32) lath_pack_folded(values, size, count, width, 2, out);
-    else lath_pack_folded(values, size, count, width, 1, out);
 }
 
 #endif

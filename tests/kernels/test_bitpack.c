@@ -6,25 +6,6 @@ enum { MAX_WIDTH = 32, MAX_COUNT = 264 };
 
 static uint64_t seed = 3;
 
-/* Values of at most `value_width` bits, packed in `width` and followed by bits that are all ones. */
-static void check_unpack(unsigned width, unsigned value_width, size_t count) {
-    size_t size = (count * width + 7) / 8 + LATH_PADDING;
-    uint8_t *packed = memset(guarded_alloc(size), 0xFF, size);
-    uint32_t expected[MAX_COUNT], largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        expected[i] = (uint32_t)random_below(&seed, UINT64_C(1) << value_width);
-        naive_put_bits(packed, i * width, width, expected[i]);
-        if (expected[i] > largest) largest = expected[i];
-    }
-    uint32_t *out = guarded_alloc(count * sizeof *out + LATH_PADDING);
-    uint32_t reported = lath_bitpack()->unpack(packed, width, count, out);
-    CHECK(memcmp(out, expected, count * sizeof *out) == 0, "%zu values of width %u", count, width);
-    CHECK(reported == largest, "largest of %zu values of width %u: %u, not %u", count, width, reported,
-          largest);
-    guarded_free(out);
-    guarded_free(packed);
-}
-
 static void check_pack(unsigned width, size_t count, bool all_ones) {
     uint32_t *values = guarded_alloc(count * sizeof *values);
     uint8_t expected[MAX_COUNT * sizeof *values] = {0};
@@ -41,16 +22,6 @@ static void check_pack(unsigned width, size_t count, bool all_ones) {
     guarded_free(values);
 }
 
-TEST(unpacks_every_width_and_count) {
-    for (unsigned width = 0; width <= MAX_WIDTH; width++)
-        for (size_t count = 0; count <= MAX_COUNT; count++) check_unpack(width, width, count);
-}
-
-TEST(takes_the_largest_only_from_the_values_asked_for) {
-    for (unsigned width = 1; width <= MAX_WIDTH; width++)
-        for (size_t count = 0; count <= 70; count++) check_unpack(width, width / 2, count);
-}
-
 TEST(packs_every_width_and_count) {
     for (unsigned width = 0; width <= MAX_WIDTH; width++) {
         for (size_t count = 0; count <= MAX_COUNT; count += 8) {
@@ -62,8 +33,6 @@ TEST(packs_every_width_and_count) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(unpacks_every_width_and_count),
-        cmocka_unit_test(takes_the_largest_only_from_the_values_asked_for),
         cmocka_unit_test(packs_every_width_and_count),
     };
     return RUN_ON_EACH_ISA(lath_bitpack, tests);

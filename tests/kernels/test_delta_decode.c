@@ -195,12 +195,11 @@ TEST(refuses_impossible_block_shapes) {
 }
 
 TEST(refuses_a_width_over_64_only_when_it_is_used) {
-    static const uint8_t head[] = {0x80, 0x01, 4, 100, 0, 0, 1, 65, 1, 1};
-    memset(&stream, 0, sizeof stream);
-    memcpy(stream.bytes, head, sizeof head);
     for (column.bits = 32; column.bits <= 64; column.bits += 32) {
-        assert_false(is_refused(1000, 33));
-        assert_true(is_refused(1000, 34));
+        for (uint8_t count = 1; count <= 100; count++) {
+            stream = (delta_stream){.bytes = {0x80, 0x01, 4, count, 0, 0, 1, 65, 1, 1}};
+            CHECK(is_refused(1000, count) == (count > 33), "%u values", count);
+        }
     }
 }
 

@@ -109,18 +109,11 @@ LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
                           : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
 }
 
-/* Sums within each 16-byte half, then adds the low half's total to the high half. */
-LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
-    __m256i sums = (__m256i)lanes;
-    if (lane_size == 8) {
-        sums = _mm256_add_epi64(sums, _mm256_slli_si256(sums, 8));
-        __m256i totals = _mm256_unpackhi_epi64(sums, sums);
-        return (lath_u64v)_mm256_add_epi64(sums, _mm256_permute2x128_si256(totals, totals, 0x08));
-    }
-    sums = _mm256_add_epi32(sums, _mm256_slli_si256(sums, 4));
-    sums = _mm256_add_epi32(sums, _mm256_slli_si256(sums, 8));
-    __m256i totals = _mm256_shuffle_epi32(sums, 0xFF);
-    return (lath_u64v)_mm256_add_epi32(sums, _mm256_permute2x128_si256(totals, totals, 0x08));
+LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {
+    __m256i middle = _mm256_permute2x128_si256((__m256i)before, (__m256i)lanes, 0x21);
+    return (lath_u64v)(bytes == 4   ? _mm256_alignr_epi8((__m256i)lanes, middle, 12)
+                       : bytes == 8 ? _mm256_alignr_epi8((__m256i)lanes, middle, 8)
+                                    : middle);
 }
 
 LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
@@ -135,9 +128,10 @@ typedef struct lath_picker {
 } lath_picker;
 
 LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
-    lath_u8v picks = (lath_u8v)lath_byte_picks(offsets, lane_size);
-    lath_u8v firsts = (lath_u8v)_mm256_shuffle_epi8((__m256i)picks, _mm256_setzero_si256());
-    return (lath_picker){(__m256i)(picks - firsts), offsets[0], offsets[4]};
+    lath_u8v spread = (lath_u8v)_mm256_shuffle_epi8((__m256i)offsets, (__m256i)lath_lane_starts(lane_size));
+    lath_u8v firsts = (lath_u8v)_mm256_shuffle_epi8((__m256i)offsets, _mm256_setzero_si256());
+    return (lath_picker){(__m256i)(spread + lath_places_in_lanes(lane_size) - firsts), offsets[0],
+                         offsets[4]};
 }
 
 LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {

@@ -107,17 +107,12 @@ LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
                                       : _mm512_max_epi64((__m512i)a, (__m512i)b));
 }
 
-LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
-    __m512i sums = (__m512i)lanes, zero = _mm512_setzero_si512();
-    if (lane_size == 8) {
-        sums = _mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 7));
-        sums = _mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 6));
-        return (lath_u64v)_mm512_add_epi64(sums, _mm512_alignr_epi64(sums, zero, 4));
-    }
-    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 15));
-    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 14));
-    sums = _mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 12));
-    return (lath_u64v)_mm512_add_epi32(sums, _mm512_alignr_epi32(sums, zero, 8));
+LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {
+    __m512i low = (__m512i)before, high = (__m512i)lanes;
+    return (lath_u64v)(bytes == 4    ? _mm512_alignr_epi32(high, low, 15)
+                       : bytes == 8  ? _mm512_alignr_epi32(high, low, 14)
+                       : bytes == 16 ? _mm512_alignr_epi32(high, low, 12)
+                                     : _mm512_alignr_epi32(high, low, 8));
 }
 
 LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
@@ -128,12 +123,23 @@ LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
 typedef __m512i lath_picker;
 
 LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
-    return (__m512i)lath_byte_picks(offsets, lane_size);
+    lath_u8v spread = (lath_u8v)_mm512_shuffle_epi8((__m512i)offsets, (__m512i)lath_lane_starts(lane_size));
+    return (__m512i)(spread + lath_places_in_lanes(lane_size));
 }
 
 LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {
     (void)lane_size;
     return (lath_u64v)_mm512_permutexvar_epi8(picker, _mm512_loadu_si512(from));
+}
+
+#define LATH_HAS_STORE_STRIDED
+LATH_INLINE void lath_store_strided(uint8_t *out, lath_u64v lanes, size_t first, size_t bits) {
+    lath_u64v starts = lath_mul32((lath_u64v){0, 1, 2, 3, 4, 5, 6, 7} + first, lath_splat(bits));
+    /* A byte is kept if its top bit lies below the next lane's start. */
+    __m512i beyond = _mm512_sllv_epi64(_mm512_set1_epi8(-1), (__m512i)((starts & 7) + bits));
+    __mmask64 kept = _mm512_testn_epi8_mask(beyond, beyond);
+    _mm512_storeu_si512(out + first * bits / 8,
+                        _mm512_mask_compress_epi8((__m512i)lanes, kept, (__m512i)lanes));
 }
 
 #define LATH_HAS_EXPAND

@@ -111,6 +111,27 @@ LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
 }
 #endif
 
+/* Picks 64-bit lanes by number from those of `a` and then `b`. For constant numbers, the compiler finds the
+ * best instructions. */
+LATH_INLINE lath_u64v lath_shuffle(lath_u64v a, lath_u64v b, lath_u64v numbers) {
+#if defined(__clang__)
+    lath_u64v picked = a;
+    for (int i = 0; i < LATH_LANES; i++)
+        picked[i] = (numbers[i] < LATH_LANES ? a : b)[numbers[i] % LATH_LANES];
+    return picked;
+#else
+    return __builtin_shuffle(a, b, numbers);
+#endif
+}
+
+#ifndef LATH_HAS_STORE_STRIDED
+/* The lanes are numbered from `first`. Stores lane n from byte n * bits / 8 up to where lane n + 1 starts,
+ * and may overwrite 64 bytes in all. `bits` is below 64. */
+LATH_INLINE void lath_store_strided(uint8_t *out, lath_u64v lanes, size_t first, size_t bits) {
+    for (size_t i = 0; i < LATH_LANES; i++) lath_store64(out + (first + i) * bits / 8, lanes[i]);
+}
+#endif
+
 #ifndef LATH_HAS_EXPAND
 /* Fills 64 bytes with items of `size` bytes, 1, 4 or 8: the next of `from` where the mask has a one, else
  * zero. The mask has no spare ones. `from` may overlap `out` from below. */

@@ -90,11 +90,9 @@ LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
                           : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
 }
 
-LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
-    if (lane_size == 8) return lanes + (lath_u64v)vextq_u64(vdupq_n_u64(0), (uint64x2_t)lanes, 1);
-    uint32x4_t sums = (uint32x4_t)lanes, zero = vdupq_n_u32(0);
-    sums += vextq_u32(zero, sums, 3);
-    return (lath_u64v)(sums + vextq_u32(zero, sums, 2));
+LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {
+    uint32x4_t low = (uint32x4_t)before, high = (uint32x4_t)lanes;
+    return (lath_u64v)(bytes == 4 ? vextq_u32(low, high, 3) : vextq_u32(low, high, 2));
 }
 
 LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
@@ -108,8 +106,9 @@ typedef struct lath_picker {
 } lath_picker;
 
 LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
-    return (lath_picker){(uint8x16_t)((lath_u8v)lath_byte_picks(offsets, lane_size) - (uint8_t)offsets[0]),
-                         offsets[0]};
+    lath_u8v spread =
+        (lath_u8v)vqtbl1q_u8((uint8x16_t)(offsets - offsets[0]), (uint8x16_t)lath_lane_starts(lane_size));
+    return (lath_picker){(uint8x16_t)(spread + lath_places_in_lanes(lane_size)), offsets[0]};
 }
 
 LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {

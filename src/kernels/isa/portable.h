@@ -101,9 +101,10 @@ LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
     return lath_load((const uint8_t *)edge + 24 - after + count[0] % 32);
 }
 
-/* Running sums across lanes of `lane_size` bytes, 4 or 8. */
-LATH_INLINE lath_u64v lath_scan(lath_u64v lanes, size_t lane_size) {
-    return lane_size == 4 ? lanes + (lanes << 32) : lanes;
+/* Moves `lanes` up by some bytes, with the last of `before` coming in. `bytes` is 8, or a power of two from
+ * 4 to half a vector. */
+LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {
+    return bytes == 4 ? before >> 32 | lanes << 32 : before;
 }
 
 /* The last lane in every lane. */
@@ -112,17 +113,18 @@ LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
 }
 
 /* Loads each lane from its own byte offset. Offsets rise by at most `lane_size` from lane to lane, and
- * fill the low half of an 8-byte lane. A pick reads at most 64 bytes past the first offset. */
-typedef lath_u32v lath_picker;
+ * fill the low half of an 8-byte lane. A pick reads at most 64 bytes past the first offset.
+ * A single word takes only a lane of 8 bytes. */
+typedef size_t lath_picker;
 
 LATH_INLINE lath_picker lath_picker_make(lath_u32v offsets, size_t lane_size) {
     (void)lane_size;
-    return offsets;
+    return ((lath_u64v)offsets)[0];
 }
 
 LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t lane_size) {
-    if (lane_size == 8) return (lath_u64v){lath_load64(from + picker[0])};
-    return (lath_u64v){lath_load32(from + picker[0]) | (uint64_t)lath_load32(from + picker[1]) << 32};
+    (void)lane_size;
+    return (lath_u64v){lath_load64(from + picker)};
 }
 
 #endif

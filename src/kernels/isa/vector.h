@@ -45,10 +45,15 @@ LATH_INLINE uint64_t lath_store_next_positions(uint32_t *out, uint64_t mask, uin
     return mask;
 }
 
-/* For a byte shuffle: the offset of each byte of each lane, given that of its first. */
-LATH_INLINE lath_u32v lath_byte_picks(lath_u32v offsets, size_t lane_size) {
-    if (lane_size == 8) offsets = (lath_u32v)((lath_u64v)offsets | ((lath_u64v)offsets + 4) << 32);
-    return offsets * 0x01010101 + 0x03020100;
+/* For a byte shuffle: each byte's place in its lane, and the place of that lane's first byte among 16. */
+LATH_INLINE lath_u8v lath_places_in_lanes(size_t lane_size) {
+    return (lath_u8v)lath_splat(lane_size == 4 ? UINT64_C(0x0302010003020100) : UINT64_C(0x0706050403020100));
+}
+
+LATH_INLINE lath_u8v lath_lane_starts(size_t lane_size) {
+    static const uint64_t odd[] = {0, 1, 0, 1, 0, 1, 0, 1};
+    return (lath_u8v)(lath_load(odd) * LATH_EACH_BYTE(8) +
+                      (lane_size == 4 ? UINT64_C(0x0404040400000000) : 0));
 }
 
 #endif
