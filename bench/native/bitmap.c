@@ -26,6 +26,8 @@ static void append_by_multiplying(void) {
     append_each(offset, done, count);
 }
 
+static void do_nothing(void) {}
+
 static bool appended_rightly(void) {
     bool right = true;
     for (size_t i = 0; i < bool_count; i++) right &= lath_bit_get(bitmap, bit_offset + i) == bools[i];
@@ -38,8 +40,9 @@ void race_bitmap(const char *kind, size_t count) {
     bool_count = count;
     uint64_t seed = 1;
     for (size_t i = 0; i < count; i++) bools[i] = random_word(&seed) & 1;
-    const runner runners[] = {{"lath", append_with_lath, false},
-                              {"multiply", append_by_multiplying, false},
-                              {"bit by bit", append_bit_by_bit, false}};
+    const runner runners[] = {{"lath", append_with_lath, OURS},
+                              {"multiply", append_by_multiplying, PEER},
+                              {"bit by bit", append_bit_by_bit, PEER},
+                              {"empty call", do_nothing, FLOOR}};
     race(runners, LATH_COUNT_OF(runners), appended_rightly);
 }

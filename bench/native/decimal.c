@@ -61,10 +61,10 @@ static bool doubles_are_right(void) {
 }
 
 void race_decimal(const char *kind, size_t count) {
-    static const runner to_tenths[] = {{"lath", tenths_with_lath, false},
-                                       {"unvalidated SWAR", tenths_unvalidated, false}};
-    static const runner to_doubles[] = {{"lath", doubles_with_lath, false},
-                                        {"strtod", doubles_with_strtod, false}};
+    static const runner to_tenths[] = {{"lath", tenths_with_lath, OURS},
+                                       {"unvalidated SWAR", tenths_unvalidated, PEER}};
+    static const runner to_doubles[] = {{"lath", doubles_with_lath, OURS},
+                                        {"strtod", doubles_with_strtod, PEER}};
     make_cells(count);
     if (strcmp(kind, "tenths") == 0) race(to_tenths, LATH_COUNT_OF(to_tenths), tenths_are_right);
     else race(to_doubles, LATH_COUNT_OF(to_doubles), doubles_are_right);

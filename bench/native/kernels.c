@@ -1,13 +1,12 @@
-/* Runs one kernel's race; bench/jobs.py lists the arguments. */
+/* Runs one kernel's race; bench/kernels.py lists the arguments. */
 #include "race.h"
 
 static const struct {
     const char *name;
     void (*hold)(const char *kind, size_t count);
 } races[] = {
-    {"delta-decode", race_delta_decode},
-    {"delta-encode", race_delta_encode},
-    {"bitmap", race_bitmap},
+    {"delta-decode", race_delta_decode}, {"delta-encode", race_delta_encode},
+    {"delta-design", race_delta_design}, {"bitmap", race_bitmap},
     {"decimal", race_decimal},
 };
 

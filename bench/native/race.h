@@ -5,21 +5,29 @@
 #include "base/bits.h"
 #include "common.h"
 
-enum { MAX_VALUES = 65536, MAX_RUNNERS = 4 };
+enum { MAX_VALUES = 65536 };
+
+typedef enum role {
+    OURS,  /* runs once on each instruction set of the processor */
+    PEER,  /* runs as it was built */
+    FLOOR, /* does less than the job, so its answer is not checked */
+} role;
 
 typedef struct runner {
     const char *name;
     void (*run)(void);
-    bool is_floor; /* does less than the job, so its answer is not checked */
+    role role;
 } runner;
 
 /* Checks each runner's answer with `is_right`, which also spoils it for the next. Then times them in
- * turns, and prints a line for each: its name, a tab and the median seconds of a run. */
+ * turns, and prints a line for each, with tabs: its name, its instruction set if it is ours, and the median
+ * seconds of a run. The best instruction set comes first. */
 void race(const runner *runners, size_t count, bool (*is_right)(void));
 
 /* Each sets up `count` values of the given kind, and holds a race. */
 void race_delta_decode(const char *kind, size_t count);
 void race_delta_encode(const char *kind, size_t count);
+void race_delta_design(const char *kind, size_t count);
 void race_bitmap(const char *kind, size_t count);
 void race_decimal(const char *kind, size_t count);
 
