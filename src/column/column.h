@@ -57,6 +57,7 @@ typedef struct lath_strip {
 typedef struct lath_outline {
     size_t rows;
     lath_strip strip;
+    bool is_guess; /* then 0 rows means no idea */
 } lath_outline;
 
 static inline bool lath_column_is_valid(const lath_column *column, size_t row) {

@@ -264,8 +264,17 @@ lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath
     return LATH_OK;
 }
 
+static lath_outline outline_piece(const lath_source *source, size_t piece) {
+    const csv_source *s = (const csv_source *)source;
+    uint64_t start = lath_csv_cut_of(s, piece), size;
+    bool is_known = s->table.row_bytes && lath_input_size(s->table.layout.input, &size) && size > start;
+    return (lath_outline){is_known ? LATH_MIN(size - start, s->piece_bytes) / s->table.row_bytes : 0,
+                          .is_guess = true};
+}
+
 static lath_status load(csv_source *s, lath_input *input, const lath_csv_options *options, lath_error *err) {
-    s->base = (lath_source){.ops = &lath_csv_ops, .provisional = true, .row_count = -1};
+    s->base = (lath_source){
+        .ops = &lath_csv_ops, .provisional = true, .row_count = -1, .outline_piece = outline_piece};
     LATH_TRY(lath_csv_table_open(&s->table, input, options, err));
     s->piece_bytes = lath_csv_piece_bytes(&s->table);
     LATH_TRY(lath_csv_describe_dialect(&s->table, &s->dialect, err));

@@ -34,21 +34,26 @@ typedef struct block_sink {
     lath_block_list parts; /* the committed columns of rows that still lack others */
 } block_sink;
 
+static size_t with_spare(size_t rows) {
+    enum { SPARE_IS_ONE_IN = 40 };
+    return rows + rows / SPARE_IS_ONE_IN;
+}
+
 static void expect(lath_sink *base, lath_turn turn, lath_outline outline) {
     block_sink *sink = (block_sink *)base;
     worker *own = &sink->workers[turn.worker];
     sink->slots[turn.slot].outline = outline;
-    own->expected_rows = outline.rows;
+    if (!outline.is_guess) own->expected_rows = outline.rows;
+    else if (!own->expected_rows) own->expected_rows = with_spare(outline.rows);
     own->column = outline.strip.first;
     own->rows_done = 0;
 }
 
 static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
-    enum { SPARE_IS_ONE_IN = 40 };
     block_sink *sink = (block_sink *)base;
     worker *own = &sink->workers[turn.worker];
     size_t rows = own->maker.rows.length;
-    own->expected_rows = rows + rows / SPARE_IS_ONE_IN;
+    own->expected_rows = with_spare(rows);
     return rows ? lath_block_maker_seal(&own->maker, &sink->slots[turn.slot].blocks, err) : LATH_OK;
 }
 

@@ -19,8 +19,8 @@ typedef struct lath_pq_file {
     bool carries_prefixes;    /* DELTA_BYTE_ARRAY goes on from page to page, as before parquet-mr 1.8 */
     bool drops_nanoseconds;   /* of INT96 */
     /* Only its levels tell how many rows start in a page of a list. Whoever finds out notes it here, so
-     * that the others can pass the page unread. */
-    _Atomic uint64_t counted_pages[1 << LATH_PQ_COUNTED_BITS];
+     * that the others can pass the page unread. NULL if the file has no lists. */
+    _Atomic uint64_t *counted_pages;
 } lath_pq_file;
 
 /* An entry is a page's offset above its number of rows. A later page may take its place. */

@@ -97,7 +97,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
 
 static lath_outline outline_piece(const lath_source *source, size_t index) {
     lath_pq_piece piece = lath_pq_plan_piece(&((const parquet_source *)source)->plan, index);
-    return (lath_outline){(size_t)piece.range.rows, piece.strip};
+    return (lath_outline){(size_t)piece.range.rows, .strip = piece.strip};
 }
 
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
@@ -168,12 +168,23 @@ static bool is_before_parquet_mr_1_8(lath_bytes writer) {
     return !memcmp(writer.data, old, at) && writer.data[at] < '8' && writer.data[at + 1] == '.';
 }
 
+static bool has_lists(const lath_pq_schema *schema) {
+    for (size_t i = 0; i < schema->leaf_count; i++)
+        if (schema->leaves[i].node->repetition_level) return true;
+    return false;
+}
+
 static lath_status open_file(parquet_source *s, const lath_parquet_options *options, lath_error *err) {
     lath_pq_footer *footer = &s->file.footer;
     LATH_TRY(lath_pq_footer_read(s->file.input, footer, err));
     const lath_pq_schema *schema = &footer->schema;
     s->int96_seen = lath_arena_alloc(&footer->arena, schema->leaf_count, sizeof *s->int96_seen);
     if (!s->int96_seen) return lath_fail_memory(err);
+    if (has_lists(schema)) {
+        s->file.counted_pages =
+            lath_arena_alloc(&footer->arena, 1 << LATH_PQ_COUNTED_BITS, sizeof *s->file.counted_pages);
+        if (!s->file.counted_pages) return lath_fail_memory(err);
+    }
     s->file.carries_prefixes = is_before_parquet_mr_1_8(footer->metadata.created_by);
     s->file.drops_nanoseconds = options->int96_microseconds;
     s->base.schema = schema->root->field;
