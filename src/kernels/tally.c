@@ -1,34 +1,30 @@
 #include "kernels/tally.h"
 
-#include "kernels/isa/simd.h"
+#include "kernels/isa/quad.h"
 
-LATH_INLINE size_t add_values(int64_t *restrict cells, const uint32_t *groups, const int64_t *values,
-                              size_t count, unsigned keep) {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        int64_t *cell = &cells[groups[i] * lath_cell_words(keep)];
-        int64_t value = values[i], sum;
-        if (keep & LATH_KEEP_SUM) {
-            if (LATH_UNLIKELY(__builtin_add_overflow(cell[LATH_CELL_SUM], value, &sum))) return i;
-            cell[LATH_CELL_SUM] = sum;
-        }
-        cell[LATH_CELL_COUNT]++;
-        /* A group's extremes soon stop changing, and a branch that is not taken saves a store. */
-        if (keep & LATH_KEEP_EXTREMES) {
-            if (LATH_UNLIKELY(value < cell[LATH_CELL_MIN])) cell[LATH_CELL_MIN] = value;
-            if (LATH_UNLIKELY(value > cell[LATH_CELL_MAX])) cell[LATH_CELL_MAX] = value;
-        }
-    }
-    return count;
+static uint64_t bound(const int64_t *values, size_t count) {
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) bits |= (uint64_t)(values[i] ^ values[i] >> 63);
+    return bits + 1;
 }
 
-static size_t add(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
-                  unsigned keep) {
-    switch (keep) {
-    case LATH_KEEP_SUM: return add_values(cells, groups, values, count, LATH_KEEP_SUM);
-    case LATH_KEEP_EXTREMES: return add_values(cells, groups, values, count, LATH_KEEP_EXTREMES);
-    default: return add_values(cells, groups, values, count, LATH_KEEP_SUM | LATH_KEEP_EXTREMES);
+/* A cell is updated whole, with one store and no branch. `summed` is all ones or zero. */
+LATH_INLINE void add_values(int64_t *restrict cells, const uint32_t *groups, const int64_t *values,
+                            size_t count, size_t words, int64_t summed) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        int64_t *cell = &cells[groups[i] * words];
+        lath_quad operand = (values[i] & (lath_quad){0, summed, -1, -1}) ^ (lath_quad) { 1, 0, 0, -1 };
+        if (words == LATH_CELL_WORDS) lath_add_and_cap(cell, &operand);
+        else *(lath_duo *)cell += (lath_duo){operand[0], operand[1]};
     }
+}
+
+static void add(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count, unsigned keep) {
+    int64_t summed = keep & LATH_KEEP_SUM ? -1 : 0;
+    if (keep & LATH_KEEP_EXTREMES) add_values(cells, groups, values, count, LATH_CELL_WORDS, summed);
+    else add_values(cells, groups, values, count, LATH_CELL_MIN, summed);
 }
 
 static bool scale_doubles(const double *restrict values, size_t count, double power, double limit,
@@ -42,4 +38,4 @@ static void increment(uint32_t *ids, size_t count) {
     for (size_t i = 0; i < count; i++) ids[i]++;
 }
 
-const struct lath_tally_table LATH_ISA(lath_tally) = {add, scale_doubles, increment};
+const struct lath_tally_table LATH_ISA(lath_tally) = {bound, add, scale_doubles, increment};

@@ -6,8 +6,13 @@
 
 #include <math.h>
 
-/* A group's cell is its first two words, or all four. */
-enum { LATH_CELL_COUNT, LATH_CELL_SUM, LATH_CELL_MIN, LATH_CELL_MAX, LATH_CELL_WORDS };
+/* A group's cell is its first two words, or all four. The greatest value is kept with its bits flipped,
+ * so that one vector minimum moves both extremes. */
+enum { LATH_CELL_COUNT, LATH_CELL_SUM, LATH_CELL_MIN, LATH_CELL_FLIPPED_MAX, LATH_CELL_WORDS };
+
+static inline int64_t lath_cell_extreme(const int64_t *cell, bool greatest) {
+    return greatest ? ~cell[LATH_CELL_FLIPPED_MAX] : cell[LATH_CELL_MIN];
+}
 
 /* What is kept besides the count. */
 enum { LATH_KEEP_SUM = 1, LATH_KEEP_EXTREMES = 2 };
@@ -17,8 +22,10 @@ static inline size_t lath_cell_words(unsigned keep) {
 }
 
 struct lath_tally_table {
-    /* Stops before a value that would overflow its group's sum. Returns how many it added. */
-    size_t (*add)(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count, unsigned keep);
+    /* At least the magnitude of each value, and at most twice the largest. */
+    uint64_t (*bound)(const int64_t *values, size_t count);
+    /* Sums wrap around. Without LATH_KEEP_SUM they stay as they are. */
+    void (*add)(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count, unsigned keep);
     /* lath_scale_double() of each value. Returns whether all of them fit. */
     bool (*scale_doubles)(const double *values, size_t count, double power, double limit, int64_t *out);
     void (*increment)(uint32_t *ids, size_t count);

@@ -73,13 +73,20 @@ static lath_status add_key(lath_summary *summary, size_t worker, size_t key, con
     return lath_grouping_add_key(&summary->grouping, worker, key, &column, &own->scratch, err);
 }
 
+static lath_status count_rows(lath_summary *summary, size_t worker, const lath_batch *batch,
+                              lath_row_groups groups, lath_error *err) {
+    lath_buffer *counts = &summary->workers[worker].row_counts;
+    if (!summary->counter) return lath_layer_count_rows(counts, groups, batch->rows, err);
+    return lath_layer_count_nulls(counts, groups, &batch->columns[summary->counter->column], err);
+}
+
 static lath_status add_batch(lath_summary *summary, size_t worker, const lath_batch *batch, lath_error *err) {
     lath_summary_worker *own = &summary->workers[worker];
     for (size_t key = 0; key < summary->query.key_count; key++)
         LATH_TRY(add_key(summary, worker, key, batch, err));
     lath_row_groups groups = lath_level_groups(lath_grouping_level(&summary->grouping), worker);
     const lath_column nulls = {.length = batch->rows, .null_count = batch->rows};
-    if (summary->counts_rows) LATH_TRY(lath_layer_count_rows(&own->row_counts, groups, batch->rows, err));
+    if (summary->counts_rows) LATH_TRY(count_rows(summary, worker, batch, groups, err));
     for (size_t i = 0; i < summary->measure_count; i++) {
         const lath_measure *measure = &summary->measures[i];
         const lath_column *column = measure->field == &no_numbers ? &nulls : &batch->columns[measure->column];
@@ -215,6 +222,9 @@ static lath_status plan(lath_summary *summary, const lath_field *schema, lath_er
     summary->sink.forms = forms;
     for (size_t i = 0; i < query->item_count; i++) LATH_TRY(plan_item(summary, i, err));
     for (size_t i = 0; i < summary->measure_count; i++) LATH_TRY(plan_medians(summary, i, err));
+    for (size_t i = 0; i < summary->measure_count && !summary->counter; i++)
+        if (summary->measures[i].keep && summary->measures[i].field != &no_numbers)
+            summary->counter = &summary->measures[i];
     return lath_result_open(summary, err);
 }
 

@@ -70,7 +70,8 @@ lath_total lath_measure_total(const lath_measure *measure, lath_members group) {
             total.count += (uint64_t)cell[LATH_CELL_COUNT];
             total.sum += (lath_i128)cell[LATH_CELL_SUM] * measure->factors[layer];
             if (layer == LATH_DOUBLES_LAYER)
-                total.not_finite += unless_finite(cell[LATH_CELL_MIN]) + unless_finite(cell[LATH_CELL_MAX]);
+                total.not_finite += unless_finite(lath_cell_extreme(cell, false)) +
+                                    unless_finite(lath_cell_extreme(cell, true));
         }
     }
     if (measure->field->type.id == LATH_TYPE_UINT64) total.sum += (lath_i128)total.count << 63;
@@ -179,7 +180,7 @@ bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, 
             int layer = __builtin_ctz(layers);
             const int64_t *cell = cell_of(measure, member, layer);
             if (!cell) continue;
-            int64_t word = greatest ? cell[LATH_CELL_MAX] : cell[LATH_CELL_MIN];
+            int64_t word = lath_cell_extreme(cell, greatest);
             if (floats && layer != LATH_DOUBLES_LAYER)
                 word = lath_word_of_double((double)word / (double)lath_exact_power_of_ten(layer));
             *out = greatest ? LATH_MAX(*out, word) : LATH_MIN(*out, word);

@@ -10,7 +10,7 @@
 
 typedef struct lath_summary_worker {
     lath_query_scratch scratch;
-    lath_buffer row_counts; /* uint64 by group, if the query counts rows */
+    lath_buffer row_counts; /* uint64 by group, of the rows that the `counter` has not counted */
     lath_buffer key_part;   /* the values of one, for a batch */
     uint8_t own_lines[LATH_PADDING];
 } lath_summary_worker;
@@ -22,7 +22,8 @@ typedef struct lath_summary {
     const lath_field *schema;
     lath_grouping grouping;
     bool counts_rows;
-    lath_measure *measures; /* one for each column that items name */
+    const lath_measure *counter; /* NULL, or one whose tally counts the rows that have a value in it */
+    lath_measure *measures;      /* one for each column that items name */
     size_t measure_count;
     lath_census *censuses; /* beside the measures; all zero unless an item needs the values themselves */
     lath_medians *medians; /* likewise; all zero unless the census is only for a median of words */

@@ -37,6 +37,20 @@ lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, si
     return LATH_OK;
 }
 
+lath_status lath_layer_count_nulls(lath_buffer *layer, lath_row_groups groups, const lath_column *column,
+                                   lath_error *err) {
+    if (!column->null_count) return LATH_OK;
+    if (groups.limit == 1 || column->null_count == column->length)
+        return lath_layer_count_rows(layer, groups, column->null_count, err);
+    LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
+    uint64_t *counts = (uint64_t *)layer->data;
+    for (size_t first = 0; first < column->length; first += 64) {
+        uint64_t nulls = ~lath_load64(column->validity + first / 8) & lath_low_bits(column->length - first);
+        for (; nulls; nulls &= nulls - 1) counts[groups.of_row[first + (size_t)__builtin_ctzll(nulls)]]++;
+    }
+    return LATH_OK;
+}
+
 static inline size_t group_of(const addends *in, size_t row) {
     return in->groups.limit == 1 ? LATH_NULL_GROUP : in->groups.of_row[row];
 }
@@ -45,10 +59,8 @@ static lath_status cover_cells(lath_buffer *layer, size_t groups, unsigned keep,
     size_t first = layer->size / sizeof(int64_t), words = lath_cell_words(keep);
     LATH_TRY(lath_layer_cover(layer, groups, words * sizeof(int64_t), err));
     int64_t *cells = (int64_t *)layer->data;
-    for (size_t at = first; keep & LATH_KEEP_EXTREMES && at < groups * words; at += words) {
-        cells[at + LATH_CELL_MIN] = INT64_MAX;
-        cells[at + LATH_CELL_MAX] = INT64_MIN;
-    }
+    for (size_t at = first; keep & LATH_KEEP_EXTREMES && at < groups * words; at += words)
+        cells[at + LATH_CELL_MIN] = cells[at + LATH_CELL_FLIPPED_MAX] = INT64_MAX;
     return LATH_OK;
 }
 
@@ -85,9 +97,26 @@ static inline lath_square_sum square_of(int64_t word) {
 }
 
 /* Moves what a cell has no room for to the spills. */
-static lath_status spill(const addends *in, int layer, size_t row, lath_i128 sum, lath_error *err) {
+static inline lath_status spill(const addends *in, int layer, size_t row, lath_i128 sum, lath_error *err) {
     if (lath_type_is_float(in->type)) sum *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
     return add_wide(in, &in->tally->spills, row, sum, err);
+}
+
+static void widen_cell(int64_t *cell, int64_t least, int64_t greatest) {
+    cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], least);
+    cell[LATH_CELL_FLIPPED_MAX] = LATH_MIN(cell[LATH_CELL_FLIPPED_MAX], ~greatest);
+}
+
+static lath_status add_to_sum(const addends *in, int layer, size_t row, int64_t *cell, lath_i128 addend,
+                              lath_error *err) {
+    lath_i128 sum = addend + cell[LATH_CELL_SUM];
+    if (sum != (int64_t)sum) {
+        cell[LATH_CELL_SUM] = 0;
+        return spill(in, layer, row, sum, err);
+    }
+    cell[LATH_CELL_SUM] = (int64_t)sum;
+    in->tally->reach = LATH_MAX(in->tally->reach, (uint64_t)(sum < 0 ? -sum : sum));
+    return LATH_OK;
 }
 
 /* With one group, a batch adds up in vectors. */
@@ -96,10 +125,7 @@ static lath_status add_to_one_cell(const addends *in, int layer, const int64_t *
     int64_t *cell = (int64_t *)in->tally->cells[layer].data;
     lath_moments batch = lath_figures()->moments(words, in->count);
     cell[LATH_CELL_COUNT] += (int64_t)in->count;
-    if (keep & LATH_KEEP_EXTREMES) {
-        cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], batch.least);
-        cell[LATH_CELL_MAX] = LATH_MAX(cell[LATH_CELL_MAX], batch.greatest);
-    }
+    if (keep & LATH_KEEP_EXTREMES) widen_cell(cell, batch.least, batch.greatest);
     if (keep & LATH_KEEP_SQUARES) {
         bool fits = batch.least >= INT32_MIN && batch.greatest <= INT32_MAX;
         lath_square_sum squares = {fits ? batch.squares : 0, 0};
@@ -107,10 +133,7 @@ static lath_status add_to_one_cell(const addends *in, int layer, const int64_t *
             grow_square_sum(&squares, square_of(words[row]));
         LATH_TRY(add_square(in, (size_t)layer, 0, squares, err));
     }
-    if (!(keep & LATH_KEEP_SUM)) return LATH_OK;
-    lath_i128 sum = batch.sum + cell[LATH_CELL_SUM];
-    cell[LATH_CELL_SUM] = sum == (int64_t)sum ? (int64_t)sum : 0;
-    return sum == (int64_t)sum ? LATH_OK : spill(in, layer, 0, sum, err);
+    return keep & LATH_KEEP_SUM ? add_to_sum(in, layer, 0, cell, batch.sum, err) : LATH_OK;
 }
 
 static lath_status add_squares(const addends *in, int layer, const int64_t *words, lath_error *err) {
@@ -123,21 +146,25 @@ static lath_status add_squares(const addends *in, int layer, const int64_t *word
     return LATH_OK;
 }
 
+/* Whether no sum can overflow, even if one group gets the whole batch. Then the kernel needs no checks. */
+static bool has_room_for(const addends *in, const int64_t *words) {
+    lath_u128 reach = in->tally->reach + (lath_u128)in->count * lath_tally()->bound(words, in->count);
+    if (reach > INT64_MAX) return false;
+    in->tally->reach = (uint64_t)reach;
+    return true;
+}
+
 static lath_status add_to_cells(const addends *in, int layer, const int64_t *words, unsigned keep,
                                 lath_error *err) {
     LATH_TRY(cover_cells(&in->tally->cells[layer], in->groups.limit, keep, err));
     if (in->groups.limit == 1) return add_to_one_cell(in, layer, words, keep, err);
     if (keep & LATH_KEEP_SQUARES) LATH_TRY(add_squares(in, layer, words, err));
-    keep &= LATH_KEEP_SUM | LATH_KEEP_EXTREMES;
-    int64_t *cells = (int64_t *)in->tally->cells[layer].data;
-    const uint32_t *groups = in->groups.of_row;
-    for (size_t row = 0;;) {
-        row += lath_tally()->add(cells, groups + row, words + row, in->count - row, keep);
-        if (row == in->count) return LATH_OK;
-        int64_t *sum = &cells[groups[row] * lath_cell_words(keep) + LATH_CELL_SUM];
-        LATH_TRY(spill(in, layer, row, *sum, err));
-        *sum = 0;
+    if (keep & LATH_KEEP_SUM && !has_room_for(in, words)) {
+        for (size_t row = 0; row < in->count; row++) LATH_TRY(spill(in, layer, row, words[row], err));
+        keep &= ~(unsigned)LATH_KEEP_SUM;
     }
+    lath_tally()->add((int64_t *)in->tally->cells[layer].data, in->groups.of_row, words, in->count, keep);
+    return LATH_OK;
 }
 
 /* One test is enough: a short decimal is also one with as many places as its size allows. */
@@ -336,14 +363,10 @@ static lath_status merge_cell(const addends *in, int layer, size_t row, const in
                               lath_error *err) {
     int64_t *cell = (int64_t *)in->tally->cells[layer].data + group_of(in, row) * words;
     cell[LATH_CELL_COUNT] += from[LATH_CELL_COUNT];
-    if (words == LATH_CELL_WORDS) {
-        cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], from[LATH_CELL_MIN]);
-        cell[LATH_CELL_MAX] = LATH_MAX(cell[LATH_CELL_MAX], from[LATH_CELL_MAX]);
-    }
+    if (words == LATH_CELL_WORDS)
+        widen_cell(cell, lath_cell_extreme(from, false), lath_cell_extreme(from, true));
     if (!(in->keep & LATH_KEEP_SUM) || layer == LATH_DOUBLES_LAYER) return LATH_OK;
-    lath_i128 sum = (lath_i128)cell[LATH_CELL_SUM] + from[LATH_CELL_SUM];
-    cell[LATH_CELL_SUM] = sum == (int64_t)sum ? (int64_t)sum : 0;
-    return sum == (int64_t)sum ? LATH_OK : spill(in, layer, row, sum, err);
+    return add_to_sum(in, layer, row, cell, from[LATH_CELL_SUM], err);
 }
 
 static lath_status merge_extreme_bytes(const addends *in, const lath_tally_state *other, size_t row,

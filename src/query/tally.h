@@ -43,6 +43,7 @@ typedef struct lath_tally_state {
     lath_buffer bins[LATH_BINS];         /* int128: other doubles, and long decimals */
     lath_buffer squares[LATH_SQUARE_LAYERS];
     lath_buffer extremes, texts;     /* two lath_held_bytes, least first */
+    uint64_t reach;                  /* no cell's sum has a greater magnitude */
     int scale;                       /* the one to try first on doubles */
     uint8_t own_lines[LATH_PADDING]; /* keeps the next worker's off this one's cache lines */
 } lath_tally_state;
@@ -65,8 +66,10 @@ void lath_tally_free(lath_tally_state *tally);
 /* Lengthens a layer with zeros to hold `groups` items. */
 lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err);
 
-/* Counts a batch's rows in a layer of uint64. */
+/* These count a batch's rows, or a column's nulls, in a layer of uint64. */
 lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err);
+lath_status lath_layer_count_nulls(lath_buffer *layer, lath_row_groups groups, const lath_column *column,
+                                   lath_error *err);
 
 /* A group's item, or NULL. */
 static inline const void *lath_layer_item(const lath_buffer *layer, size_t group, size_t item_size) {

@@ -7,29 +7,40 @@
 
 enum { GROUPS = 7, MAX_COUNT = 70 };
 
-static size_t add_naively(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
-                          unsigned keep) {
+static void add_naively(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
+                        unsigned keep) {
     for (size_t i = 0; i < count; i++) {
         int64_t *cell = &cells[groups[i] * lath_cell_words(keep)];
-        if (keep & LATH_KEEP_SUM) {
-            lath_i128 sum = (lath_i128)cell[LATH_CELL_SUM] + values[i];
-            if (sum < INT64_MIN || sum > INT64_MAX) return i;
-            cell[LATH_CELL_SUM] = (int64_t)sum;
-        }
+        if (keep & LATH_KEEP_SUM)
+            cell[LATH_CELL_SUM] = (int64_t)((uint64_t)cell[LATH_CELL_SUM] + (uint64_t)values[i]);
         if (keep & LATH_KEEP_EXTREMES) {
-            cell[LATH_CELL_MIN] = LATH_MIN(cell[LATH_CELL_MIN], values[i]);
-            cell[LATH_CELL_MAX] = LATH_MAX(cell[LATH_CELL_MAX], values[i]);
+            if (values[i] < lath_cell_extreme(cell, false)) cell[LATH_CELL_MIN] = values[i];
+            if (values[i] > lath_cell_extreme(cell, true)) cell[LATH_CELL_FLIPPED_MAX] = ~values[i];
         }
         cell[LATH_CELL_COUNT]++;
     }
-    return count;
 }
 
-TEST(adds_until_a_sum_would_overflow) {
+TEST(bounds_magnitudes_closely) {
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        uint64_t random = seed, largest = 1;
+        size_t count = seed % MAX_COUNT;
+        int64_t *values = guarded_alloc(count * sizeof *values);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = (seed % 5 || i != count / 2 ? (int64_t)random_word(&random) : INT64_MIN) >> seed % 64;
+            largest = LATH_MAX(largest, values[i] < 0 ? 0 - (uint64_t)values[i] : (uint64_t)values[i]);
+        }
+        uint64_t bound = lath_tally()->bound(values, count);
+        CHECK(bound >= largest && bound / 2 <= largest, "seed %" PRIu64, seed);
+        guarded_free(values);
+    }
+}
+
+TEST(adds_values_to_their_groups) {
     for (uint64_t seed = 0; seed < 2000; seed++) {
         uint64_t random = seed;
         size_t count = seed % MAX_COUNT;
-        unsigned keep = 1 + (unsigned)random_below(&random, 3), shift = seed % 3 ? seed % 3 : 40;
+        unsigned keep = (unsigned)random_below(&random, 4), shift = seed % 3 ? seed % 3 : 40;
         uint32_t *groups = guarded_alloc(count * sizeof *groups);
         int64_t *values = guarded_alloc(count * sizeof *values);
         for (size_t i = 0; i < count; i++) {
@@ -38,9 +49,9 @@ TEST(adds_until_a_sum_would_overflow) {
         }
         int64_t want[GROUPS * LATH_CELL_WORDS], got[GROUPS * LATH_CELL_WORDS];
         for (size_t i = 0; i < LATH_COUNT_OF(want); i++) want[i] = got[i] = (int64_t)i;
-        size_t added = lath_tally()->add(got, groups, values, count, keep);
-        CHECK(added == add_naively(want, groups, values, count, keep) && !memcmp(want, got, sizeof got),
-              "seed %" PRIu64, seed);
+        lath_tally()->add(got, groups, values, count, keep);
+        add_naively(want, groups, values, count, keep);
+        CHECK(!memcmp(want, got, sizeof got), "seed %" PRIu64, seed);
         guarded_free(groups);
         guarded_free(values);
     }
@@ -83,8 +94,8 @@ TEST(increments_every_id) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(adds_until_a_sum_would_overflow),
-                                       cmocka_unit_test(recovers_short_decimals_and_nothing_else),
-                                       cmocka_unit_test(increments_every_id)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bounds_magnitudes_closely), cmocka_unit_test(adds_values_to_their_groups),
+        cmocka_unit_test(recovers_short_decimals_and_nothing_else), cmocka_unit_test(increments_every_id)};
     return RUN_ON_EACH_ISA(lath_tally, tests);
 }

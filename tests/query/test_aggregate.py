@@ -263,6 +263,15 @@ def test_an_integer_sum_widens_only_when_a_group_needs_it(agg):
     assert widened.equals(pa.table({"sum_v": pa.array([2**63], pa.decimal128(38, 0))}))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_sums_stay_exact_as_they_outgrow_a_word(agg, sign):
+    """Rows of the null key come first, so its sum is already large when there are other groups."""
+    rows = 60_000
+    keys = [None if row < 20_000 or row % 7 == 0 else row % 2 for row in range(rows)]
+    values = [None if row % 11 == 0 else sign * (2**48 + 2**47 + row) for row in range(rows)]
+    check(agg, pa.table({"k": keys, "v": values}), ["k"], ["sum", "min", "max"])
+
+
 def test_a_sum_past_38_digits_is_an_error(lath, tmp_path):
     pq.write_table(pa.table({"v": pa.array([10**38 - 1, 1], pa.decimal128(38, 0))}), tmp_path / "in.parquet")
     assert "more than 38 digits" in lath("agg", tmp_path / "in.parquet", "--sum", "v", status=1).err
