@@ -7,7 +7,7 @@
 
 LATH_INLINE lath_u64v lath_cell_lengths(const lath_span *spans) {
     lath_u64v bounds = lath_load(spans);
-    return (bounds >> 32) - (bounds & UINT32_MAX);
+    return (bounds >> 32) - (bounds & lath_held(lath_splat(UINT32_MAX)));
 }
 
 /* The eight bytes at `text` plus each cell's start, or its end. Plain loads beat a gather instruction. */

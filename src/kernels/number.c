@@ -1,6 +1,6 @@
 #include "kernels/number.h"
 
-#include "kernels/cell_lanes.h"
+#include "kernels/short_number.h"
 
 enum { MAX_WORDS = 3, EXACT_DIGITS = 15, WORD_VALUE = 100000000 };
 
@@ -13,13 +13,12 @@ typedef struct number_lanes {
     lath_u64v flaws; /* the top bit marks a misfit */
 } number_lanes;
 
-/* What is the same for all cells of a run. All but `mark`, `scale` and `places` are constants. */
+/* What is the same for all cells of a run. `to` and `words` are constants. */
 typedef struct recipe {
     target to;
     int words;
-    bool has_fixed_places; /* each cell must have its mark `places` digits before its end */
     uint8_t mark;
-    unsigned scale, places;
+    unsigned scale;
 } recipe;
 
 /* Removes the first mark by moving the digits before it one byte on; a second one stays, and fails as a
@@ -46,14 +45,6 @@ LATH_INLINE lath_u64v close_gap(lath_u64v *digits, recipe r, lath_u64v *places) 
     return found;
 }
 
-/* The same with no search. Whatever else stands in the mark's place is returned, to fail as a digit. */
-LATH_INLINE lath_u64v close_fixed_gap(lath_u64v *digits, recipe r) {
-    unsigned at = 56 - 8 * r.places;
-    lath_u64v others = (*digits ^ (uint64_t)(r.mark ^ '0') << at) & UINT64_C(0xFF) << at;
-    *digits = lath_select(lath_splat(lath_low_bits(at + 8)), *digits << 8, *digits);
-    return others;
-}
-
 LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans, lath_u64v head, recipe r) {
     number_lanes n = {0};
     lath_u64v length = lath_cell_lengths(spans), digits[MAX_WORDS], strays = {0}, found = {0};
@@ -65,14 +56,8 @@ LATH_INLINE number_lanes read_lanes(const uint8_t *text, const lath_span *spans,
         digits[w] = (lath_words_at_ends(text - 8 * (w + 1), spans) ^ LATH_EACH_BYTE('0')) &
                     lath_last_bytes(length, 8 * w);
 
-    if (r.has_fixed_places) {
-        strays = close_fixed_gap(digits, r);
-        n.places += r.places;
-        n.whole_digits = length - (r.places + 1);
-    } else {
-        if (r.to != INTEGERS) found = close_gap(digits, r, &n.places);
-        n.whole_digits = length - n.places + found;
-    }
+    if (r.to != INTEGERS) found = close_gap(digits, r, &n.places);
+    n.whole_digits = length - n.places + found;
     for (int w = 0; w < r.words; w++) {
         strays |= lath_bytes_over(digits[w], LATH_EACH_BYTE(0x76));
         n.parts[w] = lath_digits_value(digits[w]);
@@ -91,11 +76,6 @@ LATH_INLINE lath_u64v magnitude(const number_lanes *n, int words) {
     return value;
 }
 
-/* A lane below 2^52 is the mantissa of 2^52 plus itself. */
-LATH_INLINE lath_f64v as_double(lath_u64v lanes) {
-    return (lath_f64v)(lanes | UINT64_C(0x4330000000000000)) - 0x1p52;
-}
-
 LATH_INLINE lath_u64v as_integer(lath_f64v lanes) { return (lath_u64v)(lanes + 0x1p52) & lath_low_bits(52); }
 
 LATH_INLINE lath_u64v to_integers(number_lanes *n, int words) {
@@ -105,25 +85,23 @@ LATH_INLINE lath_u64v to_integers(number_lanes *n, int words) {
 
 LATH_INLINE lath_u64v to_scaled(number_lanes *n, recipe r) {
     lath_u64v value = magnitude(n, r.words), missing = r.scale - n->places;
-    if (!r.has_fixed_places) {
-        n->flaws |= missing | ((uint64_t)EXACT_DIGITS - r.scale - n->whole_digits);
-        value = as_integer(as_double(value & lath_low_bits(52)) * lath_power_of_ten(missing, 4));
-    }
+    n->flaws |= missing | ((uint64_t)EXACT_DIGITS - r.scale - n->whole_digits);
+    value = as_integer(lath_as_double(value & lath_low_bits(52)) * lath_power_of_ten(missing, 4));
     return (value ^ n->negative) - n->negative;
 }
 
 /* Up to 15 digits, both sides of the division are exact, so it rounds correctly. */
 LATH_INLINE lath_f64v to_doubles(const number_lanes *n, int words) {
-    return as_double(magnitude(n, words)) / lath_power_of_ten(n->places, 2 + words);
+    return lath_as_double(magnitude(n, words)) / lath_power_of_ten(n->places, 2 + words);
 }
 
 /* 17 digits are too many for a double, so they are held as the sum of two. A first quotient is corrected
  * by its exact remainder, and the remainder that is left then proves the result or makes it a misfit. */
 LATH_INLINE lath_f64v to_long_doubles(number_lanes *n) {
     const lath_f64v word_value = (lath_f64v){0} + WORD_VALUE;
-    lath_f64v upper = as_double(lath_mul32(n->parts[2], lath_splat(WORD_VALUE)) + n->parts[1]);
+    lath_f64v upper = lath_as_double(lath_mul32(n->parts[2], lath_splat(WORD_VALUE)) + n->parts[1]);
     lath_f64v high = upper * word_value,
-              low = lath_product_error(upper, word_value, high) + as_double(n->parts[0]);
+              low = lath_product_error(upper, word_value, high) + lath_as_double(n->parts[0]);
     lath_f64v power = lath_power_of_ten(n->places, 5), inverse = 1 / power;
 
     lath_f64v guess = (high + low) * inverse, product = guess * power;
@@ -144,35 +122,30 @@ LATH_INLINE lath_u64v convert(number_lanes *n, recipe r) {
     return (lath_u64v)(r.words < MAX_WORDS ? to_doubles(n, r.words) : to_long_doubles(n)) | n->negative << 63;
 }
 
-/* Parses the cells from `first` on. With fixed places it stops at the first vector that has a misfit.
- * Returns where it stopped. */
-LATH_INLINE size_t parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out,
-                             uint32_t *misfits, lath_number_summary *summary) {
+/* Parses the cells from `first` on. */
+LATH_INLINE void parse_run(const lath_cells *cells, size_t first, recipe r, uint64_t *out, uint32_t *misfits,
+                           lath_number_summary *summary) {
     const lath_cells local = *cells; /* stores to `out` could alias the caller's */
     const lath_span *spans = local.spans;
     uint32_t *misfits_end = misfits;
     lath_u64v whole_digits = {0}, places = {0}, beyond_double = {0};
-    size_t i = first;
     lath_fetch_heads(&local, first, LATH_HEADS_AHEAD, out);
-    for (; i < local.count; i += LATH_LANES) {
+    for (size_t i = first; i < local.count; i += LATH_LANES) {
         number_lanes n = read_lanes(local.text, spans + i, lath_next_heads(&local, i, out), r);
         lath_u64v values = convert(&n, r), flagged = n.flaws & -lath_cell_lengths(spans + i);
-        if (!r.has_fixed_places) misfits_end = lath_list_misfits(misfits_end, flagged, i);
-        else if (LATH_UNLIKELY(lath_lane_bits(flagged))) break;
-        lath_u64v fits = (lath_u64v)((lath_i64v)(r.has_fixed_places ? n.whole_digits - 1 : n.flaws) >= 0);
+        misfits_end = lath_list_misfits(misfits_end, flagged, i);
+        lath_u64v fits = (lath_u64v)((lath_i64v)n.flaws >= 0);
         lath_store(out + i, values & fits);
         whole_digits = lath_max_low(whole_digits, n.whole_digits & fits);
-        if (!r.has_fixed_places) places = lath_max_low(places, n.places & fits);
+        places = lath_max_low(places, n.places & fits);
         if (r.to == INTEGERS && r.words > 1)
             beyond_double |= ((UINT64_C(1) << 53) - magnitude(&n, r.words)) & fits;
     }
-    uint32_t most_whole = lath_largest_lane(whole_digits),
-             most_places = r.has_fixed_places && most_whole ? r.places : lath_largest_lane(places);
+    uint32_t most_whole = lath_largest_lane(whole_digits), most_places = lath_largest_lane(places);
     summary->misfit_count = (size_t)(misfits_end - misfits);
     summary->whole_digits = LATH_MAX(summary->whole_digits, most_whole);
     summary->places = LATH_MAX(summary->places, most_places);
     summary->beyond_double = lath_lane_bits(beyond_double) != 0;
-    return i;
 }
 
 /* Those of the first cell that is not empty, or 0. */
@@ -184,22 +157,23 @@ static unsigned first_places(const lath_cells *cells, uint8_t mark) {
     return 0;
 }
 
-/* Short cells with equal places, as money and measurements have, skip the search for the mark. */
 LATH_INLINE lath_number_summary parse(const lath_cells *cells, target to, uint8_t mark, unsigned scale,
                                       void *out, uint32_t *misfits) {
     lath_number_summary summary = {0};
     if (!cells->count) return summary;
 
     size_t done = 0;
-    unsigned places = to != INTEGERS && cells->longest <= 8 ? first_places(cells, mark) : 0;
-    if (places && (to == DOUBLES || places == scale))
-        done = parse_run(cells, 0, (recipe){to, 1, true, mark, scale, places}, out, misfits, &summary);
+    if (cells->longest <= 8) {
+        lath_short_form form = {mark, to == INTEGERS ? 0 : first_places(cells, mark), to == DOUBLES};
+        if (to == DOUBLES ? form.places > 0 : form.places == scale)
+            done = LATH_ISA(lath_parse_short)(cells, form, out, &summary);
+    }
+    if (done >= cells->count) return summary;
 
-    if (cells->longest <= 8)
-        parse_run(cells, done, (recipe){to, 1, false, mark, scale, 0}, out, misfits, &summary);
+    if (cells->longest <= 8) parse_run(cells, done, (recipe){to, 1, mark, scale}, out, misfits, &summary);
     else if (cells->longest <= EXACT_DIGITS)
-        parse_run(cells, 0, (recipe){to, 2, false, mark, scale, 0}, out, misfits, &summary);
-    else parse_run(cells, 0, (recipe){to, MAX_WORDS, false, mark, scale, 0}, out, misfits, &summary);
+        parse_run(cells, 0, (recipe){to, 2, mark, scale}, out, misfits, &summary);
+    else parse_run(cells, 0, (recipe){to, MAX_WORDS, mark, scale}, out, misfits, &summary);
     return summary;
 }
 

@@ -130,6 +130,27 @@ TEST(notices_every_corrupt_byte) {
     for (size_t i = 0; i < LATH_COUNT_OF(shapes); i++) check_corruptions(shapes[i], check_all_kinds);
 }
 
+/* Each text of up to five of these bytes, and the empty one, stands once among short cells of one form. */
+TEST(judges_every_short_cell_among_like_ones) {
+    static const char alphabet[] = "-.07";
+    static const struct {
+        const char *neighbour;
+        int kind;
+    } columns[] = {{"-12", INTEGERS}, {"123456", INTEGERS}, {"3", 0},       {"-1.5", 1},
+                   {"0.125", 3},      {"10.25", DOUBLES},   {"-120.25", 2}, {"1234.5", DOUBLES}};
+    for (unsigned code = 1; code < 1U << 11; code++) {
+        char text[6] = {0};
+        unsigned rest = code;
+        for (size_t size = 0; rest > 3; rest /= 4) text[size++] = alphabet[rest % 4];
+        for (size_t c = 0; rest == 1 && c < LATH_COUNT_OF(columns); c++) {
+            list.count = list.size = 0;
+            for (size_t row = 0; row < 19 + code % 16; row++)
+                add_cell(&list, row == 1 + code % 17 ? text : columns[c].neighbour);
+            check_kind(&list, columns[c].kind);
+        }
+    }
+}
+
 TEST(judges_edge_cases) {
     static const char *const edges[] = {"",
                                         "-",
@@ -244,6 +265,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_value_from_minus_to_plus_99_9),
         cmocka_unit_test(notices_every_corrupt_byte),
+        cmocka_unit_test(judges_every_short_cell_among_like_ones),
         cmocka_unit_test(judges_edge_cases),
         cmocka_unit_test(agrees_with_strtod_on_random_digits),
         cmocka_unit_test(takes_nearly_all_printed_doubles_bit_for_bit),

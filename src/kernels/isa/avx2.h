@@ -3,10 +3,9 @@
 #define LATH_KERNELS_ISA_AVX2_H
 
 #include "kernels/isa/bit_lists.h"
-#include "kernels/isa/x86.h"
 
 enum { LATH_VECTOR_BYTES = 32 };
-#include "kernels/isa/vector.h"
+#include "kernels/isa/x86.h"
 
 typedef struct lath_block {
     lath_u8v low, high;
@@ -25,12 +24,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_join_top_bits((__m256i)(block.low == byte), (__m256i)(block.high == byte));
 }
 
-/* Keeps a vector in its register. GCC would otherwise build each sum of constants anew. */
-LATH_INLINE __m256i lath_held(__m256i vector) {
-    __asm__("" : "+x"(vector));
-    return vector;
-}
-
 #define LATH_HAS_STORE_POSITIONS
 /* A list for each byte of the mask. PEXT would be shorter, but takes hundreds of cycles before Zen 3. */
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
@@ -39,13 +32,13 @@ LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t bas
         lath_store_next_positions(out, mask, base, FEW);
         return;
     }
-    __m256i bases = _mm256_set1_epi32((int)base), eight = lath_held(_mm256_set1_epi32(8));
+    __m256i bases = _mm256_set1_epi32((int)base), eight = (__m256i)lath_held((lath_u64v)_mm256_set1_epi32(8));
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++, mask >>= 8) {
         __m256i numbers = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lath_bit_lists[mask & 0xFF]));
         _mm256_storeu_si256((__m256i *)out, _mm256_add_epi32(numbers, bases));
         out += __builtin_popcountll(mask & 0xFF);
-        bases = lath_held(_mm256_add_epi32(bases, eight));
+        bases = (__m256i)lath_held((lath_u64v)_mm256_add_epi32(bases, eight));
     }
 }
 
@@ -69,14 +62,34 @@ LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
     return (lath_u64v)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }
 
+LATH_INLINE bool lath_share_bits(lath_u64v a, lath_u64v b) {
+    return !_mm256_testz_si256((__m256i)a, (__m256i)b);
+}
+
+LATH_INLINE lath_u64v lath_shift_up(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm256_sllv_epi32((__m256i)lanes, (__m256i)bits)
+                                      : _mm256_sllv_epi64((__m256i)lanes, (__m256i)bits));
+}
+
+LATH_INLINE lath_u64v lath_shift_down(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm256_srlv_epi32((__m256i)lanes, (__m256i)bits)
+                                      : _mm256_srlv_epi64((__m256i)lanes, (__m256i)bits));
+}
+
 LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) {
     return (lath_u64v)_mm256_sad_epu8((__m256i)lanes, _mm256_setzero_si256());
 }
 
+LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
+    __m256i pairs = _mm256_maddubs_epi16((__m256i)digits,
+                                         (__m256i)lath_held((lath_u64v)_mm256_set1_epi16(10 + (1 << 8))));
+    return (lath_u64v)_mm256_madd_epi16(pairs,
+                                        (__m256i)lath_held((lath_u64v)_mm256_set1_epi32(100 + (1 << 16))));
+}
+
 LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
-    __m256i pairs = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(10 + (1 << 8)));
-    lath_u64v fours = (lath_u64v)_mm256_madd_epi16(pairs, _mm256_set1_epi32(100 + (1 << 16)));
-    return lath_mul32(fours, (lath_u64v){0} + 10000) + (fours >> 32);
+    lath_u64v fours = lath_fours_value(digits);
+    return lath_mul32(fours, lath_splat(10000)) + (fours >> 32);
 }
 
 #define LATH_HAS_PRODUCT_ERROR

@@ -2,10 +2,8 @@
 #ifndef LATH_KERNELS_ISA_AVX512_H
 #define LATH_KERNELS_ISA_AVX512_H
 
-#include "kernels/isa/x86.h"
-
 enum { LATH_VECTOR_BYTES = 64 };
-#include "kernels/isa/vector.h"
+#include "kernels/isa/x86.h"
 
 typedef __m512i lath_block;
 
@@ -61,14 +59,34 @@ LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {
     return (lath_u64v)_mm512_mul_epu32((__m512i)a, (__m512i)b);
 }
 
+LATH_INLINE bool lath_share_bits(lath_u64v a, lath_u64v b) {
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)b) != 0;
+}
+
+LATH_INLINE lath_u64v lath_shift_up(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm512_sllv_epi32((__m512i)lanes, (__m512i)bits)
+                                      : _mm512_sllv_epi64((__m512i)lanes, (__m512i)bits));
+}
+
+LATH_INLINE lath_u64v lath_shift_down(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return (lath_u64v)(lane_size == 4 ? _mm512_srlv_epi32((__m512i)lanes, (__m512i)bits)
+                                      : _mm512_srlv_epi64((__m512i)lanes, (__m512i)bits));
+}
+
 LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) {
     return (lath_u64v)_mm512_sad_epu8((__m512i)lanes, _mm512_setzero_si512());
 }
 
+LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
+    __m512i pairs = _mm512_maddubs_epi16((__m512i)digits,
+                                         (__m512i)lath_held((lath_u64v)_mm512_set1_epi16(10 + (1 << 8))));
+    return (lath_u64v)_mm512_madd_epi16(pairs,
+                                        (__m512i)lath_held((lath_u64v)_mm512_set1_epi32(100 + (1 << 16))));
+}
+
 LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
-    __m512i pairs = _mm512_maddubs_epi16((__m512i)digits, _mm512_set1_epi16(10 + (1 << 8)));
-    lath_u64v fours = (lath_u64v)_mm512_madd_epi16(pairs, _mm512_set1_epi32(100 + (1 << 16)));
-    return lath_mul32(fours, (lath_u64v){0} + 10000) + (fours >> 32);
+    lath_u64v fours = lath_fours_value(digits);
+    return lath_mul32(fours, lath_splat(10000)) + (fours >> 32);
 }
 
 #define LATH_HAS_PRODUCT_ERROR

@@ -68,10 +68,28 @@ LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) {
     return (lath_u64v)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)lanes)));
 }
 
-LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+LATH_INLINE bool lath_share_bits(lath_u64v a, lath_u64v b) { return vmaxvq_u32((uint32x4_t)(a & b)) != 0; }
+
+LATH_INLINE lath_u64v lath_held(lath_u64v constant) { return constant; }
+
+/* A count is a signed byte, and a negative one shifts down. 128 counts as negative, and also leaves 0. */
+LATH_INLINE lath_u64v lath_shift_up(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return lane_size == 4 ? (lath_u64v)vshlq_u32((uint32x4_t)lanes, (int32x4_t)bits)
+                          : (lath_u64v)vshlq_u64((uint64x2_t)lanes, (int64x2_t)bits);
+}
+
+LATH_INLINE lath_u64v lath_shift_down(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    return lath_shift_up(lanes, (lath_u64v) - (lath_u8v)bits, lane_size);
+}
+
+LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
     uint16x8_t pairs = vshrq_n_u16(vmulq_n_u16((uint16x8_t)digits, 1 + (10 << 8)), 8);
-    uint32x4_t fours = vshrq_n_u32(vmulq_n_u32((uint32x4_t)pairs, 1 + (100 << 16)), 16);
-    return (lath_u64v)vmlal_n_u32(vshrq_n_u64((uint64x2_t)fours, 32), vmovn_u64((uint64x2_t)fours), 10000);
+    return (lath_u64v)vshrq_n_u32(vmulq_n_u32((uint32x4_t)pairs, 1 + (100 << 16)), 16);
+}
+
+LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+    uint64x2_t fours = (uint64x2_t)lath_fours_value(digits);
+    return (lath_u64v)vmlal_n_u32(vshrq_n_u64(fours, 32), vmovn_u64(fours), 10000);
 }
 
 #define LATH_HAS_PRODUCT_ERROR

@@ -12,10 +12,9 @@ typedef struct lath_pairs {
 
 #if defined(__AVX512F__)
 LATH_INLINE __m512i lath_load_every_other(const uint8_t *const *places) {
-    __m512i joined = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)places[0]));
-    joined = _mm512_mask_broadcast_i32x4(joined, 0x00F0, _mm_loadu_si128((const __m128i *)places[2]));
-    joined = _mm512_mask_broadcast_i32x4(joined, 0x0F00, _mm_loadu_si128((const __m128i *)places[4]));
-    return _mm512_mask_broadcast_i32x4(joined, 0xF000, _mm_loadu_si128((const __m128i *)places[6]));
+    __m256i low = _mm256_loadu2_m128i((const __m128i *)places[2], (const __m128i *)places[0]);
+    __m256i high = _mm256_loadu2_m128i((const __m128i *)places[6], (const __m128i *)places[4]);
+    return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 }
 
 LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {

@@ -69,18 +69,39 @@ LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
 /* The top bit of each 64-bit lane. */
 LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) { return lanes[0] >> 63; }
 
+/* Whether some bit is set in both. */
+LATH_INLINE bool lath_share_bits(lath_u64v a, lath_u64v b) { return (a & b)[0] != 0; }
+
+/* Keeps a constant in a register. GCC would otherwise build some anew in each turn of a loop. */
+LATH_INLINE lath_u64v lath_held(lath_u64v constant) { return constant; }
+
+/* Shifts lanes of `lane_size` bytes by up to 128 bits. The size is 8, or 4 if a vector has several words. */
+LATH_INLINE lath_u64v lath_shift_up(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    (void)lane_size;
+    return lanes << (bits & 63) & (lath_u64v)((lath_i64v)(bits - 64) >> 63);
+}
+
+LATH_INLINE lath_u64v lath_shift_down(lath_u64v lanes, lath_u64v bits, size_t lane_size) {
+    (void)lane_size;
+    return lanes >> (bits & 63) & (lath_u64v)((lath_i64v)(bits - 64) >> 63);
+}
+
 /* The product of the low 32 bits of each lane. */
 LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
 
 /* The sum of each lane's bytes, which is below 256. */
 LATH_INLINE lath_u64v lath_sum_bytes(lath_u64v lanes) { return lanes * LATH_EACH_BYTE(1) >> 56; }
 
-/* The number whose eight decimal digits are a lane's bytes, the first byte counting most. Each
- * multiplication joins neighbours: digits to pairs, pairs to fours, fours to the whole. */
-LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+/* The number whose four decimal digits are the bytes of a half word, the first byte counting most. Each
+ * multiplication joins neighbours: digits to pairs, pairs to fours. */
+LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
     lath_u64v pairs = digits * (1 + (10 << 8)) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
-    lath_u64v fours = pairs * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
-    return fours * (1 + (UINT64_C(10000) << 32)) >> 32;
+    return pairs * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
+}
+
+/* The same for the eight of a word. */
+LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+    return lath_fours_value(digits) * (1 + (UINT64_C(10000) << 32)) >> 32;
 }
 
 #define LATH_HAS_MIN_MAX_LOW

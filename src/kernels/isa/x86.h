@@ -2,7 +2,14 @@
 #ifndef LATH_KERNELS_ISA_X86_H
 #define LATH_KERNELS_ISA_X86_H
 
+#include "kernels/isa/vector.h"
+
 #include <immintrin.h>
+
+LATH_INLINE lath_u64v lath_held(lath_u64v constant) {
+    __asm__("" : "+v"(constant));
+    return constant;
+}
 
 #define LATH_HAS_PREFIX_XOR
 LATH_INLINE uint64_t lath_prefix_xor(uint64_t mask) {
