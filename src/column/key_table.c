@@ -5,6 +5,7 @@
 enum {
     FIRST_SLOT_BITS = 11, /* room for a block of new keys, so the slots grow only between blocks */
     SPARSE_SLOTS_PER_KEY = 64,
+    BUSY_LOOKUPS = 1 << 19, /* enough to repay four times as many */
     MAX_KEYS = (1 << 30) - LATH_KEY_BLOCK,
     AS_TEXT = sizeof(lath_key_words),
 };
@@ -19,7 +20,7 @@ typedef struct key_run {
 void lath_key_table_reset(lath_key_table *table, size_t width, size_t limit) {
     table->width = width;
     table->limit = limit;
-    table->count = table->values.size = table->bytes.size = table->words.size = 0;
+    table->count = table->lookups = table->values.size = table->bytes.size = table->words.size = 0;
     table->slot_bits = 0;
     table->range = (lath_key_range){0};
 }
@@ -53,22 +54,33 @@ static lath_key_index index_of(lath_key_table *table) {
                             .bytes = text_bytes(table)->data};
 }
 
+static bool is_long_text(const lath_key_index *index, size_t id) {
+    return index->offsets[id + 1] - index->offsets[id] > LATH_KEY_INLINE;
+}
+
 static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_error *err) {
     LATH_TRY(lath_buffer_reserve(&table->slots, sizeof(uint32_t) << bits, err));
     uint32_t *slots = memset(table->slots.data, 0, sizeof(uint32_t) << bits);
     table->slot_bits = bits;
-    const uint8_t *keys = index_of(table).keys;
+    lath_key_index index = index_of(table);
     size_t width = holds_integers(table) ? table->width : AS_TEXT;
     lath_key_block block;
     uint32_t mask = (uint32_t)lath_low_bits(bits);
     for (size_t first = 0; first < table->count; first += LATH_KEY_BLOCK) {
         size_t count = LATH_MIN(table->count - first, LATH_KEY_BLOCK);
-        lath_keys()->hash(keys + first * width, width, count, bits, &block);
-        for (size_t i = 0; i < count; i++) __builtin_prefetch(&slots[block.homes[i]], 1);
+        lath_keys()->hash(&index, width, first, count, &block);
         for (size_t i = 0; i < count; i++) {
-            uint32_t at = block.homes[i];
+            __builtin_prefetch(&slots[lath_key_home(block.hashes[i], bits)], 1);
+            if (width == AS_TEXT && is_long_text(&index, first + i))
+                __builtin_prefetch(&slots[lath_key_home(block.digests[i], bits)], 1);
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint32_t hash = block.hashes[i];
+            if (width == AS_TEXT && is_long_text(&index, first + i) && slots[lath_key_home(hash, bits)])
+                hash = block.digests[i];
+            uint32_t at = lath_key_home(hash, bits);
             while (slots[at]) at = (at + 1) & mask;
-            slots[at] = lath_key_tag(block.hashes[i], bits) | (uint32_t)(first + i);
+            slots[at] = lath_key_tag(hash, bits) | (uint32_t)(first + i);
         }
     }
     return LATH_OK;
@@ -78,7 +90,8 @@ static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_erro
  * Beyond that they may be half full. */
 static lath_status make_room(lath_key_table *table, lath_error *err) {
     if (table->count > MAX_KEYS) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^30 distinct values");
-    unsigned sparse = LATH_MIN(lath_bit_width(table->count * SPARSE_SLOTS_PER_KEY), LATH_KEY_CACHED_BITS);
+    size_t per_key = table->lookups < BUSY_LOOKUPS ? SPARSE_SLOTS_PER_KEY : 4 * SPARSE_SLOTS_PER_KEY;
+    unsigned sparse = LATH_MIN(lath_bit_width(table->count * per_key), LATH_KEY_CACHED_BITS);
     if (table->compact) sparse = 0;
     unsigned dense = lath_bit_width(table->count + LATH_KEY_BLOCK - 1) + 1;
     if (dense > table->slot_bits) return rebuild_slots(table, LATH_MIN(LATH_MAX(sparse, dense + 1), 31), err);
@@ -110,7 +123,8 @@ static bool is_stored_text(lath_key_table *table, uint32_t id, lath_key_words wo
     if (stored->low != words.low || stored->high != words.high) return false;
     const uint32_t *offsets = (const uint32_t *)text_offsets(table)->data;
     return text.size <= LATH_KEY_INLINE ||
-           !memcmp(text_bytes(table)->data + offsets[id], text.data, text.size);
+           (offsets[id + 1] - offsets[id] == text.size &&
+            !memcmp(text_bytes(table)->data + offsets[id], text.data, text.size));
 }
 
 /* Follows each missed key from its home slot to its own, or to an empty one, which it takes.
@@ -124,7 +138,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
     uint32_t mask = (uint32_t)lath_low_bits(bits), id_mask = lath_key_id_mask(bits);
     size_t count = table->count, limit = table->limit ? table->limit : SIZE_MAX;
     for (size_t i = 0; i < missed; i++) {
-        uint32_t row = block->misses[i], tag = lath_key_tag(block->hashes[row], bits);
+        uint32_t row = block->misses[i], hash = block->hashes[row];
         lath_key_words words = {0};
         lath_bytes text = {0};
         if (width == AS_TEXT) {
@@ -132,12 +146,14 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
             text =
                 (lath_bytes){run->bytes + run->spans[row].start, run->spans[row].end - run->spans[row].start};
         } else words.low = block->low[row];
-        uint32_t at = block->homes[row];
-        for (; slots[at]; at = (at + 1) & mask) {
+        uint32_t at = lath_key_home(hash, bits), tag = lath_key_tag(hash, bits);
+        for (bool has_digest = text.size > LATH_KEY_INLINE; slots[at]; has_digest = false) {
             uint32_t id = slots[at] ^ tag;
             if (id <= id_mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
                                                    : lath_key_integer(integers, width, id) == words.low))
                 break;
+            at = has_digest ? lath_key_home(block->digests[row], bits) : (at + 1) & mask;
+            if (has_digest) tag = lath_key_tag(block->digests[row], bits);
         }
         if (!slots[at]) {
             if (count == limit) {
@@ -161,6 +177,7 @@ static lath_status add_run(lath_key_table *table, key_run *run, uint32_t *ids, l
         if (table->range.size) return LATH_OK;
     }
     LATH_TRY(table->count ? make_room(table, err) : start(table, err));
+    table->lookups += run->count;
     lath_key_block block;
     lath_key_index index = index_of(table);
     size_t missed =

@@ -17,6 +17,7 @@ typedef struct lath_key_table {
     bool compact;             /* one of very many tables, so its slots are dense even while they are few */
     lath_buffer words, slots; /* see lath_key_index */
     unsigned slot_bits;       /* 0 until keys are hashed */
+    size_t lookups;           /* by hash */
     lath_key_range range;     /* until then, see key_range.h */
 } lath_key_table;
 

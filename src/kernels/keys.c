@@ -1,6 +1,6 @@
 #include "kernels/keys.h"
 
-#include "kernels/isa/pairs.h"
+#include "kernels/cell_lanes.h"
 
 enum { TEXT = sizeof(lath_key_words), STRIDE = LATH_PADDING, MASK_WORDS = LATH_KEY_BLOCK / 64 };
 
@@ -17,23 +17,19 @@ LATH_INLINE lath_u64v weigh_halves(lath_u64v words, uint64_t weights) {
 
 /* Two rounds, because one multiplication crowds keys that are evenly spaced, such as timestamps. */
 LATH_INLINE half_vector hash_words(lath_pairs words, size_t width) {
-    lath_u64v sum = weigh_halves(words.low, EULER);
-    if (width == TEXT) sum += weigh_halves(words.high, PI);
+    lath_u64v folded = width == TEXT ? words.low + (words.high << 29 | words.high >> 35) : words.low;
+    lath_u64v sum = weigh_halves(folded, EULER);
     return __builtin_convertvector(lath_mul32(sum ^ sum >> 32, lath_splat(GOLDEN >> 32)), half_vector);
 }
 
-LATH_INLINE void keep_words(lath_pairs words, size_t width, size_t row, unsigned shift,
-                            lath_key_block *block) {
-    half_vector hashes = hash_words(words, width);
+LATH_INLINE void keep_words(lath_pairs words, size_t width, size_t row, lath_key_block *block) {
     lath_store(block->low + row, words.low);
     if (width == TEXT) lath_store(block->high + row, words.high);
-    *(half_vector *)(block->hashes + row) = hashes;
-    *(half_vector *)(block->homes + row) = hashes >> shift;
+    *(half_vector *)(block->hashes + row) = hash_words(words, width);
 }
 
 /* Reads up to a vector of keys past `count`. */
-LATH_INLINE void hash_keys(const uint8_t *keys, size_t width, size_t count, unsigned shift,
-                           lath_key_block *block) {
+LATH_INLINE void hash_keys(const uint8_t *keys, size_t width, size_t count, lath_key_block *block) {
     for (size_t row = 0; row < count; row += LATH_LANES) {
         lath_pairs words = {{0}, {0}};
         if (width == 8) words.low = lath_load(keys + row * width);
@@ -46,61 +42,49 @@ LATH_INLINE void hash_keys(const uint8_t *keys, size_t width, size_t count, unsi
             words = lath_load_pairs(places);
             words.low &= lath_low_bits(8 * width);
         }
-        keep_words(words, width, row, shift, block);
+        keep_words(words, width, row, block);
     }
 }
 
-static void hash(const void *keys, size_t width, size_t count, unsigned slot_bits, lath_key_block *block) {
-    unsigned shift = 32 - slot_bits;
+static void hash(const void *keys, size_t width, size_t count, lath_key_block *block) {
     switch (width) {
-    case 4: hash_keys(keys, 4, count, shift, block); break;
-    case 8: hash_keys(keys, 8, count, shift, block); break;
-    default: hash_keys(keys, width, count, shift, block); break;
+    case 4: hash_keys(keys, 4, count, block); break;
+    case 8: hash_keys(keys, 8, count, block); break;
+    default: hash_keys(keys, width, count, block); break;
     }
 }
 
 LATH_INLINE uint64_t zero_lanes(lath_u64v lanes) { return lath_lane_bits((lanes - 1) & ~lanes); }
 
+LATH_INLINE const uint32_t *home_of(const lath_key_index *index, uint32_t hash) {
+    return &index->slots[lath_scalar(lath_key_home(hash, index->slot_bits))];
+}
+
 /* An empty slot reads as id 0. That needs no test: if key 0 matches, 0 is the right answer. */
-LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, const lath_key_block *block,
-                              size_t row) {
-    const uint32_t *slot = &index->slots[block->homes[row]];
-    if (cached) return lath_load16(slot);
+LATH_INLINE size_t id_at_home(const lath_key_index *index, bool cached, uint32_t hash) {
+    if (cached) return lath_load16(home_of(index, hash));
     /* The tag saves a cache miss on a key that cannot match. */
-    uint32_t id = *slot ^ lath_key_tag(block->hashes[row], index->slot_bits);
+    uint32_t id = *home_of(index, hash) ^ lath_key_tag(hash, index->slot_bits);
     return id & (0 - (uint32_t)(id <= lath_key_id_mask(index->slot_bits)));
 }
 
-LATH_INLINE void read_homes(const lath_key_index *index, bool cached, const lath_key_block *block,
-                            size_t first, size_t count, uint32_t *restrict ids) {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        ids[first + i] = (uint32_t)lath_scalar(id_at_home(index, cached, block, first + i));
-}
-
-static void read_all_homes(lath_key_index index, const lath_key_block *restrict block, size_t first,
-                           size_t count, uint32_t *restrict ids) {
-    if (index.slot_bits <= LATH_KEY_CACHED_BITS) {
-        read_homes(&index, true, block, first, count - first, ids);
-        return;
-    }
-    for (size_t row = first; row < count; row++) __builtin_prefetch(&index.slots[block->homes[row]]);
-    read_homes(&index, false, block, first, count - first, ids);
-}
-
-/* Sets a bit of `missed` for each key that is not the one of its id, and for those after the last whole
- * eight. */
-LATH_INLINE void compare_keys(const uint8_t *keys, size_t width, size_t count,
-                              const lath_key_block *restrict block, const uint32_t *restrict ids,
-                              uint8_t *restrict missed) {
+/* Writes the id in each key's home slot. Sets a bit of `missed` where that id has other words, and for the
+ * keys after the last whole eight. */
+LATH_INLINE void probe_as(lath_key_index index, bool cached, size_t width, size_t count,
+                          const lath_key_block *restrict block, uint32_t *restrict ids,
+                          uint8_t *restrict missed) {
     for (size_t eight = 0; eight < count / 8; eight++) {
         uint64_t found = 0;
         for (size_t bit = 0; bit < 8; bit += LATH_LANES) {
             size_t row = 8 * eight + bit;
             const uint8_t *places[LATH_LANES];
 #pragma GCC unroll 8
-            for (size_t lane = 0; lane < LATH_LANES; lane++)
-                places[lane] = keys + lath_scalar(ids[row + lane]) * width;
+            for (size_t lane = 0; lane < LATH_LANES; lane++) {
+                size_t id = lath_scalar(cached ? id_at_home(&index, true, block->hashes[row + lane])
+                                               : ids[row + lane]);
+                if (cached) ids[row + lane] = (uint32_t)id;
+                places[lane] = (const uint8_t *)index.keys + id * width;
+            }
             lath_pairs stored = lath_load_pairs(places);
             lath_u64v difference = (stored.low ^ lath_load(block->low + row)) & lath_low_bits(8 * width);
             if (width == TEXT) difference |= stored.high ^ lath_load(block->high + row);
@@ -111,9 +95,29 @@ LATH_INLINE void compare_keys(const uint8_t *keys, size_t width, size_t count,
     if (count % 8) missed[count / 8] = (uint8_t)lath_low_bits(count % 8);
 }
 
+/* Out of cache, each kind of access has a pass of its own, so that many are under way at once. */
+static void fetch_ids(lath_key_index index, size_t count, const lath_key_block *restrict block,
+                      uint32_t *restrict ids) {
+    for (size_t row = 0; row < count; row++) __builtin_prefetch(home_of(&index, block->hashes[row]));
+    for (size_t row = 0; row < count; row++)
+        ids[row] = (uint32_t)lath_scalar(id_at_home(&index, false, block->hashes[row]));
+}
+
+LATH_INLINE void probe(const lath_key_index *index, size_t width, size_t count, const lath_key_block *block,
+                       uint32_t *ids, uint64_t *missed) {
+    if (index->slot_bits <= LATH_KEY_CACHED_BITS) {
+        probe_as(*index, true, width, count, block, ids, (uint8_t *)missed);
+        return;
+    }
+    fetch_ids(*index, count, block, ids);
+    probe_as(*index, false, width, count, block, ids, (uint8_t *)missed);
+}
+
 LATH_INLINE size_t list_rows(const uint64_t *bitmap, size_t count, uint32_t *rows) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < MASK_WORDS; word++) any |= bitmap[word];
     size_t listed = 0;
-    for (size_t first = 0; first < count; first += 64) {
+    for (size_t first = 0; any && first < count; first += 64) {
         lath_store_positions(rows + listed, bitmap[first / 64], (uint32_t)first);
         listed += (size_t)__builtin_popcountll(bitmap[first / 64]);
     }
@@ -123,57 +127,42 @@ LATH_INLINE size_t list_rows(const uint64_t *bitmap, size_t count, uint32_t *row
 static size_t find_integers(const lath_key_index *index, const void *values, size_t width, size_t count,
                             lath_key_block *block, uint32_t *ids) {
     uint64_t missed[MASK_WORDS] = {0};
-    hash(values, width, count, index->slot_bits, block);
-    read_all_homes(*index, block, 0, count, ids);
-    if (width == 8) compare_keys(index->keys, 8, count, block, ids, (uint8_t *)missed);
-    else compare_keys(index->keys, width, count, block, ids, (uint8_t *)missed);
+    hash(values, width, count, block);
+    if (width == 8) probe(index, 8, count, block, ids, missed);
+    else probe(index, width, count, block, ids, missed);
     return list_rows(missed, count, block->misses);
 }
 
-/* Keeps the words of a vector of texts. Returns a bit for each that is long, and so has none yet. */
-LATH_INLINE uint64_t spell_vector(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift,
-                                  lath_key_block *block) {
-    const uint8_t *places[LATH_LANES];
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < LATH_LANES; lane++) places[lane] = bytes + lath_scalar(spans[lane].start);
-    lath_pairs words = lath_load_pairs(places);
-    lath_u64v bounds = lath_load(spans), size = (bounds >> 32) - (bounds & UINT32_MAX);
-    lath_u64v partial = ~(lath_splat(UINT64_MAX) << (size * 8 & 63));
-    lath_u64v fills_low = (lath_u64v)((lath_i64v)size > 7);
-    words.low &= partial | fills_low;
-    words.high = (words.high & partial & fills_low) | size << 56;
-    keep_words(words, TEXT, row, shift, block);
-    return lath_lane_bits(LATH_KEY_INLINE - size);
-}
-
-LATH_INLINE uint8_t spell_eight(const lath_span *spans, const uint8_t *bytes, size_t row, unsigned shift,
+/* Keeps the words of eight texts. Returns a bit for each that is long. */
+LATH_INLINE uint8_t spell_eight(const lath_span *spans, const uint8_t *bytes, size_t row,
                                 lath_key_block *block) {
     uint64_t longs = 0;
-    for (size_t bit = 0; bit < 8; bit += LATH_LANES)
-        longs |= spell_vector(spans + bit, bytes, row + bit, shift, block) << bit;
+    for (size_t bit = 0; bit < 8; bit += LATH_LANES) {
+        const uint8_t *places[LATH_LANES];
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LATH_LANES; lane++)
+            places[lane] = bytes + lath_scalar(spans[bit + lane].start);
+        lath_pairs words = lath_load_pairs(places);
+        lath_u64v size = lath_min(lath_cell_lengths(spans + bit), lath_held(lath_splat(TEXT)), 4);
+        lath_u64v excess = lath_held(lath_splat(8 * TEXT)) - (size << 3),
+                  low_excess = lath_held(lath_splat(64)) - (size << 3);
+        words.low = lath_shift_up(words.low, lath_max(low_excess, lath_splat(0), 4), 8);
+        words.high = lath_shift_up(words.high, excess, 8) | size;
+        keep_words(words, TEXT, row + bit, block);
+        longs |= lath_lane_bits(size << 59) << bit;
+    }
     return (uint8_t)longs;
 }
 
-/* The scalar units would idle meanwhile, so they read a cached table's homes for the rows some way back.
- * Returns how many rows have had that. Inlined, it would lose its registers to the caller's loops. */
-__attribute__((noinline)) static size_t spell_short_text(lath_key_index index, const lath_span *spans,
-                                                         const uint8_t *bytes, size_t count,
-                                                         lath_key_block *restrict block,
-                                                         uint8_t *restrict is_long, uint32_t *restrict ids) {
-    unsigned shift = 32 - index.slot_bits;
-    size_t whole = count / 8 * 8, lag = index.slot_bits <= LATH_KEY_CACHED_BITS ? LATH_MIN(whole, 48) : whole,
-           row = 0;
-    for (; row < lag; row += 8) is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
-    for (; row < whole; row += 8) {
-        is_long[row / 8] = spell_eight(spans + row, bytes, row, shift, block);
-        read_homes(&index, true, block, row - lag, 8, ids);
-    }
-    if (row < count) {
-        lath_span last[8] = {{0}};
-        memcpy(last, spans + row, (count - row) * sizeof *last);
-        is_long[row / 8] = spell_eight(last, bytes, row, shift, block);
-    }
-    return whole - lag;
+/* Inlined, this and the other passes over text would lose their registers to each other. */
+__attribute__((noinline)) static void spell(const lath_span *spans, const uint8_t *bytes, size_t count,
+                                            lath_key_block *restrict block, uint8_t *restrict is_long) {
+    size_t row = 0;
+    for (; row + 8 <= count; row += 8) is_long[row / 8] = spell_eight(spans + row, bytes, row, block);
+    if (row == count) return;
+    lath_span last[8] = {{0}};
+    memcpy(last, spans + row, (count - row) * sizeof *last);
+    is_long[row / 8] = spell_eight(last, bytes, row, block);
 }
 
 /* Long text is read a stride at a time, so most of it takes no branch on its size. This gives a stride's
@@ -205,59 +194,80 @@ LATH_INLINE uint64_t hash_long_text(const uint8_t *text, size_t size) {
 }
 
 LATH_INLINE bool same_long_text(const uint8_t *a, const uint8_t *b, size_t size) {
+    if (LATH_UNLIKELY(size > STRIDE)) return !memcmp(a, b, size);
     lath_u64v difference = {0};
-    for (size_t start = 0; start < size; start += STRIDE) {
-        const uint8_t *mask = stride_mask(size - start);
 #pragma GCC unroll 8
-        for (size_t at = 0; at < STRIDE; at += LATH_VECTOR_BYTES)
-            difference |= (lath_load(a + start + at) ^ lath_load(b + start + at)) & lath_load(mask + at);
-    }
-    return zero_lanes(difference) == lath_low_bits(LATH_LANES);
+    for (size_t at = 0; at < STRIDE; at += LATH_VECTOR_BYTES)
+        difference |= (lath_load(a + at) ^ lath_load(b + at)) & lath_load(stride_mask(size) + at);
+    return !lath_share_bits(difference, difference);
 }
 
-/* Gives the long texts their words and a probe of their own, and corrects their bits in `missed`. */
-static void find_long_text(lath_key_index index, const lath_span *spans, const uint8_t *bytes, size_t count,
-                           lath_key_block *restrict block, uint32_t *restrict ids, uint64_t *missed) {
-    const uint32_t *rows = block->misses;
+/* Flips a bit of `missed` for each listed row whose text is, or with `!wanted` is not, that of its id. */
+LATH_INLINE void check_long_text(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
+                                 const uint32_t *rows, size_t count, const uint32_t *ids, bool wanted,
+                                 uint64_t *missed) {
+    for (size_t i = 0; index->slot_bits > LATH_KEY_CACHED_BITS && i < count; i++)
+        __builtin_prefetch(index->bytes + index->offsets[ids[rows[i]]]);
     for (size_t i = 0; i < count; i++) {
         uint32_t row = rows[i], size = spans[row].end - spans[row].start;
-        uint64_t digest = hash_long_text(bytes + spans[row].start, size);
-        block->low[row] = digest;
-        block->high[row] = LATH_KEY_LONG | size;
-        block->hashes[row] = (uint32_t)digest;
-        block->homes[row] = (uint32_t)digest >> (32 - index.slot_bits);
-        __builtin_prefetch(&index.slots[block->homes[row]]);
+        const uint32_t *stored = index->offsets + ids[row];
+        bool same = stored[1] - stored[0] == size &&
+                    same_long_text(index->bytes + *stored, bytes + spans[row].start, size);
+        if (LATH_LIKELY(same) == wanted) missed[row / 64] ^= UINT64_C(1) << row % 64;
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t id = ids[rows[i]] = (uint32_t)id_at_home(&index, false, block, rows[i]);
-        __builtin_prefetch(index.bytes + index.offsets[id]);
+}
+
+LATH_INLINE size_t list_long_rows(const uint64_t *is_long, const uint64_t *missed, bool wanted, size_t count,
+                                  uint32_t *rows) {
+    uint64_t chosen[MASK_WORDS];
+    for (size_t word = 0; word < MASK_WORDS; word++)
+        chosen[word] = is_long[word] & (wanted ? missed[word] : ~missed[word]);
+    return list_rows(chosen, count, rows);
+}
+
+/* Checks the long texts whose words matched, and looks the others up by their digests. */
+__attribute__((noinline)) static void find_long_text(lath_key_index index, const lath_span *spans,
+                                                     const uint8_t *bytes, size_t count,
+                                                     lath_key_block *restrict block, uint32_t *restrict ids,
+                                                     const uint64_t *is_long, uint64_t *missed) {
+    uint32_t *rows = block->misses;
+    check_long_text(&index, spans, bytes, rows, list_long_rows(is_long, missed, false, count, rows), ids,
+                    false, missed);
+    size_t left = list_long_rows(is_long, missed, true, count, rows);
+    for (size_t i = 0; i < left; i++) {
+        lath_span span = spans[rows[i]];
+        uint32_t digest = block->digests[rows[i]] =
+            (uint32_t)hash_long_text(bytes + span.start, span.end - span.start);
+        __builtin_prefetch(home_of(&index, digest));
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = rows[i], id = ids[row], size = spans[row].end - spans[row].start;
-        if (index.offsets[id + 1] - index.offsets[id] != size ||
-            !same_long_text(index.bytes + index.offsets[id], bytes + spans[row].start, size))
-            missed[row / 64] |= UINT64_C(1) << row % 64;
-    }
+    for (size_t i = 0; i < left; i++)
+        ids[rows[i]] = (uint32_t)id_at_home(&index, false, block->digests[rows[i]]);
+    check_long_text(&index, spans, bytes, rows, left, ids, true, missed);
+}
+
+__attribute__((noinline)) static void probe_text(const lath_key_index *index, size_t count,
+                                                 const lath_key_block *block, uint32_t *ids,
+                                                 uint64_t *missed) {
+    probe(index, TEXT, count, block, ids, missed);
 }
 
 static size_t find_text(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
                         size_t count, lath_key_block *block, uint32_t *ids) {
-    uint64_t is_long[MASK_WORDS] = {0}, missed[MASK_WORDS] = {0};
-    size_t looked_up = spell_short_text(*index, spans, bytes, count, block, (uint8_t *)is_long, ids);
-    read_all_homes(*index, block, looked_up, count, ids);
-    compare_keys(index->keys, TEXT, count, block, ids, (uint8_t *)missed);
-    for (size_t word = 0; word < MASK_WORDS; word++) missed[word] &= ~is_long[word];
-    find_long_text(*index, spans, bytes, list_rows(is_long, count, block->misses), block, ids, missed);
+    uint64_t is_long[MASK_WORDS] = {0}, missed[MASK_WORDS] = {0}, any_long = 0;
+    spell(spans, bytes, count, block, (uint8_t *)is_long);
+    probe_text(index, count, block, ids, missed);
+    for (size_t word = 0; word < MASK_WORDS; word++) any_long |= is_long[word];
+    if (any_long) find_long_text(*index, spans, bytes, count, block, ids, is_long, missed);
     return list_rows(missed, count, block->misses);
 }
 
-static void hash_stored(const void *keys, size_t width, size_t count, unsigned slot_bits,
+static void hash_stored(const lath_key_index *index, size_t width, size_t first, size_t count,
                         lath_key_block *block) {
-    hash(keys, width, count, slot_bits, block);
+    hash((const uint8_t *)index->keys + first * width, width, count, block);
     for (size_t i = 0; width == TEXT && i < count; i++) {
-        if (block->high[i] < LATH_KEY_LONG) continue;
-        block->hashes[i] = (uint32_t)block->low[i];
-        block->homes[i] = block->hashes[i] >> (32 - slot_bits);
+        const uint32_t *offsets = index->offsets + first + i;
+        if (offsets[1] - offsets[0] > LATH_KEY_INLINE)
+            block->digests[i] = (uint32_t)hash_long_text(index->bytes + offsets[0], offsets[1] - offsets[0]);
     }
 }
 

@@ -11,15 +11,15 @@ enum {
     LATH_KEY_CACHED_BITS = 17 /* a table of more slots than this is taken to be out of cache */
 };
 
-/* Short text is its bytes, zero-filled, with the length in the last byte. Longer text is a hash of all
- * its bytes and, in `high`, its length under LATH_KEY_LONG. */
+/* A text's first 16 bytes, each word shifted up to drop what follows the text. Its size, but at most 16, is
+ * then ORed into `high`. So the words tell short texts apart, and most long ones. */
 typedef struct lath_key_words {
     uint64_t low, high;
 } lath_key_words;
 
-#define LATH_KEY_LONG (UINT64_C(0xFF) << 56)
-
-/* A table with linear probing. A hash's top `slot_bits` bits are its home slot.
+/* A table with linear probing. A hash's top `slot_bits` bits are its home slot. The hash is that of the
+ * key's words, which is cheap. A long text that finds this home taken goes by its digest instead, a hash of
+ * all its bytes, so texts that start alike do not pile up.
  * A slot is 0 or lath_key_tag() | id. Key 0 must be readable even while the table is empty. */
 typedef struct lath_key_index {
     const uint32_t *slots;
@@ -34,6 +34,8 @@ static inline unsigned lath_key_id_bits(unsigned slot_bits) { return LATH_MAX(sl
 static inline uint32_t lath_key_id_mask(unsigned slot_bits) {
     return ~(UINT32_MAX << lath_key_id_bits(slot_bits));
 }
+
+static inline uint32_t lath_key_home(uint32_t hash, unsigned slot_bits) { return hash >> (32 - slot_bits); }
 
 static inline uint32_t lath_key_tag(uint32_t hash, unsigned slot_bits) {
     return hash << lath_key_id_bits(slot_bits) | UINT32_C(1) << 31;
@@ -50,8 +52,9 @@ typedef struct lath_key_range {
 typedef struct lath_key_block {
     _Alignas(64) uint64_t low[LATH_KEY_BLOCK];
     uint64_t high[LATH_KEY_BLOCK];
-    uint32_t hashes[LATH_KEY_BLOCK], homes[LATH_KEY_BLOCK];
-    uint32_t misses[LATH_KEY_BLOCK]; /* rows, ascending */
+    uint32_t hashes[LATH_KEY_BLOCK];
+    uint32_t digests[LATH_KEY_BLOCK]; /* of long texts that are missed or stored */
+    uint32_t misses[LATH_KEY_BLOCK];  /* rows, ascending */
 } lath_key_block;
 
 /* `count` is at most LATH_KEY_BLOCK. A `width` is 1, 2, 4 or 8.
@@ -63,7 +66,8 @@ struct lath_keys_table {
     size_t (*find_text)(const lath_key_index *index, const lath_span *spans, const uint8_t *bytes,
                         size_t count, lath_key_block *block, uint32_t *ids);
     /* Fills the block for stored keys, whose `width` may also be that of lath_key_words. */
-    void (*hash)(const void *keys, size_t width, size_t count, unsigned slot_bits, lath_key_block *block);
+    void (*hash)(const lath_key_index *index, size_t width, size_t first, size_t count,
+                 lath_key_block *block);
     /* The place of each integer in a range. Returns whether all of them have one. */
     bool (*place)(const lath_key_range *range, const void *values, size_t width, size_t count,
                   uint32_t *places);
