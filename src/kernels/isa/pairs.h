@@ -10,7 +10,7 @@ typedef struct lath_pairs {
     lath_u64v low, high;
 } lath_pairs;
 
-#if defined(__AVX512F__)
+#if defined(LATH_KERNELS_ISA_AVX512_H)
 LATH_INLINE __m512i lath_load_every_other(const uint8_t *const *places) {
     __m256i low = _mm256_loadu2_m128i((const __m128i *)places[2], (const __m128i *)places[0]);
     __m256i high = _mm256_loadu2_m128i((const __m128i *)places[6], (const __m128i *)places[4]);
@@ -22,7 +22,7 @@ LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) 
     return (lath_pairs){(lath_u64v)_mm512_unpacklo_epi64(even, odd),
                         (lath_u64v)_mm512_unpackhi_epi64(even, odd)};
 }
-#elif defined(__AVX2__)
+#elif defined(LATH_KERNELS_ISA_AVX2_H)
 LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) {
     __m256i even = _mm256_loadu2_m128i((const __m128i *)places[2], (const __m128i *)places[0]);
     __m256i odd = _mm256_loadu2_m128i((const __m128i *)places[3], (const __m128i *)places[1]);
@@ -41,7 +41,7 @@ LATH_INLINE lath_pairs lath_load_pairs(const uint8_t *const places[LATH_LANES]) 
 #endif
 
 LATH_INLINE uint64_t lath_sum_lanes(lath_u64v lanes) {
-#if defined(__AVX512F__)
+#if defined(LATH_KERNELS_ISA_AVX512_H)
     lanes += (lath_u64v)_mm512_alignr_epi64((__m512i)lanes, (__m512i)lanes, 4);
     lanes += (lath_u64v)_mm512_permutex_epi64((__m512i)lanes, _MM_SHUFFLE(1, 0, 3, 2));
     return (lanes + (lath_u64v)_mm512_bsrli_epi128((__m512i)lanes, 8))[0];
