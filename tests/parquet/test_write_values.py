@@ -167,6 +167,11 @@ def test_long_pieces_stand_alone_unless_they_share_a_large_dictionary(rewrite):
     assert row_counts(rewrite({"x": picks % 9}, row_group_size=100_000)) == [100_000] * 3
     path = rewrite({"x": pa.array(picks + 10**12).cast(pa.string())}, row_group_size=100_000)
     assert (row_counts(path), encodings_of(path)) == ([300_000], {"x": "RLE_DICTIONARY"})
+    path = rewrite(
+        {"x": [f"{pick:0160}" for pick in picks[:140_000] * 3 + np.arange(140_000) % 3]},
+        row_group_size=70_000,
+    )
+    assert (row_counts(path), encodings_of(path)) == ([70_000] * 2, {"x": "PLAIN"})
 
 
 @pytest.mark.parametrize("codec", ["zstd", "none"])

@@ -72,9 +72,12 @@ lath_status lath_dictionary_probe(lath_dictionary *dictionary, const lath_leaf_p
     /* Of n values drawn evenly from k, about n / 2k are repeats: a full sample puts these two limits at
      * 7,000 and 500,000 distinct values. */
     size_t repeats = count - dictionary->table.count;
-    *out = repeats * 4 >= count     ? LATH_FEW_VALUES
-           : repeats * 256 >= count ? LATH_MANY_VALUES
-                                    : LATH_UNIQUE_VALUES;
+    /* Those k must also fit in a dictionary, give or take a factor of two. */
+    size_t text_bytes = leaf->is_number ? 0 : lath_stage_offset(stage, count);
+    bool may_fit = count * text_bytes <= repeats * 4 * MAX_ENTRY_BYTES;
+    *out = repeats * 4 >= count                ? LATH_FEW_VALUES
+           : repeats * 256 >= count && may_fit ? LATH_MANY_VALUES
+                                               : LATH_UNIQUE_VALUES;
     return LATH_OK;
 }
 

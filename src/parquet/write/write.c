@@ -1,8 +1,8 @@
 /* The sink: which rows make a row group, and who encodes them.
  *
  * A long piece is a row group of its own, encoded by the worker that read it. Other pieces stay staged,
- * but for pages of text and floats that need no dictionary, and join the open row group when they are committed;
- * the crew encodes its columns in parallel once it is full. */
+ * but for pages of text and floats that need no dictionary, and join the open row group when they are
+ * committed; the crew encodes its columns in parallel once it is full. */
 #include "parquet/write/write.h"
 
 #include "parquet/arrow_schema.h"
@@ -65,6 +65,10 @@ static lath_status name_leaf(lath_status status, const lath_leaf_plan *leaf, lat
     return status;
 }
 
+static void free_stages(const parquet_sink *sink, lath_stage *stages) {
+    for (size_t i = 0; stages && i < sink->plan.leaf_count; i++) lath_stage_free(&stages[i]);
+}
+
 /* On the worker that reads a piece */
 
 static void swap_stages(worker *own, group *piece) {
@@ -124,7 +128,9 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
             lath_stage_free(stage); /* memory is at its peak while slots wait for the open group */
         }
     }
-    if (piece->is_finished) swap_stages(own, piece);
+    if (!piece->is_finished) return LATH_OK;
+    swap_stages(own, piece);
+    free_stages(sink, piece->stages); /* which an earlier, short piece may have left behind */
     return LATH_OK;
 }
 
@@ -248,6 +254,7 @@ static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
     group *piece = &sink->slots[turn.slot];
     if (piece->is_finished) {
         LATH_TRY(write_open_group(sink, turn.worker, err));
+        free_stages(sink, sink->open.stages);
         LATH_TRY(lath_file_add_chunks(&sink->file, piece->chunks, 0, sink->plan.leaf_count, err));
         LATH_TRY(end_group(sink, piece, err));
     } else {
@@ -268,10 +275,6 @@ static lath_status finish(lath_sink *base, lath_error *err) {
 }
 
 /* Opening and closing */
-
-static void free_stages(const parquet_sink *sink, lath_stage *stages) {
-    for (size_t i = 0; stages && i < sink->plan.leaf_count; i++) lath_stage_free(&stages[i]);
-}
 
 static void free_group(const parquet_sink *sink, group *rows) {
     free_stages(sink, rows->stages);
