@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ARENA_BLOCK = 16 << 10, DOUBLING_LIMIT = 16 << 20 };
+enum {
+    CACHE_LINE = 64,
+    LARGEST_SMALL_PAGE = 64 << 10,
+    HUGE_PAGE = 2 << 20,
+    ARENA_BLOCK = 16 << 10,
+    DOUBLING_LIMIT = 16 << 20
+};
 
 void *lath_alloc(size_t count, size_t item_size) {
     return calloc(count ? count : 1, item_size ? item_size : 1);
@@ -62,18 +68,13 @@ static lath_status leave_lent_memory(lath_buffer *buffer, size_t extra, lath_err
     return LATH_OK;
 }
 
-lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
-    if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
-    if (buffer->is_lent) return leave_lent_memory(buffer, extra, err);
-    lath_budget *budget = buffer->budget ? buffer->budget : lath_budget_current();
-    /* Spare room is charged too, so a large buffer in a budget takes less of it. */
-    size_t spare = budget && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
-    size_t size =
-        round_up(LATH_MAX(buffer->size + extra, buffer->capacity + spare) + LATH_PADDING, CACHE_LINE);
-    /* A huge page is resident as a whole, so doubling alone must not lead to one. */
-    if (!is_mapped(buffer->size + extra + LATH_PADDING) && is_mapped(size)) size = HUGE_PAGE / 2;
-    if (is_mapped(size)) size = round_up(size, HUGE_PAGE);
+static lath_budget *budget_of(const lath_buffer *buffer) {
+    return buffer->budget ? buffer->budget : lath_budget_current();
+}
 
+/* `size` includes the padding. */
+static lath_status enlarge(lath_buffer *buffer, size_t size, lath_error *err) {
+    lath_budget *budget = budget_of(buffer);
     size_t old_size = buffer->capacity + LATH_PADDING, charge = size - (buffer->budget ? old_size : 0);
     LATH_TRY(lath_budget_charge(budget, charge, err));
     lath_status status =
@@ -81,6 +82,26 @@ lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err)
     if (status == LATH_OK) buffer->budget = budget;
     else lath_budget_refund(budget, charge);
     return status;
+}
+
+lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
+    if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
+    if (buffer->is_lent) return leave_lent_memory(buffer, extra, err);
+    /* Spare room is charged too, so a large buffer in a budget takes less of it. */
+    size_t spare =
+        budget_of(buffer) && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
+    size_t size =
+        round_up(LATH_MAX(buffer->size + extra, buffer->capacity + spare) + LATH_PADDING, CACHE_LINE);
+    /* A huge page is resident as a whole, so doubling alone must not lead to one. */
+    if (!is_mapped(buffer->size + extra + LATH_PADDING) && is_mapped(size)) size = HUGE_PAGE / 2;
+    return enlarge(buffer, is_mapped(size) ? round_up(size, HUGE_PAGE) : size, err);
+}
+
+lath_status lath_buffer_replace(lath_buffer *buffer, size_t capacity, lath_error *err) {
+    lath_buffer_free(buffer);
+    if (capacity > SIZE_MAX / 4) return lath_fail_memory(err);
+    size_t size = capacity + LATH_PADDING;
+    return enlarge(buffer, round_up(size, is_mapped(size) ? LARGEST_SMALL_PAGE : CACHE_LINE), err);
 }
 
 lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t size, lath_error *err) {

@@ -26,6 +26,10 @@ static inline lath_status lath_buffer_reserve(lath_buffer *buffer, size_t extra,
     return lath_buffer_grow(buffer, extra, err);
 }
 
+/* Swaps the buffer for an empty one with hardly more room than `capacity`, where growing would round that up
+ * to whole huge pages. */
+lath_status lath_buffer_replace(lath_buffer *buffer, size_t capacity, lath_error *err);
+
 lath_status lath_buffer_append(lath_buffer *buffer, const void *bytes, size_t size, lath_error *err);
 void lath_buffer_free(lath_buffer *buffer);
 

@@ -69,6 +69,13 @@ def test_workers_share_long_pages_and_dictionaries(peak_megabytes, tmp_path):
     assert together < 2 * alone
 
 
+def test_dictionaries_that_were_given_up(peak_megabytes, tmp_path):
+    """Each has just over 1 MiB, and only one row group's are needed at a time."""
+    table = pa.table(dict.fromkeys((f"c{i}" for i in range(50)), np.arange(400_000)))
+    pq.write_table(table, path := tmp_path / "in.parquet", row_group_size=200_000, compression="none")
+    assert peak_megabytes("cat", path, "-j", "2") < 128
+
+
 def test_every_worker_reports_the_same_fault(lath, tmp_path):
     """Workers take the columns in different orders."""
     bad = pa.array([b"\xff" if row == 700 else b"a" for row in range(1000)]).view(pa.string())

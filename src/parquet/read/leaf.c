@@ -17,6 +17,7 @@ void lath_pq_leaf_free(lath_pq_leaf_reader *r) {
     lath_buffer_free(&r->body);
     lath_buffer_free(&r->validity);
     lath_buffer_free(&r->bools);
+    lath_buffer_free(&r->levels.ahead);
     lath_pq_held_page_free(&r->own_dictionary);
     lath_pq_decoder_free(&r->decoder);
     lath_pq_values_free(&r->values);
@@ -30,6 +31,15 @@ static bool is_always_null(const lath_pq_leaf_reader *r) {
 
 /* Pages. */
 
+/* Readers that share are many, and Arrow C++ makes dictionaries of just over half a huge page. So theirs get
+ * no more memory than they need. */
+static lath_status load_page(lath_pq_leaf_reader *r, const lath_pq_page *page, lath_buffer *out,
+                             lath_error *err) {
+    size_t size = (size_t)page->header.uncompressed_page_size;
+    if (r->shelves && size > out->capacity) LATH_TRY(lath_buffer_replace(out, lath_pq_with_slack(size), err));
+    return lath_pq_pages_load(&r->pages, r->space, page, out, err);
+}
+
 static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_held_page *out, lath_error *err) {
     const lath_pq_page *page = &r->pages.dictionary;
     LATH_TRY(lath_pq_values_aim(&out->values, &r->decoder, &r->conversion, 0, err));
@@ -37,7 +47,7 @@ static lath_status decode_dictionary(lath_pq_leaf_reader *r, lath_pq_held_page *
     if (page->encoding != LATH_PQ_PLAIN && page->encoding != LATH_PQ_PLAIN_DICTIONARY)
         return lath_fail(err, LATH_UNSUPPORTED, "encoding %d (%s) is not supported for a dictionary",
                          page->encoding, lath_pq_encoding_name(page->encoding));
-    LATH_TRY(lath_pq_pages_load(&r->pages, r->space, page, body, err));
+    LATH_TRY(load_page(r, page, body, err));
     size_t least_bits = r->leaf->physical == LATH_PQ_BOOLEAN ? 1 : 8 * (r->leaf->width ? r->leaf->width : 4);
     if (page->entries > 8 * body->size / least_bits)
         return lath_fail(err, LATH_CORRUPT, "a dictionary of %zu bytes claims %zu entries", body->size,
@@ -75,15 +85,22 @@ static lath_status load_dictionary(lath_pq_leaf_reader *r, lath_error *err) {
     return LATH_OK;
 }
 
+/* Writers do not go back to a dictionary that they have given up, so the next group's may take its memory. */
+static void drop_unused_dictionary(lath_pq_leaf_reader *r) {
+    if (!r->shared_dictionary || r->decoder.encoding == LATH_PQ_RLE_DICTIONARY) return;
+    lath_pq_shelf_return(&r->shelves->dictionaries, &r->shared_dictionary);
+    r->dictionary = (lath_column){0};
+}
+
 static lath_status fill_page(void *context, lath_pq_held_page *out, lath_error *err) {
     lath_pq_leaf_reader *r = context;
-    return lath_pq_pages_load(&r->pages, r->space, &r->page, &out->body, err);
+    return load_page(r, &r->page, &out->body, err);
 }
 
 static lath_status load_body(lath_pq_leaf_reader *r, lath_buffer **body, lath_error *err) {
     *body = &r->body;
     if (r->page.entries <= r->space->own_entries || lath_pq_levels_change_body(&r->levels, &r->page))
-        return lath_pq_pages_load(&r->pages, r->space, &r->page, &r->body, err);
+        return load_page(r, &r->page, &r->body, err);
     LATH_TRY(
         lath_pq_shelf_take(&r->shelves->pages, r->group, r->page.offset, fill_page, r, &r->shared_page, err));
     *body = &r->shared_page->held.body;
@@ -257,6 +274,7 @@ static lath_status read_rows(lath_pq_leaf_reader *r, size_t rows, lath_column *o
 
 lath_status lath_pq_leaf_read(lath_pq_leaf_reader *r, size_t group, uint64_t first, size_t rows,
                               lath_column *out, lath_level_entries *entries, lath_error *err) {
+    drop_unused_dictionary(r);
     lath_status status = seek(r, group, first, err);
     if (status == LATH_OK) status = read_rows(r, rows, out, entries, err);
     if (status != LATH_OK) r->row = UINT64_MAX;

@@ -36,6 +36,7 @@ lath_status lath_pq_levels_start(lath_pq_page_levels *levels, const lath_pq_page
                                  size_t *size, lath_error *err) {
     unsigned repetition_width = lath_bit_width(levels->node->repetition_level);
     unsigned definition_width = lath_bit_width(levels->node->definition_level);
+    if (repetition_width) LATH_TRY(lath_pq_renew(&levels->ahead, LATH_PQ_LEVEL_BLOCK, err));
     levels->left = page->entries;
     *size = levels->ahead_at = levels->ahead_end = 0;
     if (page->header.type == LATH_PQ_DATA_PAGE) {
@@ -81,9 +82,9 @@ lath_status lath_pq_levels_pass(lath_pq_page_levels *levels, size_t *rows, lath_
             levels->ahead_at = 0;
             levels->ahead_end = LATH_MIN(levels->left, LATH_PQ_LEVEL_BLOCK);
             LATH_TRY(read_checked(&levels->repetition, levels->ahead_end, levels->node->repetition_level,
-                                  levels->ahead, &deepest, err));
+                                  levels->ahead.data, &deepest, err));
         }
-        const uint8_t *ahead = levels->ahead + levels->ahead_at;
+        const uint8_t *ahead = levels->ahead.data + levels->ahead_at;
         size_t passed = lath_levels()->pass_rows(ahead, levels->ahead_end - levels->ahead_at, rows);
         if (space) {
             LATH_TRY(lath_pq_check_room(space, (space->repetition.size + passed) * sizeof(uint32_t), err));

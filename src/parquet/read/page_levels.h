@@ -13,7 +13,7 @@ typedef struct lath_pq_page_levels {
     size_t left; /* entries not yet passed */
     /* Only the start of the next row ends a row, so repetition levels are decoded a block ahead. */
     size_t ahead_at, ahead_end;
-    uint8_t ahead[LATH_PQ_LEVEL_BLOCK + LATH_PADDING];
+    lath_buffer ahead;
 } lath_pq_page_levels;
 
 /* `node` must be set. `*size` becomes the bytes that the levels take at the start of the body. */

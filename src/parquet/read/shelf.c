@@ -43,6 +43,13 @@ static lath_pq_shared_page *find_page(lath_pq_shelf *shelf, size_t group, uint64
     return spare;
 }
 
+void lath_pq_shelf_return(lath_pq_shelf *shelf, lath_pq_shared_page **held) {
+    pthread_mutex_lock(&shelf->lock);
+    (*held)->users--;
+    pthread_mutex_unlock(&shelf->lock);
+    *held = NULL;
+}
+
 lath_status lath_pq_shelf_take(lath_pq_shelf *shelf, size_t group, uint64_t offset, lath_pq_fill *fill,
                                void *context, lath_pq_shared_page **held, lath_error *err) {
     pthread_mutex_lock(&shelf->lock);

@@ -37,6 +37,9 @@ void lath_pq_shelf_free(lath_pq_shelf *shelf);
 /* The page may hold the contents of an earlier one, whose memory is there to be used again. */
 typedef lath_status lath_pq_fill(void *context, lath_pq_held_page *page, lath_error *err);
 
+/* Lets go of `*held`, and makes that NULL. */
+void lath_pq_shelf_return(lath_pq_shelf *shelf, lath_pq_shared_page **held);
+
 /* Swaps `*held`, which may be NULL, for the page at `offset`, and fills that unless another worker has. */
 lath_status lath_pq_shelf_take(lath_pq_shelf *shelf, size_t group, uint64_t offset, lath_pq_fill *fill,
                                void *context, lath_pq_shared_page **held, lath_error *err);

@@ -25,12 +25,14 @@ static inline lath_status lath_pq_check_room(lath_pq_workspace *space, size_t by
     return lath_fail(err, LATH_UNSUPPORTED, "a single row holds more than 2 GiB");
 }
 
+/* Pages of a column are alike, so a little slack serves better than doubling. */
+static inline size_t lath_pq_with_slack(size_t size) { return size + size / 16; }
+
 /* Empties a buffer and makes room in it. */
 static inline lath_status lath_pq_renew(lath_buffer *buffer, size_t size, lath_error *err) {
-    /* Pages of a column are alike, so a little slack serves better than doubling. */
     if (size > buffer->capacity) {
         lath_buffer_free(buffer);
-        size += size / 16;
+        size = lath_pq_with_slack(size);
     }
     buffer->size = 0;
     return lath_buffer_reserve(buffer, size, err);
