@@ -213,7 +213,8 @@ static lath_status move_rows(parquet_sink *sink, size_t index, lath_chunk_encode
     sink->joined[index] = lath_stage_range_end(range);
     LATH_TRY(lath_stage_expect(stage, sink->expected_rows, err));
     LATH_TRY(lath_stage_add_range(stage, leaf, from, range, err));
-    return lath_chunk_spill(encoder, leaf, stage, MAX_GROUP_TEXT, chunk, err);
+    /* Pages of floats are hardly smaller than their stage, which would keep its memory besides. */
+    return leaf->is_number ? LATH_OK : lath_chunk_spill(encoder, leaf, stage, MAX_GROUP_TEXT, chunk, err);
 }
 
 static lath_status join_leaf(void *context, size_t index, size_t worker_index, lath_error *err) {
