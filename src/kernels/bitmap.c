@@ -11,8 +11,7 @@ LATH_INLINE uint8_t pack_eight(uint64_t bools) {
 LATH_INLINE uint8_t pack_few(const uint8_t *bools, size_t count) {
     if (count >= 4)
         return pack_eight(lath_load32(bools) | (uint64_t)lath_load32(bools + count - 4) << 8 * (count - 4));
-    return (uint8_t)((bools[0] != 0) | (bools[count / 2] != 0) << count / 2 |
-                     (bools[count - 1] != 0) << (count - 1));
+    return (uint8_t)lath_pack_three(bools, count);
 }
 
 /* Puts `bits` after the first `used` bits of a byte. */

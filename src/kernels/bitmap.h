@@ -15,14 +15,31 @@ struct lath_bitmap_table {
 };
 LATH_KERNEL_FAMILY(lath_bitmap)
 
-/* Appends a bit for each byte of `bools`, where any but 0 is true. Returns how many were true. */
+/* One to three bools as bits. */
+static inline unsigned lath_pack_three(const uint8_t *bools, size_t count) {
+    return (bools[0] != 0) | (bools[count / 2] != 0) << count / 2 | (bools[count - 1] != 0) << (count - 1);
+}
+
+/* Appends a bit for each byte of `bools`, where any but 0 is true. Returns how many were true.
+ * Up to three bits must not pay for a call, and looking masks up is quicker than shifting them. */
 static inline size_t lath_bitmap_append_bools(uint8_t *bitmap, size_t length, const void *bools,
                                               size_t count) {
-    if (LATH_UNLIKELY(count != 1)) return lath_bitmap()->append_bools(bitmap, length, bools, count);
-    /* A single bit must not pay for the call. */
-    unsigned bit = *(const uint8_t *)bools != 0, used = length % 8;
-    bitmap[length / 8] = (uint8_t)((bitmap[length / 8] & ((1U << used) - 1)) | bit << used);
-    return bit;
+    static const struct {
+        uint8_t below[9], at[8];
+    } masks = {{0, 1, 3, 7, 15, 31, 63, 127, 255}, {1, 2, 4, 8, 16, 32, 64, 128}};
+    size_t used = length % 8;
+    if (LATH_LIKELY(count == 1)) { /* sets the bit, and keeps it only if it is true */
+        size_t bit = *(const uint8_t *)bools != 0;
+        bitmap[length / 8] = (bitmap[length / 8] | masks.at[used]) & masks.below[used + bit];
+        return bit;
+    }
+    if (!count || count > 3) return lath_bitmap()->append_bools(bitmap, length, bools, count);
+    unsigned bits = lath_pack_three(bools, count),
+             joined = (bitmap[length / 8] & masks.below[used]) | bits << used;
+    /* If the last byte is also the first, the second store puts it right. */
+    bitmap[(length + count - 1) / 8] = (uint8_t)(joined >> 8);
+    bitmap[length / 8] = (uint8_t)joined;
+    return (bits & 1) + (bits >> 1 & 1) + (bits >> 2);
 }
 
 #endif
