@@ -1,12 +1,11 @@
+/* The decoder, and the table that offers it with the encoder. */
 #include "kernels/delta.h"
 
 #include "base/varint.h"
-#include "kernels/packer.h"
+#include "kernels/delta_encode.h"
+#include "kernels/packed_lanes.h"
 
-/* Every miniblock is a whole number of groups, and a group of vectors. */
-enum { GROUP = LATH_PACK_GROUP };
-
-LATH_INLINE size_t group_vectors(size_t size) { return GROUP * size / LATH_VECTOR_BYTES; }
+enum { GROUP = LATH_GROUP_VALUES };
 
 static const char cut_short[] = "the delta stream is cut short";
 
@@ -65,14 +64,19 @@ LATH_INLINE lath_u64v sum_constant(size_t count, uint64_t min_delta, lath_u64v c
     lath_u64v values = values_before(&running, lath_lanes_splat(min_delta, size), size);
     lath_u64v stride = lath_lanes_splat(min_delta * (LATH_VECTOR_BYTES / size), size);
     for (const uint8_t *end = out + count * size; out < end;)
-        for (size_t v = 0; v < group_vectors(size); v++, out += LATH_VECTOR_BYTES) {
+        for (size_t v = 0; v < lath_group_vectors(size); v++, out += LATH_VECTOR_BYTES) {
             lath_store(out, values);
             values = lath_lanes_add(values, stride, size);
         }
     return lath_lanes_add(carry, lath_lanes_splat(min_delta * count, size), size);
 }
 
-/* Whole groups, with LATH_UNPACK_SLACK readable bytes after them. */
+/* How many bytes sum_groups() may read past the packed ones. The fewer, the less of a stream's end is copied.
+ */
+LATH_INLINE size_t slack(unsigned width, size_t size) {
+    return width % (8 * size) ? LATH_UNPACK_REACH - lath_step_values(size) / 8 * width : 0;
+}
+
 LATH_INLINE lath_u64v sum_groups(const uint8_t *packed, unsigned width, size_t count, uint64_t min_delta,
                                  lath_u64v carry, uint8_t *out, size_t size) {
     if (!width) return sum_constant(count, min_delta, carry, out, size);
@@ -85,8 +89,9 @@ LATH_INLINE lath_u64v sum_groups(const uint8_t *packed, unsigned width, size_t c
 /* The `width` bits at bit `first`, with no read at or past `end`. */
 LATH_INLINE uint64_t read_bits(const uint8_t *packed, const uint8_t *end, size_t first, unsigned width) {
     const uint8_t *at = packed + first / 8;
+    if (LATH_LIKELY(end - at >= 8 && width <= 57)) return lath_load64(at) >> first % 8 & lath_low_bits(width);
     lath_u128 bits = 0;
-    if (LATH_LIKELY(end - at >= (ptrdiff_t)sizeof bits)) memcpy(&bits, at, sizeof bits);
+    if (end - at >= (ptrdiff_t)sizeof bits) memcpy(&bits, at, sizeof bits);
     else
         for (const uint8_t *byte = end; byte > at; byte--) bits = bits << 8 | byte[-1];
     return (uint64_t)(bits >> first % 8) & lath_low_bits(width);
@@ -129,7 +134,7 @@ LATH_INLINE size_t decode_runs(lath_delta_decoder *decoder, uint8_t *out, size_t
         unsigned width = d.widths[0];
         uint32_t run = run_miniblocks(&d, room);
         size_t values = (size_t)run * d.miniblock_values, bytes = values / 8 * width;
-        if (width > 8 * size || bytes + LATH_UNPACK_SLACK > (size_t)(d.end - d.next)) break;
+        if (width > 8 * size || bytes + slack(width, size) > (size_t)(d.end - d.next)) break;
         carry = sum_groups(d.next, width, values, d.min_delta, carry, out, size);
         pass_miniblocks(&d, run, bytes);
         out += values * size;
@@ -154,8 +159,8 @@ LATH_INLINE void sum_ragged(lath_delta_decoder *d, unsigned width, size_t count,
         }
         const uint8_t *packed = next + at / 8 * width;
         size_t bytes = (size_t)GROUP / 8 * width, available = (size_t)(end - packed);
-        uint8_t padded[GROUP * sizeof(uint64_t) + LATH_UNPACK_SLACK];
-        if (available < bytes + LATH_UNPACK_SLACK)
+        uint8_t padded[GROUP * sizeof(uint64_t) + LATH_UNPACK_REACH];
+        if (available < bytes + slack(width, size))
             packed = memcpy(padded, packed, LATH_MIN(bytes, available));
         value = sum_groups(packed, width, GROUP, min_delta, lath_lanes_splat(value, size), out, size)[0];
         at += GROUP;
@@ -199,8 +204,7 @@ __attribute__((noinline)) static size_t decode_runs_64(lath_delta_decoder *d, ui
 LATH_INLINE const char *decode_as(lath_delta_decoder *d, uint8_t *out, size_t count, size_t size) {
     if (count > d->values_left) return "the delta stream has too few values";
     for (size_t taken; count; count -= taken, out += taken * size, d->values_left -= taken) {
-        if (!d->values_taken && count >= d->miniblock_values &&
-            (size_t)(d->end - d->next) > LATH_UNPACK_SLACK) {
+        if (!d->values_taken && count >= d->miniblock_values) {
             taken = (size == 4 ? decode_runs_32 : decode_runs_64)(d, out, count / d->miniblock_values);
             if (taken) continue;
         }
@@ -226,110 +230,5 @@ static const char *skip(lath_delta_decoder *decoder, size_t value_size, size_t c
     return fault;
 }
 
-static void start_encoding(lath_delta_encoder *encoder, size_t value_size, uint64_t total, uint8_t *out) {
-    out = lath_varint_write(out, LATH_DELTA_BLOCK);
-    out = lath_varint_write(out, LATH_DELTA_MINIBLOCKS);
-    out = lath_varint_write(out, total);
-    encoder->next = total ? out : lath_varint_write(out, 0);
-    encoder->values_left = total;
-    encoder->value_size = value_size;
-    encoder->held = 0;
-}
-
-LATH_INLINE int64_t signed_value(uint64_t bits, size_t size) {
-    return size == 4 ? (int32_t)bits : (int64_t)bits;
-}
-
-/* All ones in the lanes of vector `v` that are among the first `count`. */
-LATH_INLINE lath_u64v lanes_below(size_t v, size_t count, size_t size) {
-    if (count == LATH_DELTA_BLOCK) return lath_splat(UINT64_MAX);
-    lath_i32v places = (lath_i32v)lath_lane_numbers(4) + (int32_t)(v * 2 * LATH_LANES);
-    return (lath_u64v)(places < (int32_t)(count * size / 4));
-}
-
-LATH_INLINE int64_t least_lane(lath_u64v lanes, size_t size) {
-    for (unsigned apart = LATH_LANES / 2; apart; apart /= 2)
-        lanes = lath_min(lanes, lath_shuffle(lanes, lanes, lath_lane_numbers(8) ^ apart), size);
-    return size == 4 ? LATH_MIN((int32_t)lanes[0], (int32_t)(lanes[0] >> 32)) : (int64_t)lanes[0];
-}
-
-/* Sets each width to that of all the lanes of a vector of `bits`. Joining neighbours takes the four at once.
- */
-LATH_INLINE void find_widths(lath_u64v bits[LATH_DELTA_MINIBLOCKS], uint8_t *widths, size_t size) {
-    for (size_t lanes = LATH_LANES, vectors = LATH_DELTA_MINIBLOCKS; lanes > 1;
-         lanes /= 2, vectors = (vectors + 1) / 2)
-        for (size_t v = 0; v < vectors; v += 2) bits[v / 2] = lath_join_lanes(bits[v], bits[v + 1], 0);
-    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
-        uint64_t word = bits[m / LATH_LANES][m % LATH_LANES];
-        widths[m] = (uint8_t)lath_bit_width(size == 4 ? (uint32_t)(word | word >> 32) : word);
-    }
-}
-
-/* Takes the `count` deltas from the value at `values` on, less their minimum and padded with zeros to whole
- * groups. Writes the block's header, and returns where its widths are. All 129 values are readable. */
-LATH_INLINE uint8_t *start_encoded_block(const uint8_t *values, size_t count, lath_u64v *deltas, uint8_t *out,
-                                         size_t size) {
-    const size_t groups = (count + GROUP - 1) / GROUP;
-    const lath_u64v largest = lath_lanes_splat(lath_low_bits(8 * size - 1), size);
-    lath_u64v least = largest, bits[LATH_DELTA_MINIBLOCKS] = {{0}};
-    for (size_t m = 0; m < groups; m++) {
-        lath_u64v group_least = largest;
-        for (size_t i = 0, v = m * group_vectors(size); i < group_vectors(size); i++, v++) {
-            const uint8_t *before = values + v * LATH_VECTOR_BYTES;
-            deltas[v] = lath_lanes_sub(lath_load(before + size), lath_load(before), size);
-            lath_u64v counted = lath_select(lanes_below(v, count, size), deltas[v], largest);
-            group_least = i ? lath_min(group_least, counted, size) : counted;
-        }
-        least = lath_min(least, group_least, size);
-    }
-    int64_t min_delta = least_lane(least, size);
-    for (size_t m = 0; m < groups; m++)
-        for (size_t i = 0, v = m * group_vectors(size); i < group_vectors(size); i++, v++) {
-            deltas[v] = lath_lanes_sub(deltas[v], lath_lanes_splat((uint64_t)min_delta, size), size) &
-                        lanes_below(v, count, size);
-            bits[m] |= deltas[v];
-        }
-    uint8_t *widths = lath_varint_write(out, lath_zigzag(min_delta));
-    find_widths(bits, widths, size);
-    return widths;
-}
-
-LATH_INLINE uint8_t *encode_block(const uint8_t *values, size_t count, uint8_t *out, size_t size) {
-    lath_u64v deltas[LATH_DELTA_BLOCK / LATH_LANES];
-    const uint8_t *widths = count == LATH_DELTA_BLOCK
-                                ? start_encoded_block(values, LATH_DELTA_BLOCK, deltas, out, size)
-                                : start_encoded_block(values, count, deltas, out, size);
-    out += widths - out + LATH_DELTA_MINIBLOCKS;
-    for (size_t m = 0; m < LATH_DELTA_MINIBLOCKS; m++) {
-        unsigned width = widths[m];
-        if (width) lath_pack(deltas + m * group_vectors(size), size, GROUP, width, out);
-        out += (size_t)GROUP / 8 * width;
-    }
-    return out;
-}
-
-LATH_INLINE void encode_as(lath_delta_encoder *e, const uint8_t *values, size_t count, size_t size) {
-    if (!count) return;
-    if (!e->held)
-        e->next = lath_varint_write(e->next, lath_zigzag(signed_value(lath_value_load(values, size), size)));
-    e->values_left -= count;
-    for (size_t at = 0; at < count;) {
-        const uint8_t *block = e->block;
-        size_t taken = LATH_MIN(LATH_DELTA_BLOCK + 1 - e->held, count - at);
-        if (at && taken == LATH_DELTA_BLOCK) block = values + (at - 1) * size; /* all in the caller's array */
-        else memcpy(e->block + e->held * size, values + at * size, taken * size);
-        at += taken;
-        e->held += taken;
-        if (e->held <= LATH_DELTA_BLOCK && (e->values_left || e->held == 1)) return;
-        e->next = encode_block(block, e->held - 1, e->next, size);
-        memcpy(e->block, values + (at - 1) * size, size);
-        e->held = 1;
-    }
-}
-
-static void encode(lath_delta_encoder *encoder, const void *values, size_t count) {
-    if (encoder->value_size == 4) encode_as(encoder, values, count, 4);
-    else encode_as(encoder, values, count, 8);
-}
-
-const struct lath_delta_table LATH_ISA(lath_delta) = {start, decode, skip, start_encoding, encode};
+const struct lath_delta_table LATH_ISA(lath_delta) = {
+    start, decode, skip, LATH_ISA(lath_delta_start_encoding), LATH_ISA(lath_delta_encode)};

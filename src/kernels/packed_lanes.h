@@ -67,6 +67,10 @@ LATH_INLINE size_t lath_step_vectors(size_t size) {
     return lath_step_values(size) * size / LATH_VECTOR_BYTES;
 }
 
+/* Every miniblock of deltas is a whole number of groups, and a group of vectors. */
+enum { LATH_GROUP_VALUES = 32 };
+LATH_INLINE size_t lath_group_vectors(size_t size) { return LATH_GROUP_VALUES * size / LATH_VECTOR_BYTES; }
+
 /* A value of this width may reach past the `size` bytes in which it starts. It starts at a multiple of the
  * largest of 1, 2, 4 and 8 that divides the width. */
 LATH_INLINE bool lath_width_spills(unsigned width, size_t size) {
@@ -97,8 +101,8 @@ LATH_INLINE void lath_unpacker_init(lath_unpacker *unpacker, unsigned width, siz
     unpacker->width = width;
 }
 
-/* Bytes that unpacking a step may read past its packed ones. */
-enum { LATH_UNPACK_SLACK = 64 };
+/* Bytes that unpacking a step may read, from its first packed one on. */
+enum { LATH_UNPACK_REACH = 65 };
 
 /* Vector `v` of the step whose packed bytes start at `from`. */
 LATH_INLINE lath_u64v lath_unpack(const lath_unpacker *unpacker, const uint8_t *from, size_t v, size_t size,

@@ -44,8 +44,7 @@ LATH_INLINE void lath_pack_folded(const uint8_t *values, size_t size, size_t cou
     }
 }
 
-/* `count` is a multiple of LATH_PACK_GROUP. Overwrites LATH_PADDING bytes past the packed ones. */
-enum { LATH_PACK_GROUP = 32 };
+/* `count` is a multiple of LATH_GROUP_VALUES. Overwrites LATH_PADDING bytes past the packed ones. */
 LATH_INLINE void lath_pack(const void *values, size_t size, size_t count, unsigned width, uint8_t *out) {
     if (width < 16) lath_pack_folded(values, size, count, width, 4, out);
     else if (width < 32) lath_pack_folded(values, size, count, width, 2, out);
