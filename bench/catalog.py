@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from case import PARQUET, Case
+from jobs import kernels
 from jobs.challenge import ChallengeJob
 from jobs.cluster import ClusterJob
 from jobs.dialect import DialectJob
@@ -183,9 +184,10 @@ JOBS: list[Job] = [
     *WHOLE,
     *other_work(),
     *interfaces(),
+    *kernels.JOBS,
     *unseen(),
     *other_machines(),
     *growth(),
 ]
-QUICK_JOBS: list[Job] = [*WHOLE, *FILTERS]
+QUICK_JOBS: list[Job] = [*WHOLE, *FILTERS, *kernels.JOBS]
 QUICK_JOBS += [job for job in JOBS if job.name.startswith("small/") or job.name.endswith("/flights")]

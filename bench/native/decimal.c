@@ -66,6 +66,6 @@ void race_decimal(const char *kind, size_t count) {
     static const runner to_doubles[] = {{"lath", doubles_with_lath, OURS},
                                         {"strtod", doubles_with_strtod, PEER}};
     make_cells(count);
-    if (strcmp(kind, "tenths") == 0) race(to_tenths, LATH_COUNT_OF(to_tenths), tenths_are_right);
-    else race(to_doubles, LATH_COUNT_OF(to_doubles), doubles_are_right);
+    if (strcmp(kind, "tenths") == 0) race(to_tenths, LATH_COUNT_OF(to_tenths), 1, tenths_are_right);
+    else race(to_doubles, LATH_COUNT_OF(to_doubles), 1, doubles_are_right);
 }

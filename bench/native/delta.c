@@ -101,11 +101,11 @@ void race_delta_decode(const char *kind, size_t count) {
                               {arrow_name, decode_with_arrow, PEER},
                               {"arrow-rs", decode_with_arrow_rs, PEER},
                               {"fill", fill, FLOOR}};
-    race(runners, LATH_COUNT_OF(runners), decoded_rightly);
+    race(runners, LATH_COUNT_OF(runners), 1, decoded_rightly);
 }
 
 void race_delta_encode(const char *kind, size_t count) {
     make_values(kind, count);
     const runner runners[] = {{"lath", encode_with_lath, OURS}, {arrow_name, encode_with_arrow, PEER}};
-    race(runners, LATH_COUNT_OF(runners), encoded_rightly);
+    race(runners, LATH_COUNT_OF(runners), 1, encoded_rightly);
 }

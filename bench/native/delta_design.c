@@ -67,5 +67,5 @@ void race_delta_design(const char *kind, size_t count) {
     for (size_t i = 0; i < count; i++) deltas[i] = (uint32_t)random_below(&seed, UINT64_C(1) << width);
     write_stream(&equal, width, width);
     write_stream(&alternating, width, width + 1);
-    race(runners, LATH_COUNT_OF(runners), decoded_rightly);
+    race(runners, LATH_COUNT_OF(runners), 1, decoded_rightly);
 }

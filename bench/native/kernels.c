@@ -1,4 +1,4 @@
-/* Runs one kernel's race; bench/kernels.py lists the arguments. */
+/* Runs one kernel's race; bench/jobs/kernels.py lists the arguments. */
 #include "race.h"
 
 static const struct {

@@ -33,7 +33,7 @@ static int compare_seconds(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-void race(const runner *runners, size_t count, bool (*is_right)(void)) {
+void race(const runner *runners, size_t count, size_t jobs, bool (*is_right)(void)) {
     entry entries[MAX_ENTRIES], *end = entries;
     for (const runner *r = runners; r < runners + count; r++)
         for (lath_isa isa = r->role == OURS ? LATH_ISA_COUNT : 1; isa--;) {
@@ -44,7 +44,7 @@ void race(const runner *runners, size_t count, bool (*is_right)(void)) {
     for (size_t round = 0; round < ROUNDS; round++)
         for (entry *e = entries; e < end; e++) {
             time_runs(e, 1); /* takes the caches back from the runner before */
-            e->seconds[round] = time_runs(e, e->runs) / (double)e->runs;
+            e->seconds[round] = time_runs(e, e->runs) / (double)(e->runs * jobs);
         }
     for (entry *e = entries; e < end; e++) {
         qsort(e->seconds, ROUNDS, sizeof(double), compare_seconds);

@@ -21,8 +21,8 @@ typedef struct runner {
 
 /* Checks each runner's answer with `is_right`, which also spoils it for the next. Then times them in
  * turns, and prints a line for each, with tabs: its name, its instruction set if it is ours, and the median
- * seconds of a run. The best instruction set comes first. */
-void race(const runner *runners, size_t count, bool (*is_right)(void));
+ * seconds of a job, of which a run does `jobs`. The best instruction set comes first. */
+void race(const runner *runners, size_t count, size_t jobs, bool (*is_right)(void));
 
 /* Each sets up `count` values of the given kind, and holds a race. */
 void race_delta_decode(const char *kind, size_t count);

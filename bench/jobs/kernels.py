@@ -11,7 +11,6 @@ from rig import Rig
 
 MOST_VALUES = 65_536
 COUNTS = (MOST_VALUES, 4096, 64, 7, 1)
-FLOORS = ("fill", "empty call")
 
 # The seconds of each runner on each instruction set, the best first. A peer has only the set "".
 Times = dict[str, dict[str, float]]
@@ -70,7 +69,7 @@ class KernelJob:
             peer,
             on_best(times[peer]),
             self.target,
-            floors={name: on_best(times[name]) for name in FLOORS if name in times},
+            floors={"fill": on_best(times["fill"])} if "fill" in times else {},
             note="; ".join(notes),
         )
 
