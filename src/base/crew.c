@@ -58,7 +58,7 @@ struct lath_crew {
 };
 
 static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lath_error *err) {
-    enum { ROOMY_SLOTS_EACH = 16 };
+    enum { ROOMY_SLOTS_EACH = 16, MOST_ROOMY_SLOTS = 64 }; /* a slot may keep a file open */
     *out = NULL;
     lath_crew *crew = lath_alloc(1, sizeof *crew);
     if (!crew) return lath_fail_memory(err);
@@ -68,7 +68,8 @@ static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lat
     sched_getaffinity(0, sizeof crew->cores, &crew->cores);
     crew->workers = threads ? threads : (size_t)LATH_MAX(CPU_COUNT(&crew->cores), 1);
     /* The spare slots let workers go on past a slow piece. */
-    crew->slots = crew->workers + (is_roomy ? (crew->workers - 1) * ROOMY_SLOTS_EACH : crew->workers / 2);
+    crew->slots = crew->workers + crew->workers / 2;
+    if (is_roomy) crew->slots += LATH_MIN((crew->workers - 1) * ROOMY_SLOTS_EACH, MOST_ROOMY_SLOTS);
     crew->members = lath_alloc(crew->workers, sizeof *crew->members);
     crew->pieces = lath_alloc(crew->slots, sizeof *crew->pieces);
     crew->free_slots = lath_alloc(crew->slots, sizeof *crew->free_slots);

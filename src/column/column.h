@@ -53,6 +53,16 @@ typedef struct lath_strip {
     size_t first, count; /* a count of 0 is no strip, but batches of all columns */
 } lath_strip;
 
+/* Where the next batch of a strip starts. */
+typedef struct lath_strip_place {
+    size_t column, row;
+} lath_strip_place;
+
+static inline void lath_strip_advance(lath_strip_place *place, size_t batch_rows, size_t strip_rows) {
+    place->row += batch_rows;
+    if (place->row == strip_rows) *place = (lath_strip_place){place->column + 1, 0};
+}
+
 /* What a piece holds. */
 typedef struct lath_outline {
     size_t rows;

@@ -74,7 +74,7 @@ struct lath_source {
     bool provisional;         /* the first pass may change the schema, or turn out void */
     bool accepts_every_piece; /* after `begin`: no piece is discarded, unless the pass is to fail */
     int64_t row_count;        /* -1 unless known without a pass */
-    /* May be NULL. A piece of this pass, had it no predicate. */
+    /* May be NULL. A piece that has just been started, had it no predicate. */
     lath_outline (*outline_piece)(const lath_source *source, size_t piece);
 };
 

@@ -53,6 +53,21 @@ def test_any_cut_gives_the_same_table(library, tmp_path, monkeypatch, piece_byte
     assert pa.table(library.job(path, columns="c6,c1,c0").read()) == expected.select(["c6", "c1", "c0"])
 
 
+def test_a_folder_of_files_that_differ(library, tmp_path):
+    """Large files come in strips unless they lack an inner column, and small ones do not."""
+    parts = []
+    for key, (rows, columns, kind) in enumerate(
+        [(300_000, "abc", "i8"), (9, "abc", "i8"), (140_000, "ab", "i4"), (140_000, "ac", "i8")]
+    ):
+        numbers = np.arange(rows, dtype=kind)
+        part = pa.table({"a": numbers, "b": numbers / 2, "c": pa.array(numbers % 7).cast("string")})
+        (folder := tmp_path / f"key={key}").mkdir()
+        pq.write_table(part := part.select(list(columns)), folder / "in.parquet")
+        parts.append(part.append_column("key", [np.full(rows, key)]))
+    expected = pa.concat_tables(parts, promote_options="permissive")
+    assert pa.table(library.job(tmp_path, threads=3).read()) == expected
+
+
 def test_text_that_outgrows_a_block(library, tmp_path):
     """Without statistics nothing tells that the dictionary stands for 280 MB."""
     rows = np.arange(7001)

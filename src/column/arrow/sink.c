@@ -14,7 +14,7 @@ enum {
 typedef struct worker {
     lath_block_maker maker;
     size_t expected_rows; /* of the next block: what the source says, else about as many as in the last one */
-    size_t column, rows_done; /* in a strip */
+    lath_strip_place place;
 } worker;
 
 typedef struct slot {
@@ -45,8 +45,7 @@ static void expect(lath_sink *base, lath_turn turn, lath_outline outline) {
     sink->slots[turn.slot].outline = outline;
     if (!outline.is_guess) own->expected_rows = outline.rows;
     else if (!own->expected_rows) own->expected_rows = with_spare(outline.rows);
-    own->column = outline.strip.first;
-    own->rows_done = 0;
+    own->place = (lath_strip_place){outline.strip.first, 0};
 }
 
 static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
@@ -69,10 +68,9 @@ static lath_status append_to_strip(block_sink *sink, lath_turn turn, const lath_
                                    lath_error *err) {
     worker *own = &sink->workers[turn.worker];
     size_t rows = sink->slots[turn.slot].outline.rows;
-    LATH_TRY(add_rows(own, &sink->schema->children[own->column], column, rows - own->rows_done, err));
-    own->rows_done = (own->rows_done + column->length) % rows;
-    own->column += !own->rows_done;
-    bool goes_on = own->rows_done && !lath_block_maker_exceeds(&own->maker, FULL_PART);
+    LATH_TRY(add_rows(own, &sink->schema->children[own->place.column], column, rows - own->place.row, err));
+    lath_strip_advance(&own->place, column->length, rows);
+    bool goes_on = own->place.row && !lath_block_maker_exceeds(&own->maker, FULL_PART);
     return goes_on ? LATH_OK : seal(&sink->base, turn, err);
 }
 

@@ -96,7 +96,8 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
 }
 
 static lath_outline outline_piece(const lath_source *source, size_t index) {
-    lath_pq_piece piece = lath_pq_plan_piece(&((const parquet_source *)source)->plan, index);
+    const parquet_source *s = (const parquet_source *)source;
+    lath_pq_piece piece = lath_pq_plan_piece(&s->plan, s->first_piece + index);
     return (lath_outline){(size_t)piece.range.rows, .strip = piece.strip};
 }
 

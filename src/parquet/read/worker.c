@@ -67,7 +67,8 @@ static size_t column_at(const lath_pq_worker *w, size_t step, size_t count) {
 
 lath_status lath_pq_worker_start(lath_pq_worker *w, size_t index, lath_pq_piece piece, lath_error *err) {
     w->piece = piece;
-    w->rows_done = w->columns_done = w->untested_batches = 0;
+    w->place = (lath_strip_place){piece.strip.first, 0};
+    w->untested_batches = 0;
     w->is_void = false;
     w->space.own_entries = w->pass->worker_count == 1 || has_whole_group(w) ? SIZE_MAX : piece.usual_rows;
     order_columns(w, piece.strip.count ? 0 : index);
@@ -77,8 +78,7 @@ lath_status lath_pq_worker_start(lath_pq_worker *w, size_t index, lath_pq_piece 
 }
 
 bool lath_pq_worker_is_done(const lath_pq_worker *w) {
-    return w->piece.strip.count ? w->columns_done == w->piece.strip.count
-                                : w->rows_done == w->piece.range.rows;
+    return w->place.column == w->piece.strip.first + LATH_MAX(w->piece.strip.count, 1);
 }
 
 /* Returns whether any value was far. */
@@ -91,7 +91,7 @@ static bool note_int96(atomic_uint *leaves, const lath_pq_column_reader *reader)
     return any;
 }
 
-static uint64_t next_row(const lath_pq_worker *w) { return w->piece.range.first + w->rows_done; }
+static uint64_t next_row(const lath_pq_worker *w) { return w->piece.range.first + w->place.row; }
 
 static lath_status read_column(lath_pq_worker *w, lath_pq_column_reader *reader, size_t skipped, size_t rows,
                                lath_error *err) {
@@ -102,12 +102,12 @@ static lath_status read_column(lath_pq_worker *w, lath_pq_column_reader *reader,
 
 /* May make `*rows` fewer. */
 static lath_status read_of_strip(lath_pq_worker *w, size_t *rows, lath_batch *out, lath_error *err) {
-    size_t column = w->piece.strip.first + w->columns_done;
+    size_t column = w->place.column;
     bool roams = has_whole_group(w);
     lath_pq_column_reader *reader = roams ? &w->roaming : &w->readers[column];
-    if (!reader->node || (roams && !w->rows_done)) LATH_TRY(aim(w, reader, column, err));
+    if (!reader->node || (roams && !w->place.row)) LATH_TRY(aim(w, reader, column, err));
     /* Values that lie in one page need no copy. */
-    size_t in_page = w->rows_done ? lath_pq_column_rows_in_page(reader) : 0;
+    size_t in_page = w->place.row ? lath_pq_column_rows_in_page(reader) : 0;
     if (in_page) *rows = LATH_MIN(*rows, in_page);
     *out = (lath_batch){*rows, reader->view};
     return read_column(w, reader, 0, *rows, err);
@@ -169,17 +169,13 @@ static lath_status try_batch(lath_pq_worker *w, size_t *rows, lath_batch *out, l
 
 lath_status lath_pq_worker_read(lath_pq_worker *w, lath_batch *out, lath_error *err) {
     lath_pq_piece *piece = &w->piece;
-    size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows - w->rows_done);
+    size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows - w->place.row);
     for (lath_status status; (status = try_batch(w, &rows, out, err)) != LATH_OK;) {
         /* Which fault is met first must not depend on the worker. */
         if (w->first_column || w->goes_back) order_columns(w, 0);
         else if (w->space.overfull && rows > 1) rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
         else return status;
     }
-    w->rows_done += rows;
-    if (piece->strip.count && w->rows_done == piece->range.rows) {
-        w->rows_done = 0;
-        w->columns_done++;
-    }
+    lath_strip_advance(&w->place, rows, piece->range.rows);
     return LATH_OK;
 }

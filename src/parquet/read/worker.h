@@ -21,10 +21,9 @@ typedef struct lath_pq_worker {
     lath_pq_column_reader *readers; /* each is set up when it is first needed */
     lath_column *views;
     lath_pq_piece piece;
-    uint64_t rows_done; /* of the piece, or of the strip's present column */
-    bool is_void;       /* the piece has an INT96 value beyond nanoseconds */
+    lath_strip_place place; /* in the piece; one that is no strip counts as a single column */
+    bool is_void;           /* the piece has an INT96 value beyond nanoseconds */
     /* For strips. A whole chunk leaves nothing to come back to, so one reader serves them all. */
-    size_t columns_done;
     lath_pq_column_reader roaming;
     /* For rows. */
     size_t first_column;

@@ -38,8 +38,9 @@ static lath_status repeat_key(lath_adapter *adapter, size_t index, const lath_fi
     return LATH_OK;
 }
 
+/* `batch` has the file's columns from `first` on. */
 static lath_status adapt_column(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
-                                size_t index, const lath_batch *batch, lath_error *err) {
+                                size_t index, const lath_batch *batch, size_t first, lath_error *err) {
     const lath_shape *shape = visit->member->shape;
     const lath_joint *joint = &plan->dataset->joints[plan->scan.columns[index]];
     size_t place = plan->shapes[shape->index].places[index];
@@ -50,12 +51,13 @@ static lath_status adapt_column(lath_adapter *adapter, const lath_dataset_plan *
             return repeat_key(adapter, index, &joint->field, visit, batch->rows, err);
         return lath_cast_nulls(cast, &joint->field, batch->rows, out, err);
     }
-    *out = batch->columns[place];
+    const lath_column *column = &batch->columns[place - first];
+    *out = *column;
     size_t own = visit->scan.columns[place];
     if (shape->is_csv && !lath_type_is_nested(&joint->field.type)) return LATH_OK;
     const lath_field *from =
         shape->is_csv ? shape->columns[own].rules.stated_field : &shape->schema.children[own];
-    lath_status status = lath_cast_column(cast, from, &batch->columns[place], &joint->field, out, err);
+    lath_status status = lath_cast_column(cast, from, column, &joint->field, out, err);
     if (status != LATH_CORRUPT) return status;
     lath_error_prefix(err, "%s, column \"%s\", whose type %s sets: ", lath_input_name(visit->input),
                       lath_excerpt_of(joint->field.name).text,
@@ -64,16 +66,29 @@ static lath_status adapt_column(lath_adapter *adapter, const lath_dataset_plan *
     return status;
 }
 
-lath_status lath_adapt(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
-                       lath_batch *batch, lath_error *err) {
-    size_t count = plan->scan.column_count;
+static lath_status prepare(lath_adapter *adapter, size_t count, lath_error *err) {
     if (!adapter->columns && !adapter->adapted) {
         adapter->columns = lath_alloc(count, sizeof *adapter->columns);
         adapter->adapted = lath_alloc(count, sizeof *adapter->adapted);
     }
     if (!adapter->columns || !adapter->adapted) return lath_fail_memory(err);
     adapter->count = count;
-    for (size_t i = 0; i < count; i++) LATH_TRY(adapt_column(adapter, plan, visit, i, batch, err));
+    return LATH_OK;
+}
+
+lath_status lath_adapt(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
+                       lath_batch *batch, lath_error *err) {
+    LATH_TRY(prepare(adapter, plan->scan.column_count, err));
+    for (size_t i = 0; i < adapter->count; i++)
+        LATH_TRY(adapt_column(adapter, plan, visit, i, batch, 0, err));
     batch->columns = adapter->columns;
+    return LATH_OK;
+}
+
+lath_status lath_adapt_in_strip(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
+                                size_t column, lath_batch *batch, lath_error *err) {
+    LATH_TRY(prepare(adapter, plan->scan.column_count, err));
+    LATH_TRY(adapt_column(adapter, plan, visit, column, batch, column, err));
+    batch->columns = &adapter->columns[column];
     return LATH_OK;
 }

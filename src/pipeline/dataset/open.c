@@ -86,6 +86,7 @@ static lath_status look_at_files(const lath_dataset_options *options, const char
     lath_dataset *d = *out = lath_alloc(1, sizeof *d);
     if (!d) return lath_fail_memory(err);
     d->base.ops = &lath_dataset_ops;
+    d->base.outline_piece = lath_dataset_outline_piece;
     d->options = *options;
     d->digest.notes = options->csv.notes;
     LATH_TRY(list_members(d, where, err));

@@ -18,6 +18,7 @@ typedef struct assignment {
     lath_status status;
     lath_error error;
 
+    lath_outline outline;
     bool has_rows, is_void;
     lath_held_notes notes;
 } assignment;
@@ -27,6 +28,7 @@ typedef struct worker {
     lath_visit visit; /* to a small file */
     size_t piece;     /* of that file */
     size_t next_member;
+    lath_strip_place place;
 } worker;
 
 struct lath_pieces {
@@ -47,11 +49,9 @@ static assignment *assignment_of(const lath_pieces *p, lath_turn turn) {
     return &p->assignments[turn.piece % p->slot_count];
 }
 
-static bool is_large(const lath_member *member) { return member->share >= 1; }
-
 static size_t end_of_run(const lath_dataset *d, size_t first) {
     size_t end = first, limit = LATH_MIN(lath_end_of_read(d), first + MOST_FILES_PER_PIECE);
-    for (float share = 0; end < limit && share < 1 && !is_large(&d->members[end]); end++)
+    for (float share = 0; end < limit && share < 1 && !lath_member_is_large(&d->members[end]); end++)
         share += d->members[end].share;
     return end;
 }
@@ -75,7 +75,8 @@ static void assign(lath_pieces *p, assignment *a) {
     const lath_dataset *d = p->dataset;
     a->status = LATH_OK;
     a->has_rows = a->is_void = false;
-    if (!p->current && p->next_member < lath_end_of_read(d) && is_large(&d->members[p->next_member]))
+    if (!p->current && p->next_member < lath_end_of_read(d) &&
+        lath_member_is_large(&d->members[p->next_member]))
         a->status = open_large(p, &a->error);
     a->large = p->current;
     a->first = p->next_member;
@@ -93,15 +94,31 @@ static lath_turn turn_within(const assignment *a, lath_turn turn) {
 
 static bool has_piece(const assignment *a) { return a->piece < a->large->visit.pieces; }
 
+/* A file's last strip brings the columns that the file lacks. */
+static void outline_strip(const lath_pieces *p, assignment *a) {
+    const lath_visit *visit = &a->large->visit;
+    if (visit->source->outline_piece) a->outline = visit->source->outline_piece(visit->source, a->piece);
+    lath_strip *strip = &a->outline.strip;
+    if (strip->count && strip->first + strip->count == visit->scan.column_count)
+        strip->count = p->plan->scan.column_count - strip->first;
+}
+
+lath_outline lath_pieces_outline(const lath_pieces *p, size_t piece) {
+    return assignment_of(p, (lath_turn){.piece = piece})->outline;
+}
+
 lath_status lath_pieces_start(lath_pieces *p, lath_turn turn, lath_error *err) {
     pthread_mutex_lock(&p->lock);
     while (p->assigned <= turn.piece) assign(p, &p->assignments[p->assigned++ % p->slot_count]);
     pthread_mutex_unlock(&p->lock);
-    const assignment *a = assignment_of(p, turn);
+    assignment *a = assignment_of(p, turn);
     if (a->status != LATH_OK) *err = a->error;
     LATH_TRY(a->status);
     p->workers[turn.worker].next_member = a->first;
+    a->outline = (lath_outline){.is_guess = true};
     if (!a->large || !has_piece(a)) return LATH_OK;
+    if (a->large->visit.scan.takes_strips) outline_strip(p, a);
+    p->workers[turn.worker].place = (lath_strip_place){a->outline.strip.first, 0};
     lath_source *source = a->large->visit.source;
     return source->ops->start_piece(source, turn_within(a, turn), err);
 }
@@ -135,11 +152,26 @@ static lath_status next_of_small(lath_pieces *p, worker *w, assignment *a, lath_
     return LATH_OK;
 }
 
+static lath_status next_of_strip(const lath_pieces *p, worker *w, const assignment *a, lath_turn turn,
+                                 lath_batch *out, lath_error *err) {
+    enum { BATCH_ROWS = 4096 };
+    const lath_visit *visit = &a->large->visit;
+    size_t column = w->place.column;
+    if (column == a->outline.strip.first + a->outline.strip.count) return LATH_OK;
+    if (column < visit->scan.column_count)
+        LATH_TRY(visit->source->ops->next_batch(visit->source, turn_within(a, turn), out, err));
+    else out->rows = LATH_MIN(a->outline.rows - w->place.row, BATCH_ROWS);
+    if (!out->rows) return LATH_OK;
+    lath_strip_advance(&w->place, out->rows, a->outline.rows);
+    return lath_adapt_in_strip(&w->adapter, p->plan, visit, column, out, err);
+}
+
 lath_status lath_pieces_next(lath_pieces *p, lath_turn turn, lath_batch *out, lath_error *err) {
     assignment *a = assignment_of(p, turn);
     worker *w = &p->workers[turn.worker];
     const lath_visit *visit = a->large ? &a->large->visit : &w->visit;
     *out = (lath_batch){0};
+    if (a->outline.strip.count) return next_of_strip(p, w, a, turn, out, err);
     if (!a->large) {
         lath_status status = next_of_small(p, w, a, out, err);
         if (status != LATH_OK) lath_visit_close(&w->visit);
@@ -209,7 +241,7 @@ static size_t count_pieces(const lath_dataset *d) {
     size_t count = 0;
     for (size_t first = lath_first_read(d); first < lath_end_of_read(d);
          first = end_of_run(d, first), count++)
-        if (is_large(&d->members[first])) return SIZE_MAX;
+        if (lath_member_is_large(&d->members[first])) return SIZE_MAX;
     return count;
 }
 

@@ -15,6 +15,7 @@ void lath_pieces_close(lath_pieces *pieces);
 
 /* As a source's calls. A commit adds what its files showed to the dataset's evidence and notes. */
 lath_status lath_pieces_start(lath_pieces *pieces, lath_turn turn, lath_error *err);
+lath_outline lath_pieces_outline(const lath_pieces *pieces, size_t piece);
 lath_status lath_pieces_next(lath_pieces *pieces, lath_turn turn, lath_batch *out, lath_error *err);
 lath_status lath_pieces_commit(lath_pieces *pieces, lath_turn turn, lath_piece_verdict *verdict,
                                lath_error *err);

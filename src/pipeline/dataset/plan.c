@@ -37,13 +37,14 @@ static lath_status plan_shape(const lath_dataset_plan *plan, const lath_shape *s
     if (shape->is_csv) LATH_TRY(plan_readings(plan, shape, arena, err));
     own->scan = (lath_scan){
         .purpose = whole->purpose, .columns = columns, .forms = forms, .is_printed = whole->is_printed};
-    own->scan.is_printed = whole->is_printed;
     own->scan.is_stored = whole->is_stored;
+    own->scan.takes_strips = whole->takes_strips;
     if (!shape->is_csv) own->scan.last_rows = whole->last_rows;
     for (size_t i = 0; i < whole->column_count; i++) {
         size_t joint = whole->columns[i];
         own->places[i] = is_read(plan, shape, joint) ? own->scan.column_count++ : SIZE_MAX;
         if (own->places[i] == SIZE_MAX) continue;
+        own->scan.takes_strips &= own->places[i] == i; /* a file may lack only the last columns */
         const lath_type *type = &plan->dataset->joints[joint].field.type;
         size_t column = columns[own->places[i]] = shape->owns[joint];
         if (shape->is_csv || lath_type_is_text(type) ||

@@ -73,6 +73,10 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     return lath_pieces_start(((lath_dataset *)source)->pass->pieces, turn, err);
 }
 
+lath_outline lath_dataset_outline_piece(const lath_source *source, size_t piece) {
+    return lath_pieces_outline(((const lath_dataset *)source)->pass->pieces, piece);
+}
+
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     return lath_pieces_next(((lath_dataset *)source)->pass->pieces, turn, out, err);
 }

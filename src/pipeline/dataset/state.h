@@ -37,6 +37,9 @@ typedef struct lath_member {
     lath_csv_bookmark csv;
 } lath_member;
 
+/* Whether it gets pieces of its own. */
+static inline bool lath_member_is_large(const lath_member *member) { return member->share >= 1; }
+
 /* A column of the dataset. */
 typedef struct lath_joint {
     lath_field field;
@@ -120,6 +123,7 @@ lath_error lath_members_name(const lath_dataset *d, size_t first, size_t count);
 
 /* scan.c */
 extern const lath_source_ops lath_dataset_ops;
+lath_outline lath_dataset_outline_piece(const lath_source *source, size_t piece);
 void lath_dataset_end_pass(lath_dataset *d);
 
 /* open.c */

@@ -90,6 +90,7 @@ lath_status lath_visit_open(lath_visit *v, const lath_dataset_plan *plan, lath_m
                             lath_crew *crew, lath_held_notes *notes, lath_error *err) {
     *v = (lath_visit){.member = member, .scan = plan->shapes[member->shape->index].scan};
     v->scan.crew = crew;
+    v->scan.takes_strips &= lath_member_is_large(member); /* the others share their pieces */
     LATH_TRY(find_keys(v, plan, err));
     if (plan->scan.predicate) LATH_TRY(bind_predicate(v, plan, err));
     if (!is_of_use(v, plan)) return LATH_OK;

@@ -60,5 +60,8 @@ typedef struct lath_adapter {
 void lath_adapter_free(lath_adapter *adapter);
 lath_status lath_adapt(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
                        lath_batch *batch, lath_error *err);
+/* For a batch of one column, which has the same place in the file's scan or is not there at all. */
+lath_status lath_adapt_in_strip(lath_adapter *adapter, const lath_dataset_plan *plan, const lath_visit *visit,
+                                size_t column, lath_batch *batch, lath_error *err);
 
 #endif
