@@ -1,18 +1,24 @@
-/* Words and counts in options. Unlike the C library's, these do not depend on the locale. */
+/* Words and counts. Unlike the C library's, these do not depend on the locale. */
 #ifndef LATH_BASE_ASCII_H
 #define LATH_BASE_ASCII_H
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 static inline int lath_ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
-/* Steps `*text` past `word` if it starts with it, ignoring case. */
+/* Whether text that ends after `size` bytes, or at a NUL, starts with `word`, ignoring case. */
+static inline bool lath_ascii_starts(const char *text, size_t size, const char *word) {
+    for (size_t i = 0; word[i]; i++)
+        if (i == size || lath_ascii_lower(text[i]) != lath_ascii_lower(word[i])) return false;
+    return true;
+}
+
+/* Steps `*text` past `word` if it starts with it. */
 static inline bool lath_ascii_take(const char **text, const char *word) {
-    const char *next = *text;
-    for (; *word; word++, next++)
-        if (lath_ascii_lower(*next) != lath_ascii_lower(*word)) return false;
-    *text = next;
+    if (!lath_ascii_starts(*text, SIZE_MAX, word)) return false;
+    *text += strlen(word);
     return true;
 }
 

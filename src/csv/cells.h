@@ -16,6 +16,9 @@ typedef struct lath_csv_cells {
 lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, const lath_csv_options *options,
                                    lath_span *spans, bool *is_text);
 
+/* Whether it is `\N` or what --null names. */
+bool lath_csv_spells_null(const lath_csv_options *options, lath_bytes cell);
+
 /* A single field, which is rewritten likewise. `*was_quoted` is set. */
 lath_bytes lath_csv_take_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field,
                                bool *was_quoted);

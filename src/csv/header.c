@@ -88,16 +88,10 @@ static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lat
     return copy_cells(s, line, row, err);
 }
 
-static bool is_stated_null(const lath_csv_options *options, lath_bytes text) {
-    for (size_t i = 0; i < options->null_count; i++)
-        if (!strcmp(options->nulls[i], (const char *)text.data)) return true;
-    return !strcmp("\\N", (const char *)text.data);
-}
-
 static uint32_t kind_of_cell(const lath_csv_table *table, size_t column, lath_bytes text) {
     lath_csv_value value;
     lath_csv_examine(text, &table->columns[column].rules, &value);
-    if (value.seen == LATH_SEEN_NULL_WORD || is_stated_null(&table->options, text)) return 0;
+    if (value.seen == LATH_SEEN_NULL_WORD || lath_csv_spells_null(&table->options, text)) return 0;
     return value.seen & LATH_SEEN_CODE ? LATH_SEEN_NUMBER : value.seen & (LATH_SEEN_KINDS | LATH_SEEN_TEXT);
 }
 

@@ -9,6 +9,7 @@
 /* The state of one pass. */
 typedef struct pass {
     lath_scan_purpose purpose;
+    lath_crew *crew;
     lath_csv_plan plan;
     size_t *columns, asked_count; /* the scan's columns come first */
     lath_csv_evidence *evidence;  /* of the committed pieces, for each column of the plan */

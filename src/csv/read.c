@@ -5,6 +5,7 @@
 #include "csv/pass.h"
 #include "csv/sample.h"
 #include "csv/schema.h"
+#include "csv/sizing.h"
 #include "csv/totals.h"
 #include <inttypes.h>
 
@@ -73,6 +74,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     pass *p = &s->pass;
     free_pass(p);
     p->purpose = scan->purpose;
+    p->crew = scan->crew;
     p->asked_count = scan->column_count;
     p->next = s->table.data;
     p->reader_count = lath_crew_workers(scan->crew);
@@ -85,6 +87,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     LATH_TRY(plan_columns(&s->table, scan, p, err));
     LATH_TRY(refuse_totals(s, err));
     if (!s->progress.is_surveyed) s->progress.starts.size = 0;
+    lath_csv_size_pieces(s, scan);
     *pieces = count_pieces(s);
     return lath_input_rewind(s->table.layout.input, err);
 }
@@ -98,6 +101,9 @@ static lath_status start_at(csv_source *s, lath_turn turn, uint64_t start, lath_
 static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *err) {
     csv_source *s = (csv_source *)source;
     uint64_t start;
+    /* Until it hears of a second piece, one thread would both decode a stream and parse it. */
+    if (!turn.piece && !s->table.is_sampled_whole && count_pieces(s) == SIZE_MAX)
+        lath_crew_expect_more(s->pass.crew);
     if (s->progress.is_surveyed) start = ((const uint64_t *)s->progress.starts.data)[turn.piece];
     else if (atomic_load(&s->pass.committed) == turn.piece) start = s->pass.next.offset;
     else
@@ -107,8 +113,19 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     return start_at(s, turn, start, err);
 }
 
+/* The first open piece will not be read again if it started at the right place, so a stream need not hold
+ * what it has passed. The next piece looks at the byte before its cut. */
+static void release_passed_bytes(const csv_source *s, lath_turn turn) {
+    const pass *p = &s->pass;
+    const lath_csv_range *range = &p->pieces[turn.slot].range;
+    if (p->purpose != LATH_SCAN_PREVIEW && atomic_load(&p->committed) == turn.piece &&
+        range->start == p->next.offset)
+        lath_input_release(s->table.layout.input, LATH_MIN(range->end, range->limit - 1));
+}
+
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     pass *p = &((csv_source *)source)->pass;
+    release_passed_bytes((csv_source *)source, turn);
     if (p->purpose != LATH_SCAN_SURVEY && !atomic_load(&p->is_void))
         return lath_csv_reader_next(&p->readers[turn.worker], out, err);
     *out = (lath_batch){0};
@@ -241,13 +258,6 @@ static void close_source(lath_source *source) {
         lath_buffer_free(&s->progress.starts);
     }
     lath_free(s);
-}
-
-/* A piece makes a row group of a good size, within the memory that the workers may hold. */
-uint64_t lath_csv_piece_bytes(const lath_csv_table *table) {
-    enum { ROWS = 128 << 10, LEAST = 4 << 20, MOST = 16 << 20 };
-    if (table->options.piece_bytes) return table->options.piece_bytes;
-    return LATH_MAX(LATH_MIN((uint64_t)ROWS * table->row_bytes, MOST), LEAST);
 }
 
 const lath_source_ops lath_csv_ops = {begin, start_piece, next_batch, commit_piece, end, close_source};

@@ -3,6 +3,7 @@
 #include "csv/cuts.h"
 #include "csv/pass.h"
 #include "csv/schema.h"
+#include "csv/sizing.h"
 
 /* Evidence */
 
@@ -76,8 +77,9 @@ lath_status lath_csv_cuts_load(lath_csv_table *table, lath_csv_progress *progres
     return lath_wire_read(in, err);
 }
 
-void lath_csv_save(const lath_source *source, lath_wire_out *out) {
-    const csv_source *s = (const csv_source *)source;
+void lath_csv_save(lath_source *source, lath_wire_out *out) {
+    csv_source *s = (csv_source *)source;
+    lath_csv_use_whole_pieces(s);
     lath_csv_cuts_save(&s->table, &s->progress, out);
     for (size_t i = 0; i < s->table.layout.columns; i++) lath_csv_column_save(&s->table.columns[i], out);
 }

@@ -37,7 +37,7 @@ lath_status lath_csv_cuts_load(lath_csv_table *table, lath_csv_progress *progres
                                lath_error *err);
 
 /* Both, for a source of lath_csv_open(). */
-void lath_csv_save(const lath_source *source, lath_wire_out *out);
+void lath_csv_save(lath_source *source, lath_wire_out *out);
 lath_status lath_csv_load(lath_source *source, lath_wire_in *in, lath_error *err);
 
 #endif

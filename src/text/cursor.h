@@ -2,6 +2,7 @@
 #ifndef LATH_TEXT_CURSOR_H
 #define LATH_TEXT_CURSOR_H
 
+#include "base/ascii.h"
 #include "column/type.h"
 
 typedef struct lath_cursor {
@@ -25,12 +26,10 @@ static inline bool lath_take_byte(lath_cursor *c, uint8_t byte) {
     return true;
 }
 
-/* Capital letters of the text match small ones of `word`. */
+/* In any letter case. */
 static inline bool lath_take_word(lath_cursor *c, const char *word) {
-    const uint8_t *at = c->at;
-    for (; *word; word++, at++)
-        if (at == c->end || (lath_is_letter(*at) ? *at | 0x20 : *at) != (uint8_t)*word) return false;
-    c->at = at;
+    if (!lath_ascii_starts((const char *)c->at, (size_t)(c->end - c->at), word)) return false;
+    c->at += strlen(word);
     return true;
 }
 
