@@ -19,8 +19,8 @@ typedef struct lath_chunk {
     lath_buffer parts, bytes;
     size_t part_count;
     size_t stored_bytes; /* in all of those */
-    lath_buffer pages;  /* a lath_page_summary for each data page */
-    lath_buffer hashes; /* that wait to become `bloom` */
+    lath_buffer pages;   /* a lath_page_summary for each data page */
+    lath_buffer hashes;  /* that wait to become `bloom` */
     lath_buffer bloom;
     size_t dictionary_bytes, uncompressed_bytes; /* with headers */
     size_t dictionary_entries;
