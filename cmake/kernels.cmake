@@ -14,10 +14,12 @@ set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx5
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Without this, GCC rebuilds vector constants in each iteration, which doubles the time of some loops.
-    list(APPEND avx512_flags -fira-loop-pressure)
+    set(x86_tuning -fira-loop-pressure)
     # Constants that find no register are read from memory, not moved in from a general register and
     # broadcast. That saves up to 30% of a loop.
-    list(APPEND avx2_flags -fira-loop-pressure -mtune-ctrl=^inter_unit_moves_to_vec)
+    list(APPEND x86_tuning -mtune-ctrl=^inter_unit_moves_to_vec)
+    list(APPEND avx2_flags ${x86_tuning})
+    list(APPEND avx512_flags ${x86_tuning})
     # Splitting paths turns conditional moves into branches, which mispredict on data.
     set(portable_flags -fno-split-paths)
 endif()

@@ -125,36 +125,45 @@ static lath_span field_span(lath_csv_line line, size_t field) {
     return (lath_span){field ? line.ends[field - 1] + 1 : line.start, line.ends[field]};
 }
 
-static void find_first_spans(const lath_csv_slicer *s, size_t count, lath_span *spans) {
+static lath_cell_sizes find_first_spans(const lath_csv_slicer *s, size_t count, lath_span *spans) {
     spans[0] = (lath_span){0, s->split.ends[0]};
-    lath_splitter()->cells_after(s->split.ends + s->layout.columns - 1, s->layout.columns, count - 1,
-                                 spans + 1);
-    if (s->split.has_cr)
-        for (size_t row = 1; row < count; row++)
-            spans[row].start = lath_after_line_end(s->text, spans[row].start - 1);
+    lath_cell_sizes rest = lath_splitter()->cells_after(s->split.ends + s->layout.columns - 1,
+                                                        s->layout.columns, count - 1, spans + 1);
+    if (!s->split.has_cr)
+        return (lath_cell_sizes){LATH_MAX(rest.longest, spans[0].end), rest.has_empty || !spans[0].end};
+    for (size_t row = 1; row < count; row++)
+        spans[row].start = lath_after_line_end(s->text, spans[row].start - 1);
+    return lath_splitter()->measure(spans, count);
 }
 
-static void find_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
-    const lath_csv_slicer *s = &rows->slicer;
+static lath_cell_sizes find_sifted_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
     const lath_csv_line *lines = (const lath_csv_line *)rows->sifted.data;
+    for (size_t row = 0; row < rows->count; row++)
+        spans[row] = lines[row].fields == rows->slicer.layout.columns
+                         ? field_span(lines[row], column)
+                         : (lath_span){lines[row].end, lines[row].end};
+    return lath_splitter()->measure(spans, rows->count);
+}
+
+static lath_cell_sizes find_spans(const lath_csv_rows *rows, size_t column, lath_span *spans) {
+    const lath_csv_slicer *s = &rows->slicer;
     memset(spans + rows->count, 0, LATH_SPARE_CELLS * sizeof *spans);
-    if (rows->sifted.size)
-        for (size_t row = 0; row < rows->count; row++)
-            spans[row] = lines[row].fields == s->layout.columns ? field_span(lines[row], column)
-                                                                : (lath_span){lines[row].end, lines[row].end};
-    else if (column)
-        lath_splitter()->cells_after(s->split.ends + column - 1, s->layout.columns, rows->count, spans);
-    else find_first_spans(s, rows->count, spans);
-    if (column && s->layout.rules.spaced) drop_leading_spaces(s->text, spans, rows->count);
+    lath_cell_sizes sizes;
+    if (rows->sifted.size) sizes = find_sifted_spans(rows, column, spans);
+    else if (!column) sizes = find_first_spans(s, rows->count, spans);
+    else
+        sizes =
+            lath_splitter()->cells_after(s->split.ends + column - 1, s->layout.columns, rows->count, spans);
+    if (!column || !s->layout.rules.spaced) return sizes;
+    drop_leading_spaces(s->text, spans, rows->count);
+    return lath_splitter()->measure(spans, rows->count);
 }
 
 lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, const lath_csv_options *options,
                                    lath_span *spans, bool *is_text) {
     const lath_csv_slicer *s = &rows->slicer;
     size_t count = rows->count;
-    find_spans(rows, column, spans);
-    lath_cell_sizes sizes = lath_splitter()->measure(spans, count);
-
+    lath_cell_sizes sizes = find_spans(rows, column, spans);
     bool has_bytes = sizes.longest > 0;
 
     bool spaces_are_null = options->trim || s->layout.columns == 1;

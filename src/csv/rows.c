@@ -70,11 +70,12 @@ static void advance(lath_csv_rows *rows, uint32_t end, size_t lines) {
 /* The split has counted the line ends. If one stands at each row's last field, there is no other. */
 static bool take_regular_rows(lath_csv_rows *rows) {
     const lath_csv_slicer *s = &rows->slicer;
-    size_t columns = s->layout.columns, count = s->split.line_count;
+    size_t columns = s->layout.columns, count = s->split.line_count, checked = s->split.regular_count;
     if (s->split.has_comments || count * columns > s->split.end_count) return false;
     if (s->split.end_count > count &&
-        !lath_splitter()->all_end_lines(s->text, s->layout.rules.delimiter, s->split.ends + columns - 1,
-                                        columns, count))
+        !lath_splitter()->all_end_lines(s->text, s->layout.rules.delimiter,
+                                        s->split.ends + (checked + 1) * columns - 1, columns,
+                                        count - checked))
         return false;
     while (!is_in_range(rows, regular_row_start(s, count - 1))) count--;
     rows->count = count;
@@ -149,7 +150,7 @@ static bool starts_with_total(lath_bytes row, const lath_split_rules *rules) {
     lath_bytes word = {c.at, 0};
     for (; lath_is_letter(lath_peek(&c)) || lath_peek(&c) >= 0x80; c.at++) word.size++;
     for (size_t i = 0; i < LATH_COUNT_OF(words); i++)
-        if (lath_is_word(word, words[i])) return true;
+        if ((word.data[0] | 0x20) == words[i][0] && lath_is_word(word, words[i])) return true;
     return false;
 }
 

@@ -81,6 +81,7 @@ static void split_slice(lath_csv_slicer *s, size_t size) {
     size_t valid = valid_utf8_bytes(s->text, size);
     s->split.ends = (uint32_t *)s->ends.data;
     s->split.drops = (uint32_t *)s->drops.data;
+    s->split.columns = s->layout.columns;
     lath_splitter()->split(s->text, valid, &s->layout.rules, &s->split);
     if (s->split.fault || valid == size) return;
     s->split.fault = LATH_SPLIT_BAD_UTF8;

@@ -88,13 +88,16 @@ LATH_INLINE lath_u64v result(short_lanes n, bool as_doubles, lath_f64v power, si
 
 /* As lath_fetch_heads(), but each cell's last eight bytes. */
 LATH_INLINE void fetch_tails(const lath_cells *cells, size_t first, size_t count, uint64_t *out) {
-#pragma GCC unroll 8
-    for (size_t i = first; i < first + count; i += LATH_LANES) {
-        if (i >= cells->count) return;
-#pragma GCC unroll 8
-        for (size_t k = i; k < i + LATH_LANES; k++)
-            out[k] = lath_scalar(lath_load64(cells->text + cells->spans[k].end - 8));
-    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        out[first + i] = lath_scalar(lath_load64(cells->text + cells->spans[first + i].end - 8));
+}
+
+/* The same where the cells may end sooner. */
+LATH_INLINE void fetch_some_tails(const lath_cells *cells, size_t first, size_t count, uint64_t *out) {
+#pragma GCC unroll 1
+    for (size_t i = first; i < LATH_MIN(first + count, cells->count); i += LATH_LANES)
+        fetch_tails(cells, i, LATH_LANES, out);
 }
 
 LATH_INLINE size_t parse_as(lath_cells cells, lath_short_form form, bool has_mark, bool as_doubles,
@@ -102,11 +105,11 @@ LATH_INLINE size_t parse_as(lath_cells cells, lath_short_form form, bool has_mar
     const size_t step = LATH_VECTOR_BYTES / size, ahead = 2 * LATH_HEADS_AHEAD;
     const lath_f64v power = lath_power_of_ten(lath_splat(form.places), 3);
     lath_u64v most_spare = each_lane((uint32_t)-8, 4);
-    for (size_t i = 0; i < LATH_MIN(ahead, cells.count); i += LATH_LANES)
-        fetch_tails(&cells, i, LATH_LANES, out);
+    fetch_some_tails(&cells, 0, ahead, out);
     size_t done = 0;
     for (; done < cells.count; done += step) {
-        fetch_tails(&cells, done + ahead, step, out);
+        if (LATH_LIKELY(done + ahead + step <= cells.count)) fetch_tails(&cells, done + ahead, step, out);
+        else fetch_some_tails(&cells, done + ahead, step, out);
         size_t second = size == 4 && done + LATH_LANES < cells.count ? LATH_LANES : 0;
         short_lanes n =
             read_lanes(load_tails(cells.spans + done, out + done, second, size), form, has_mark, size);

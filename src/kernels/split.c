@@ -128,8 +128,32 @@ LATH_INLINE void store_ends(lath_split *out, uint64_t fields, uint64_t lines, ui
     out->line_count += (size_t)__builtin_popcountll(lines);
 }
 
+/* Checks that every `columns`th end is a line's, which spares a look at the text for each row. */
+typedef struct rhythm {
+    uint64_t beats; /* every `columns`th bit, from bit 0 */
+    uint64_t faults;
+} rhythm;
+
+LATH_INLINE rhythm start_rhythm(size_t columns) {
+    if (columns - 1 >= 64) return (rhythm){.faults = 1};
+    uint64_t beats = 1;
+    for (size_t period = columns; period < 64; period *= 2) beats |= beats << period;
+    return (rhythm){beats, 0};
+}
+
+LATH_INLINE void follow_rhythm(rhythm *r, uint64_t fields, uint64_t lines, const lath_split *out) {
+
+#ifdef LATH_HAS_DEPOSIT
+    size_t before_line_end = (out->line_count + 1) * out->columns - 1 - out->end_count;
+    r->faults |= lines ^ lath_deposit_bits(r->beats << before_line_end % 64, fields);
+#else
+    (void)fields, (void)lines, (void)out;
+    r->faults = 1;
+#endif
+}
+
 LATH_INLINE void split_plain_block(const uint8_t *text, size_t at, uint8_t delimiter, bool takes_cr,
-                                   uint64_t *after_cr, lath_split *out) {
+                                   uint64_t *after_cr, rhythm *r, lath_split *out) {
     lath_block block = lath_block_load(text + at);
     uint64_t lines = lath_block_eq(block, '\n'), delimiters = lath_block_eq(block, delimiter);
     if (takes_cr) {
@@ -138,29 +162,41 @@ LATH_INLINE void split_plain_block(const uint8_t *text, size_t at, uint8_t delim
         lines = cr | (lines & ~shift_in(cr, after_cr));
         out->has_cr |= cr != 0;
     }
+    follow_rhythm(r, lines | delimiters, lines, out);
     store_ends(out, lines | delimiters, lines, (uint32_t)at);
 }
 
 /* Takes text from `at` for as long as it holds no quote or backslash, nor a CR unless the constant
  * `takes_cr` allows it. Returns where it stopped. */
 LATH_INLINE size_t split_plain(const uint8_t *text, size_t at, size_t size, const lath_split_rules *rules,
-                               bool takes_cr, lath_split *out) {
+                               bool takes_cr, rhythm *r, lath_split *out) {
     enum { BLOCKS = 4 };
     uint8_t quote = rules->quote == LATH_NO_BYTE ? '\\' : rules->quote;
     uint64_t after_cr = 0;
     for (; at + 64 * BLOCKS <= size && !lath_has_any(text + at, BLOCKS, quote, '\\', takes_cr ? quote : '\r');
          at += 64 * BLOCKS)
         for (size_t i = 0; i < BLOCKS; i++)
-            split_plain_block(text, at + 64 * i, rules->delimiter, takes_cr, &after_cr, out);
+            split_plain_block(text, at + 64 * i, rules->delimiter, takes_cr, &after_cr, r, out);
+    return at;
+}
+
+/* Takes the plain text at the start, and returns its size. Inlined, its loops would run out of registers. */
+__attribute__((noinline)) static size_t split_plain_start(const uint8_t *text, size_t size,
+                                                          lath_split_rules rules, lath_split *result) {
+    lath_split out = *result;
+    rhythm r = start_rhythm(out.columns);
+    size_t at =
+        split_plain(text, split_plain(text, 0, size, &rules, false, &r, &out), size, &rules, true, &r, &out);
+    out.regular_count = r.faults ? 0 : out.line_count;
+    *result = out;
     return at;
 }
 
 LATH_INLINE void split_as(const uint8_t *text, size_t size, lath_split_rules rules, bool is_unusual,
                           lath_split *result) {
-    lath_split out = {.ends = result->ends, .drops = result->drops};
-    size_t at = 0;
-    if (!is_unusual)
-        at = split_plain(text, split_plain(text, 0, size, &rules, false, &out), size, &rules, true, &out);
+    *result = (lath_split){.ends = result->ends, .drops = result->drops, .columns = result->columns};
+    size_t at = is_unusual ? 0 : split_plain_start(text, size, rules, result);
+    lath_split out = *result;
     uint8_t before = at ? text[at - 1] : '\n';
     carries carry = {.after_cr = before == '\r',
                      .field_start = before == rules.delimiter || lath_is_line_end(before),
@@ -202,29 +238,22 @@ static bool all_end_lines(const uint8_t *text, uint8_t delimiter, const uint32_t
     return !any_is_delimiter(text, delimiter, ends, columns, rows);
 }
 
-/* Two neighbouring ends, loaded as one word, are a span but for the delimiter. */
-LATH_INLINE void copy_spans(const uint32_t *restrict ends, size_t columns, size_t rows,
-                            lath_span *restrict out) {
-#pragma GCC unroll 4
-    for (size_t row = 0; row < rows; row++) lath_store64(out + row, lath_load64(ends + row * columns) + 1);
-}
-
-/* Narrow tables have the most rows for their bytes, and with a known stride their loop is vectorised. */
-static void cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
-    switch (columns) {
-    case 2: copy_spans(ends, 2, rows, out); break;
-    case 4: copy_spans(ends, 4, rows, out); break;
-    default: copy_spans(ends, columns, rows, out); break;
-    }
-}
-
-static lath_cell_sizes measure(const lath_span *spans, size_t count) {
+/* Measures spans, or with `first_byte` 1, neighbouring ends: loaded as one word, two of those are a span but
+ * for the delimiter. The spans are then also stored. */
+LATH_INLINE lath_cell_sizes measure_words(const void *words, size_t count, uint64_t first_byte,
+                                          lath_span *out) {
     /* Each lane's low half is minus a length, so its top bit is set unless the cell is empty. Two vectors a
      * turn halve the chain of minimums. */
+    const uint8_t *bytes = words;
     lath_u64v least = {0}, filled = lath_splat(UINT64_MAX);
     size_t i = 0;
     for (; i + 2 * LATH_LANES <= count; i += 2 * LATH_LANES) {
-        lath_u64v a = lath_load(spans + i), b = lath_load(spans + i + LATH_LANES);
+        lath_u64v a = lath_load(bytes + 8 * i) + first_byte,
+                  b = lath_load(bytes + 8 * (i + LATH_LANES)) + first_byte;
+        if (first_byte) {
+            lath_store(out + i, a);
+            lath_store(out + i + LATH_LANES, b);
+        }
         a -= a >> 32;
         b -= b >> 32;
         least = lath_min_low(least, lath_min_low(a, b));
@@ -232,10 +261,31 @@ static lath_cell_sizes measure(const lath_span *spans, size_t count) {
     }
     lath_cell_sizes sizes = {lath_largest_lane(-least), lath_lane_bits(~filled << 32) != 0};
     for (; i < count; i++) {
-        sizes.longest = LATH_MAX(sizes.longest, spans[i].end - spans[i].start);
-        sizes.has_empty |= spans[i].end == spans[i].start;
+        uint64_t span = lath_load64(bytes + 8 * i) + first_byte;
+        if (first_byte) lath_store64(out + i, span);
+        uint32_t length = (uint32_t)((span >> 32) - span);
+        sizes.longest = LATH_MAX(sizes.longest, length);
+        sizes.has_empty |= !length;
     }
     return sizes;
+}
+
+static lath_cell_sizes measure(const lath_span *spans, size_t count) {
+    return measure_words(spans, count, 0, NULL);
+}
+
+LATH_INLINE void copy_spans(const uint32_t *restrict ends, size_t columns, size_t rows,
+                            lath_span *restrict out) {
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; row++) lath_store64(out + row, lath_load64(ends + row * columns) + 1);
+}
+
+/* Narrow tables have the most rows for their bytes, and with a known stride their loop is vectorised. */
+static lath_cell_sizes cells_after(const uint32_t *ends, size_t columns, size_t rows, lath_span *out) {
+    if (columns == 2) return measure_words(ends, rows, 1, out);
+    if (columns == 4) copy_spans(ends, 4, rows, out);
+    else copy_spans(ends, columns, rows, out);
+    return measure(out, rows);
 }
 
 static void flag_filled(const lath_span *restrict spans, size_t count, bool *restrict out) {

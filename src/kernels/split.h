@@ -19,9 +19,11 @@ typedef enum lath_split_fault { LATH_SPLIT_OK, LATH_SPLIT_BAD_UTF8, LATH_SPLIT_A
 typedef struct lath_split {
     uint32_t *ends;  /* each delimiter and line end outside quotes; of CR LF, the CR */
     uint32_t *drops; /* each byte that only escapes the next: the first of "", or an escape */
+    size_t columns;  /* set by the caller: the fields that a line should have, or 0 */
     size_t end_count, drop_count;
-    size_t line_count;  /* of the `ends` */
-    size_t stray_count; /* quotes inside unquoted fields */
+    size_t line_count;    /* of the `ends` */
+    size_t regular_count; /* of the first lines, which are known to have that many */
+    size_t stray_count;   /* quotes inside unquoted fields */
     bool has_quotes, has_cr, has_backslash, has_comments, has_inner_lines;
     bool ends_quoted;
     lath_split_fault fault; /* the arrays stop before it */
@@ -38,10 +40,10 @@ struct lath_splitter_table {
     /* `text` starts a row. Whether it is UTF-8 is for the caller to check. */
     void (*split)(const uint8_t *text, size_t size, const lath_split_rules *rules, lath_split *out);
     /* These two take one of the `ends` in each of `rows` rows, `columns` apart: is each a line end, and
-     * the spans from just after each to the next end. */
+     * the spans from just after each to the next end, measured. */
     bool (*all_end_lines)(const uint8_t *text, uint8_t delimiter, const uint32_t *ends, size_t columns,
                           size_t rows);
-    void (*cells_after)(const uint32_t *ends, size_t columns, size_t rows, lath_span *out);
+    lath_cell_sizes (*cells_after)(const uint32_t *ends, size_t columns, size_t rows, lath_span *out);
     lath_cell_sizes (*measure)(const lath_span *spans, size_t count);
     void (*flag_filled)(const lath_span *spans, size_t count, bool *out);
     /* Line ends as an editor counts them, quoted or not. */

@@ -103,19 +103,45 @@ TEST(agrees_with_a_state_machine) {
     }
 }
 
+/* One field moves from a line to a neighbour, which keeps the totals, or nothing does. */
+TEST(vouches_only_for_lines_of_the_right_width) {
+    static const size_t widths[] = {1, 2, 3, 7, 33, 64, 65};
+    const lath_split_rules rules = {',', '"', LATH_NO_BYTE, LATH_NO_BYTE, false};
+    static uint32_t ends[MAX_TEXT + 64], drops[MAX_TEXT + 64];
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        uint64_t random = seed;
+        size_t columns = widths[seed % LATH_COUNT_OF(widths)], size = 0,
+               spoilt = random_below(&random, 2 + 300 / columns);
+        uint8_t text[MAX_TEXT + 256 + LATH_PADDING] = {0};
+        for (size_t line = 0; size < MAX_TEXT; line++) {
+            size_t fields =
+                columns + (line == spoilt + seed % 2) - (columns > 1 && line == spoilt + 1 - seed % 2);
+            while (fields--) {
+                if (random_word(&random) % 2) text[size++] = 'a';
+                if (!fields && seed % 5 == 0) text[size++] = '\r';
+                text[size++] = fields ? ',' : '\n';
+            }
+        }
+        lath_split got = {.ends = ends, .drops = drops, .columns = columns};
+        lath_splitter()->split(text, MAX_TEXT, &rules, &got);
+        CHECK(got.regular_count <= spoilt + (columns == 1), "seed %d", (int)seed);
+    }
+}
+
 TEST(makes_and_measures_columns) {
-    enum { COLUMNS = 3, MOST_ROWS = 40 };
+    enum { MOST_COLUMNS = 5, MOST_ROWS = 40 };
     uint64_t seed = 2;
-    for (size_t rows = 0; rows <= MOST_ROWS; rows++) {
-        uint32_t ends[COLUMNS * MOST_ROWS + 1] = {0}, longest = 0;
+    for (size_t round = 0; round < MOST_COLUMNS * MOST_ROWS; round++) {
+        size_t rows = round / MOST_COLUMNS, columns = 1 + round % MOST_COLUMNS;
+        uint32_t ends[MOST_COLUMNS * MOST_ROWS + 1] = {0}, longest = 0;
         for (size_t i = 1; i < LATH_COUNT_OF(ends); i++)
             ends[i] = ends[i - 1] + 1 + (uint32_t)random_below(&seed, 30);
         lath_span *spans = guarded_alloc(rows * sizeof *spans);
         bool *filled = guarded_alloc(rows), has_empty = false;
-        lath_splitter()->cells_after(ends, COLUMNS, rows, spans);
+        lath_cell_sizes made = lath_splitter()->cells_after(ends, columns, rows, spans);
         lath_splitter()->flag_filled(spans, rows, filled);
         for (size_t row = 0; row < rows; row++) {
-            uint32_t start = ends[COLUMNS * row] + 1, end = ends[COLUMNS * row + 1];
+            uint32_t start = ends[columns * row] + 1, end = ends[columns * row + 1];
             CHECK(spans[row].start == start && spans[row].end == end && filled[row] == (end > start),
                   "row %zu of %zu", row, rows);
             longest = LATH_MAX(longest, end - start);
@@ -123,6 +149,7 @@ TEST(makes_and_measures_columns) {
         }
         lath_cell_sizes sizes = lath_splitter()->measure(spans, rows);
         CHECK(sizes.longest == longest && sizes.has_empty == has_empty, "%zu rows", rows);
+        CHECK(made.longest == longest && made.has_empty == has_empty, "%zu rows", rows);
         guarded_free(spans);
         guarded_free(filled);
     }
@@ -130,6 +157,7 @@ TEST(makes_and_measures_columns) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_state_machine),
+                                       cmocka_unit_test(vouches_only_for_lines_of_the_right_width),
                                        cmocka_unit_test(makes_and_measures_columns)};
     return RUN_ON_EACH_ISA(lath_splitter, tests);
 }

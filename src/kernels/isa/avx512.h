@@ -19,6 +19,11 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
     return lath_mask_word(_mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8((char)byte)));
 }
 
+#define LATH_HAS_DEPOSIT
+/* Moves the low bits to the places of the mask's ones. Some processors with AVX2 take hundreds of cycles for
+ * this, so there is no plain form, and kernels do without. */
+LATH_INLINE uint64_t lath_deposit_bits(uint64_t bits, uint64_t mask) { return _pdep_u64(bits, mask); }
+
 #define LATH_HAS_ANY
 /* A match is a zero after XOR, and survives the minimum. That spares the mask registers, which are slow. */
 LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uint8_t b, uint8_t c) {
@@ -41,7 +46,7 @@ LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t bas
     for (int left = __builtin_popcountll(mask);; left -= 16, out += 16) {
         _mm512_storeu_si512(out,
                             _mm512_add_epi32(bases, _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed))));
-        if (left <= 16) return;
+        if (LATH_LIKELY(left <= 16)) return;
         packed = _mm512_alignr_epi32(packed, packed, 4);
     }
 }
