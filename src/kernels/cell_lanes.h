@@ -10,17 +10,17 @@ LATH_INLINE lath_u64v lath_cell_lengths(const lath_span *spans) {
     return (bounds >> 32) - (bounds & lath_held(lath_splat(UINT32_MAX)));
 }
 
-/* The eight bytes at `text` plus each cell's start, or its end. Plain loads beat a gather instruction. */
+/* The eight bytes at `text` plus each cell's start, or its end. */
 LATH_INLINE lath_u64v lath_words_at_starts(const uint8_t *text, const lath_span *spans) {
-    lath_u64v words = {0};
-    for (int lane = 0; lane < LATH_LANES; lane++) words[lane] = lath_load64(text + spans[lane].start);
-    return words;
+    const uint8_t *places[LATH_LANES];
+    for (int lane = 0; lane < LATH_LANES; lane++) places[lane] = text + lath_scalar(spans[lane].start);
+    return lath_load_words(places);
 }
 
 LATH_INLINE lath_u64v lath_words_at_ends(const uint8_t *text, const lath_span *spans) {
-    lath_u64v words = {0};
-    for (int lane = 0; lane < LATH_LANES; lane++) words[lane] = lath_load64(text + spans[lane].end);
-    return words;
+    const uint8_t *places[LATH_LANES];
+    for (int lane = 0; lane < LATH_LANES; lane++) places[lane] = text + lath_scalar(spans[lane].end);
+    return lath_load_words(places);
 }
 
 /* The work on a vector of cells is one long chain, and the processor can only overlap so many of them.

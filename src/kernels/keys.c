@@ -16,16 +16,16 @@ LATH_INLINE lath_u64v weigh_halves(lath_u64v words, uint64_t weights) {
 }
 
 /* Two rounds, because one multiplication crowds keys that are evenly spaced, such as timestamps. */
-LATH_INLINE half_vector hash_words(lath_pairs words, size_t width) {
+LATH_INLINE lath_u64v hash_words(lath_pairs words, size_t width) {
     lath_u64v folded = width == TEXT ? words.low + (words.high << 29 | words.high >> 35) : words.low;
     lath_u64v sum = weigh_halves(folded, EULER);
-    return __builtin_convertvector(lath_mul32(sum ^ sum >> 32, lath_splat(GOLDEN >> 32)), half_vector);
+    return lath_mul32(sum ^ sum >> 32, lath_splat(GOLDEN >> 32));
 }
 
 LATH_INLINE void keep_words(lath_pairs words, size_t width, size_t row, lath_key_block *block) {
     lath_store(block->low + row, words.low);
     if (width == TEXT) lath_store(block->high + row, words.high);
-    *(half_vector *)(block->hashes + row) = hash_words(words, width);
+    lath_store_low_halves(block->hashes + row, hash_words(words, width));
 }
 
 /* Reads up to a vector of keys past `count`. */

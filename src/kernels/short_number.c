@@ -13,11 +13,6 @@ LATH_INLINE lath_u64v negated(lath_u64v lanes, size_t size) {
     return LANEWISE(size, lath_splat(0), -, lanes);
 }
 
-/* The low halves of one vector's words and the high halves of another's. */
-LATH_INLINE lath_u64v join_halves(lath_u64v low, lath_u64v high) {
-    return lath_select(each_lane(UINT32_MAX, 8), low, high);
-}
-
 LATH_INLINE lath_u64v widen(lath_u64v lanes, size_t size, bool second) {
     return size == 8 ? lanes : second ? lanes >> 32 : lanes & each_lane(UINT32_MAX, 8);
 }
@@ -32,8 +27,9 @@ LATH_INLINE cell_tails load_tails(const lath_span *spans, const uint64_t *words,
     lath_u64v a = lath_load(words), b = lath_load(words + second);
     if (size == 8) return (cell_tails){lath_cell_lengths(spans), a, a << 8};
     lath_u64v bounds_a = lath_load(spans), bounds_b = lath_load(spans + second);
-    lath_u64v starts = join_halves(bounds_a, bounds_b << 32), ends = join_halves(bounds_a >> 32, bounds_b);
-    return (cell_tails){ends - starts, join_halves(a >> 32, b), join_halves(a >> 24, b << 8)};
+    lath_u64v starts = lath_join_halves(bounds_a, bounds_b << 32),
+              ends = lath_join_halves(bounds_a >> 32, bounds_b);
+    return (cell_tails){ends - starts, lath_join_halves(a >> 32, b), lath_join_halves(a >> 24, b << 8)};
 }
 
 typedef struct short_lanes {

@@ -4,31 +4,53 @@
 
 enum { MAX_WORDS = LATH_MAX_TEMPLATE / 8 };
 
+/* Moves a run's digits to their place in a lane: the eight bytes that have them there lie in two words. */
+typedef struct window {
+    lath_u64v down, up, mask;
+    size_t low_word, high_word;
+} window;
+
 /* A cell's bytes XOR `expected` are digits in the runs and zero elsewhere. */
 typedef struct pattern {
     uint64_t expected[MAX_WORDS], headroom[MAX_WORDS], used[MAX_WORDS];
+    window windows[LATH_FRACTION + 1], ninth_place; /* the first of nine digits has a window of its own */
 } pattern;
 
-static pattern make_pattern(const lath_temporal_template *t) {
-    pattern p = {0};
-    memcpy(p.expected, t->example, t->length);
-    memset(p.headroom, 0x7F, sizeof p.headroom);
-    memset(p.used, 0xFF, t->length);
-    for (const lath_digit_run *run = t->runs; run <= t->runs + LATH_FRACTION; run++)
-        for (size_t at = run->at; at < (size_t)run->at + run->count; at++) {
-            ((uint8_t *)p.expected)[at] = '0';
-            ((uint8_t *)p.headroom)[at] = 0x7F - 9;
-        }
-    return p;
+/* The run's last digit goes to byte `last`. Words count from one of zeros before the cell. */
+static window make_window(lath_digit_run run, unsigned last) {
+    if (!run.count) return (window){0};
+    unsigned start = 8U + run.at + run.count - 1 - last, shift = start % 8 * 8;
+    return (window){lath_splat(shift), lath_splat(-shift % 64),
+                    lath_splat(lath_low_bits(8 * (size_t)run.count) << 8 * (last + 1 - run.count)), start / 8,
+                    (start + 7) / 8};
 }
 
-/* The run's digits, moved so that the last is byte `last` of each lane. */
-LATH_INLINE lath_u64v take_run(const lath_u64v *words, lath_digit_run run, unsigned last) {
-    if (!run.count) return lath_splat(0);
-    unsigned shift = run.at % 8 * 8;
-    lath_u64v digits = words[run.at / 8] >> shift;
-    if (run.at % 8 + run.count > 8) digits |= words[run.at / 8 + 1] << (64 - shift);
-    return (digits & lath_low_bits(8 * (size_t)run.count)) << 8 * (last + 1 - run.count);
+static void make_pattern(const lath_temporal_template *t, pattern *p) {
+    static const uint8_t last_bytes[] = {
+        [LATH_YEAR] = 3,   [LATH_MONTH] = 5,  [LATH_DAY] = 7,     [LATH_HOUR] = 1,
+        [LATH_MINUTE] = 3, [LATH_SECOND] = 5, [LATH_FRACTION] = 7};
+    *p = (pattern){0};
+    memcpy(p->expected, t->example, t->length);
+    memset(p->headroom, 0x7F, sizeof p->headroom);
+    memset(p->used, 0xFF, t->length);
+    for (size_t part = 0; part <= LATH_FRACTION; part++) {
+        lath_digit_run run = t->runs[part];
+        memset((uint8_t *)p->expected + run.at, '0', run.count);
+        memset((uint8_t *)p->headroom + run.at, 0x7F - 9, run.count);
+        if (run.count > 8) {
+            p->ninth_place = make_window((lath_digit_run){run.at, 1}, 0);
+            run = (lath_digit_run){(uint8_t)(run.at + 1), 8};
+        }
+        p->windows[part] = make_window(run, last_bytes[part]);
+    }
+}
+
+LATH_INLINE lath_u64v take_run(const lath_u64v *words, const window *w) {
+    return (words[w->low_word] >> w->down | words[w->high_word] << w->up) & w->mask;
+}
+
+LATH_INLINE lath_u64v take_three(const lath_u64v *words, const window *first) {
+    return take_run(words, first) | take_run(words, first + 1) | take_run(words, first + 2);
 }
 
 /* Each two digits as a number in 16 bits. */
@@ -49,7 +71,7 @@ LATH_INLINE lath_u64v days_since_1970(lath_u64v century, lath_u64v in_century, l
     lath_u64v is_leap =
         (lath_u64v)((lath_select((lath_u64v)(in_century == 0), century, in_century) & 3) == 0);
     lath_u64v month_days =
-        28 + (lath_splat(extra_days) >> (2 * month & 63) & 3) - (is_leap & (lath_u64v)(month == 2));
+        28 + (lath_splat(extra_days) >> (month << 1 & 63) & 3) - (is_leap & (lath_u64v)(month == 2));
     *flaws |= (year - t->first_year) | (t->last_year - year) | (month - 1) | (12 - month) | (day - 1) |
               (month_days - day) | (t->last_day - day);
 
@@ -71,49 +93,42 @@ LATH_INLINE lath_u64v seconds_of_day(lath_u64v hour, lath_u64v minute, lath_u64v
     return times(hour, 3600) + times(minute, 60) + second;
 }
 
-LATH_INLINE lath_u64v fixed_days(const lath_u64v *words, const lath_temporal_template *t, lath_u64v *flaws) {
-    lath_u64v pairs =
-        digit_pairs(take_run(words, t->runs[LATH_YEAR], 3) | take_run(words, t->runs[LATH_MONTH], 5) |
-                    take_run(words, t->runs[LATH_DAY], 7));
+LATH_INLINE lath_u64v fixed_days(const lath_u64v *words, const pattern *p, const lath_temporal_template *t,
+                                 lath_u64v *flaws) {
+    lath_u64v pairs = digit_pairs(take_three(words, p->windows + LATH_YEAR));
     return days_since_1970(pairs & 0xFF, pairs >> 16 & 0xFF, (pairs >> 32 & 0xFF) + t->named_month,
                            pairs >> 48, t, flaws);
 }
 
-LATH_INLINE lath_u64v fixed_ticks(const lath_u64v *words, const lath_temporal_template *t, lath_u64v *flaws) {
-    lath_u64v pairs =
-        digit_pairs(take_run(words, t->runs[LATH_HOUR], 1) | take_run(words, t->runs[LATH_MINUTE], 3) |
-                    take_run(words, t->runs[LATH_SECOND], 5));
+LATH_INLINE lath_u64v fixed_ticks(const lath_u64v *words, const pattern *p, const lath_temporal_template *t,
+                                  lath_u64v *flaws) {
+    lath_u64v pairs = digit_pairs(take_three(words, p->windows + LATH_HOUR));
     lath_u64v seconds =
         seconds_of_day(pairs & 0xFF, pairs >> 16 & 0xFF, pairs >> 32, t->runs[LATH_AFTERNOON].count, flaws);
     lath_u64v ticks = times(seconds, (uint32_t)t->second_weight);
-
-    lath_digit_run fraction = t->runs[LATH_FRACTION];
-    if (!fraction.count) return ticks;
-    lath_u64v value = {0};
-    if (fraction.count > 8) {
-        value = times(take_run(words, (lath_digit_run){fraction.at, 1}, 0), 100000000);
-        fraction = (lath_digit_run){(uint8_t)(fraction.at + 1), 8};
-    }
-    return ticks +
-           times(value + lath_digits_value(take_run(words, fraction, 7)), (uint32_t)t->fraction_weight);
+    if (!t->runs[LATH_FRACTION].count) return ticks;
+    lath_u64v fraction = times(take_run(words, &p->ninth_place), 100000000) +
+                         lath_digits_value(take_run(words, p->windows + LATH_FRACTION));
+    return ticks + times(fraction, (uint32_t)t->fraction_weight);
 }
 
 static size_t match_fixed(const lath_cells *cells, const lath_temporal_template *template, int64_t *out,
                           uint32_t *misfits) {
     const lath_temporal_template t = *template;
-    const pattern p = make_pattern(&t);
+    pattern p;
+    make_pattern(template, &p);
     uint32_t *misfits_end = misfits;
-    lath_u64v words[MAX_WORDS + 1] = {0};
+    lath_u64v words[1 + MAX_WORDS + 1] = {0};
     for (size_t i = 0; i < cells->count; i += LATH_LANES) {
         lath_u64v length = lath_cell_lengths(cells->spans + i), strays = length ^ t.length;
         for (size_t w = 0; 8 * w < t.length; w++) {
-            words[w] =
+            words[1 + w] =
                 (lath_words_at_starts(cells->text + 8 * w, cells->spans + i) ^ p.expected[w]) & p.used[w];
-            strays |= lath_bytes_over(words[w], p.headroom[w]);
+            strays |= lath_bytes_over(words[1 + w], p.headroom[w]);
         }
         lath_u64v flaws = lath_any_bit(strays), values = lath_splat((uint64_t)t.shift);
-        if (t.runs[LATH_YEAR].count) values += fixed_days(words, &t, &flaws) * (uint64_t)t.day_weight;
-        if (t.runs[LATH_HOUR].count) values += fixed_ticks(words, &t, &flaws);
+        if (t.runs[LATH_YEAR].count) values += fixed_days(words, &p, &t, &flaws) * (uint64_t)t.day_weight;
+        if (t.runs[LATH_HOUR].count) values += fixed_ticks(words, &p, &t, &flaws);
         lath_store(out + i, values & (lath_u64v)((lath_i64v)flaws >= 0));
         misfits_end = lath_list_misfits(misfits_end, flaws & -length, i);
     }
@@ -146,7 +161,7 @@ LATH_INLINE step_lanes take_digits(lath_u64v word, unsigned most, bool fills_up)
     word ^= LATH_EACH_BYTE('0');
     lath_u64v size =
         lath_bytes_before(lath_bytes_over(word, LATH_EACH_BYTE(0x76)) | ~lath_low_bits(8 * (size_t)most));
-    word = fills_up ? (word & lath_first_bytes(size)) << (64 - 8 * most) : word << (-(8 * size) & 63);
+    word = fills_up ? (word & lath_first_bytes(size)) << (64 - 8 * most) : word << (-(size << 3) & 63);
     return (step_lanes){lath_digits_value(word), size, {0}};
 }
 

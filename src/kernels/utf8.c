@@ -36,6 +36,7 @@ LATH_INLINE lath_u64v faults_at(const uint8_t *text, reach allowed) {
 
 LATH_INLINE bool passes(const uint8_t *text, size_t size, reach allowed) {
     lath_u64v faults = {0};
+#pragma GCC unroll 16
     for (size_t at = 0; at < size; at += LATH_VECTOR_BYTES) faults |= faults_at(text + at, allowed);
     return !lath_share_bits(faults, lath_splat(LATH_EACH_BYTE(0x80)));
 }

@@ -25,21 +25,41 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
 }
 
 #define LATH_HAS_STORE_POSITIONS
-/* A list for each byte of the mask. PEXT would be shorter, but takes hundreds of cycles before Zen 3. */
+/* A list for each byte of the mask. A shorter way for few bits loses more to its branch than it saves, and
+ * PEXT is microcoded before Zen 3. */
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
-    enum { FEW = 4 };
-    if (__builtin_popcountll(mask) <= FEW) {
-        lath_store_next_positions(out, mask, base, FEW);
-        return;
-    }
-    __m256i bases = _mm256_set1_epi32((int)base), eight = (__m256i)lath_held((lath_u64v)_mm256_set1_epi32(8));
+    lath_u64v bases = (lath_u64v)_mm256_set1_epi32((int)base),
+              eight = lath_held((lath_u64v)_mm256_set1_epi32(8));
 #pragma GCC unroll 8
-    for (int i = 0; i < 8; i++, mask >>= 8) {
-        __m256i numbers = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lath_bit_lists[mask & 0xFF]));
-        _mm256_storeu_si256((__m256i *)out, _mm256_add_epi32(numbers, bases));
-        out += __builtin_popcountll(mask & 0xFF);
-        bases = (__m256i)lath_held((lath_u64v)_mm256_add_epi32(bases, eight));
+    for (int i = 0; i < 8; i++) {
+        size_t byte = mask >> i % 2 * 8 & 0xFF;
+        __m256i numbers = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lath_bit_lists[byte]));
+        _mm256_storeu_si256((__m256i *)out, _mm256_add_epi32(numbers, (__m256i)bases));
+        out += __builtin_popcountll(byte);
+        bases = lath_held(bases + eight);
+        if (i % 2) mask = lath_scalar(mask >> 16); /* a register's two lowest bytes need no shift */
     }
+}
+
+#define LATH_HAS_JOIN_HALVES
+LATH_INLINE lath_u64v lath_join_halves(lath_u64v low, lath_u64v high) {
+    return (lath_u64v)_mm256_blend_epi32((__m256i)low, (__m256i)high, 0xAA);
+}
+
+#define LATH_HAS_STORE_LOW_HALVES
+LATH_INLINE void lath_store_low_halves(uint32_t *out, lath_u64v lanes) {
+    __m256i packed = _mm256_permutevar8x32_epi32((__m256i)lanes, _mm256_setr_epi32(0, 2, 4, 6, 0, 2, 4, 6));
+    _mm_storeu_si128((__m128i *)out, _mm256_castsi256_si128(packed));
+}
+
+#define LATH_HAS_LOAD_WORDS
+/* A broadcast is only a load, and a blend runs on any port. An insertion waits for the shuffle unit. */
+LATH_INLINE lath_u64v lath_load_words(const uint8_t *const places[LATH_LANES]) {
+    __m256i words[LATH_LANES];
+    for (int lane = 0; lane < LATH_LANES; lane++)
+        words[lane] = _mm256_broadcastq_epi64(_mm_loadl_epi64((const __m128i *)places[lane]));
+    return (lath_u64v)_mm256_blend_epi32(_mm256_blend_epi32(words[0], words[1], 0x0C),
+                                         _mm256_blend_epi32(words[2], words[3], 0xC0), 0xF0);
 }
 
 #define LATH_HAS_BYTES_FROM

@@ -36,9 +36,12 @@ LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uin
  * Whole groups are stored whatever the count, because a loop over bits would end on a mispredicted branch. */
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     enum { GROUP = 6 };
-    for (int stored = 0; stored < 60; stored += GROUP, out += GROUP)
-        if (!(mask = lath_store_next_positions(out, mask, base, GROUP))) return;
-    lath_store_next_positions(out, mask, base, 4);
+    for (int stored = 0; stored < 60; stored += GROUP, out += GROUP) {
+        for (int i = 0; i < GROUP; i++, mask &= mask - 1)
+            out[i] = (uint32_t)lath_scalar(base + (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63));
+        if (!mask) return;
+    }
+    for (; mask; mask &= mask - 1) *out++ = base + (uint32_t)__builtin_ctzll(mask);
 }
 #endif
 
@@ -129,6 +132,29 @@ LATH_INLINE lath_u64v lath_shuffle(lath_u64v a, lath_u64v b, lath_u64v numbers) 
  * and may overwrite 64 bytes in all. `bits` is below 64. */
 LATH_INLINE void lath_store_strided(uint8_t *out, lath_u64v lanes, size_t first, size_t bits) {
     for (size_t i = 0; i < LATH_LANES; i++) lath_store64(out + (first + i) * bits / 8, lanes[i]);
+}
+#endif
+
+#ifndef LATH_HAS_JOIN_HALVES
+/* The low halves of one vector's words and the high halves of another's. */
+LATH_INLINE lath_u64v lath_join_halves(lath_u64v low, lath_u64v high) {
+    return lath_select(lath_held(lath_splat(UINT32_MAX)), low, high);
+}
+#endif
+
+#ifndef LATH_HAS_STORE_LOW_HALVES
+LATH_INLINE void lath_store_low_halves(uint32_t *out, lath_u64v lanes) {
+    typedef uint32_t halves __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
+    *(halves *)out = __builtin_convertvector(lanes, halves);
+}
+#endif
+
+#ifndef LATH_HAS_LOAD_WORDS
+/* The eight bytes at each place. Plain loads beat a gather instruction. */
+LATH_INLINE lath_u64v lath_load_words(const uint8_t *const places[LATH_LANES]) {
+    lath_u64v words = {0};
+    for (int lane = 0; lane < LATH_LANES; lane++) words[lane] = lath_load64(places[lane]);
+    return words;
 }
 #endif
 

@@ -30,11 +30,6 @@ LATH_INLINE uint64_t lath_block_eq(lath_block block, uint8_t byte) {
 #define LATH_HAS_STORE_POSITIONS
 /* A list for each byte of the mask. The product's bytes say how far into `out` each list goes. */
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
-    enum { FEW = 4 };
-    if (__builtin_popcountll(mask) <= FEW) {
-        lath_store_next_positions(out, mask, base, FEW);
-        return;
-    }
     uint64_t counts = vget_lane_u64(vreinterpret_u64_u8(vcnt_u8(vcreate_u8(mask))), 0);
     uint64_t offsets = counts * (LATH_EACH_BYTE(sizeof *out) << 8);
     uint32x4_t bases = vdupq_n_u32(base);
@@ -58,6 +53,13 @@ LATH_INLINE lath_u64v lath_bytes_eq(lath_u64v lanes, uint8_t byte) {
 /* Adding across the vector leaves one word to move to a general register, and such moves are slow. */
 LATH_INLINE uint64_t lath_lane_bits(lath_u64v lanes) {
     return vaddvq_u64((uint64x2_t)((lath_u64v)((lath_i64v)lanes < 0) & (lath_u64v){1, 2}));
+}
+
+#define LATH_HAS_BYTE_BITS
+LATH_INLINE uint64_t lath_byte_bits(lath_u64v bytes) {
+    uint8x16_t bits = (uint8x16_t)((lath_u64v)((lath_i8v)bytes < 0) & UINT64_C(0x8040201008040201));
+    for (int i = 0; i < 3; i++) bits = vpaddq_u8(bits, bits);
+    return vgetq_lane_u16((uint16x8_t)bits, 0);
 }
 
 LATH_INLINE lath_u64v lath_mul32(lath_u64v a, lath_u64v b) {

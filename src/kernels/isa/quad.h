@@ -17,6 +17,10 @@ LATH_INLINE void lath_add_and_cap(int64_t *words, const lath_quad *operand) {
     __m256i old = (__m256i) * (lath_quad *)words, by = (__m256i)*operand;
     __m256d least = _mm256_blendv_pd((__m256d)old, (__m256d)by, (__m256d)(old > by));
     *(lath_quad *)words = (lath_quad)_mm256_blend_epi32(_mm256_add_epi64(old, by), (__m256i)least, 0xF0);
+#elif defined(LATH_KERNELS_ISA_NEON_H)
+    *(lath_duo *)words += (lath_duo){(*operand)[0], (*operand)[1]};
+    *(lath_duo *)(words + 2) =
+        lath_min(*(lath_duo *)(words + 2), (lath_duo){(*operand)[2], (*operand)[3]}, 8);
 #else
     *(lath_duo *)words += (lath_duo){(*operand)[0], (*operand)[1]};
     for (int word = 2; word < 4; word++)

@@ -38,13 +38,6 @@ LATH_INLINE size_t lath_scalar(size_t word) {
     return word;
 }
 
-/* Stores `count` positions of set bits, arbitrary ones after the last. Returns the bits that are left. */
-LATH_INLINE uint64_t lath_store_next_positions(uint32_t *out, uint64_t mask, uint32_t base, int count) {
-    for (int i = 0; i < count; i++, mask &= mask - 1)
-        out[i] = (uint32_t)lath_scalar(base + (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63));
-    return mask;
-}
-
 /* For a byte shuffle: each byte's place in its lane, and the place of that lane's first byte among 16. */
 LATH_INLINE lath_u8v lath_places_in_lanes(size_t lane_size) {
     return (lath_u8v)lath_splat(lane_size == 4 ? UINT64_C(0x0302010003020100) : UINT64_C(0x0706050403020100));
