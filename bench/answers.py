@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.dataset
 
 import peers.polars
-from contestants import Contestant, Entry, lath
+from contestants import Contestant, Entry, lath, output_bytes
 from peers.pyarrow import answer, read
 from task import Dialect, Task
 
@@ -82,12 +82,12 @@ def check_for(task: Task) -> Check:
     return partial(has_table, answer(task))
 
 
-def enter(contestant: Contestant, is_right: Check | None, limit: float = 0) -> Entry:
-    """One trial, which also brings the input into the page cache."""
-    trial, output = contestant.run(trial=True, limit=limit), contestant.task.output
+def enter(contestant: Contestant, is_right: Check | None) -> Entry:
+    """One checked run, which also brings the input into the page cache."""
+    run = contestant.run(checked=True)
     if is_right and not is_right(contestant.task):
         raise WrongAnswerError(f"{contestant.label} gave a wrong answer")
-    return Entry(contestant, trial, output.stat().st_size if output.is_file() else 0)
+    return Entry(contestant, run, output_bytes(contestant.task))
 
 
 def enter_lath(task: Task, build: Path) -> Entry:

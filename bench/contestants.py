@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Protocol
 
 from task import Task
-from warmth import warm_for
+from warmth import touched_for
 
 REASON_CHARACTERS = 300
 
@@ -38,14 +38,18 @@ class Contestant(Protocol):
     @property
     def label(self) -> str: ...
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
-        """A trial always leaves an output to be checked, and gives the peak. A limit is in seconds."""
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
+        """A checked run always leaves an output, and gives the peak. A limit is in seconds."""
 
 
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
+
+
+def output_bytes(task: Task) -> int:
+    return task.output.stat().st_size if task.output.is_file() else 0
 
 
 def children_seconds() -> float:
@@ -82,17 +86,21 @@ def run_process(
 
 
 def run_program(
-    words: Sequence[object], task: Task, trial: bool, limit: float, environment: dict[str, str] | None = None
+    words: Sequence[object],
+    task: Task,
+    checked: bool,
+    limit: float,
+    environment: dict[str, str] | None = None,
 ) -> tuple[Run, bytes]:
-    """GNU time reads a trial's peak, because a child of this process reports this one's as its own."""
+    """GNU time reads the peak, because a child of this process reports this one's as its own."""
     remove(task.output)
-    warm_for(task)
+    touched_for(task).close()
     if limit:
         words = ["timeout", "--foreground", "--preserve-status", "--signal=ALRM", limit, *words]
-    if trial:
+    if checked:
         words = ["time", "--quiet", "--format=%M", *words]
     run, printed = run_process(words, environment=environment)
-    return replace(run, peak_bytes=int(printed.stderr.split()[-1]) * 1024 if trial else 0), printed.stdout
+    return replace(run, peak_bytes=int(printed.stderr.split()[-1]) * 1024 if checked else 0), printed.stdout
 
 
 @dataclass(frozen=True)
@@ -104,12 +112,12 @@ class Command:
     isa: str = ""
     label: str = "lath"
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
         task = self.task
         words = [self.build / "lath", task.lath_command, task.source.file_or_folder, "-o", task.output]
         for name, value in task.lath_options.items():
             words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
-        return run_program(words, task, trial, limit, choose_isa(self.isa))[0]
+        return run_program(words, task, checked, limit, choose_isa(self.isa))[0]
 
 
 @dataclass(frozen=True)
@@ -122,9 +130,9 @@ class Module:
     label: str
     isa: str = ""
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
         remove(self.task.output)
-        request = pickle.dumps((self.name, self.task, self.setting, trial, limit))
+        request = pickle.dumps((self.name, self.task, self.setting, checked, limit))
         worker = [sys.executable, Path(__file__).with_name("worker.py")]
         seconds, processor_seconds, peak = run_process(worker, request, choose_isa(self.isa))[
             1
@@ -145,10 +153,10 @@ def lath(task: Task, build: Path, isa: str = "") -> Contestant:
 
 @dataclass(frozen=True)
 class Entry:
-    """A contestant whose answer was right, with its trial."""
+    """A contestant whose answer was right, with the run that showed it."""
 
     contestant: Contestant
-    trial: Run
+    checked_run: Run
     output_bytes: int
 
 
@@ -163,7 +171,7 @@ class Standing:
 
     @property
     def peak_bytes(self) -> int:
-        return max(run.peak_bytes for run in (self.entry.trial, *self.runs))
+        return max(run.peak_bytes for run in (self.entry.checked_run, *self.runs))
 
 
 def race(entries: Sequence[Entry], rounds: int) -> list[Standing]:

@@ -2,23 +2,27 @@
 
 import importlib
 import importlib.metadata
-import math
 import sys
 from collections.abc import Iterator
-
-import pyarrow as pa
+from dataclasses import dataclass
 
 import peers
-from answers import Check, WrongAnswerError, enter
-from contestants import Contestant, Entry, Module, TooSlowError
+from answers import Check, enter
+from contestants import Contestant, Entry, Module, TooSlowError, output_bytes
 from peers import crates
 from rig import Rig
 from task import Task
 
-# A trial is stopped once it is this far behind the best so far, and is timed again if it ends this close.
-STOP_RATIO, STOP_SLACK_SECONDS = 1.3, 0.03
-FINAL_RATIO = 1.1
-MOST_FINALISTS = 2
+# A trial is stopped once it is this far behind the best so far.
+STOP_RATIO, STOP_SLACK_SECONDS = 1.15, 0.01
+RUNNER_UP_RATIO = 1.1
+
+
+@dataclass(frozen=True)
+class Trial:
+    peer: Contestant
+    seconds: float
+    output_bytes: int
 
 
 def candidates(task: Task, rig: Rig) -> Iterator[Contestant]:
@@ -32,24 +36,26 @@ def candidates(task: Task, rig: Rig) -> Iterator[Contestant]:
         yield crates.Crates(task, rig.rust, setting)
 
 
-def try_peers(task: Task, rig: Rig, is_right: Check, stops: bool) -> list[Entry]:
-    """One trial of each setting of each peer. Gives those that ended with the right answer.
-
-    A peer's profile is not checked: each estimates its own figures in its own way.
-    """
-    entries: list[Entry] = []
+def try_peers(task: Task, rig: Rig, stops: bool) -> list[Trial]:
+    """One unchecked run of each setting of each peer."""
+    trials: list[Trial] = []
     for peer in candidates(task, rig):
-        best = min((entry.trial.seconds for entry in entries), default=math.inf)
-        limit = best * STOP_RATIO + STOP_SLACK_SECONDS if entries and stops else 0
+        limit = min(t.seconds for t in trials) * STOP_RATIO + STOP_SLACK_SECONDS if trials and stops else 0
         try:
-            entries.append(enter(peer, None if task.work.profiles else is_right, limit))
+            trials.append(Trial(peer, peer.run(limit=limit).seconds, output_bytes(task)))
         except TooSlowError:
             continue
-        except (WrongAnswerError, ChildProcessError, pa.ArrowException) as reason:
+        except ChildProcessError as reason:
             print(f"{peer.label} is left out on {task.source.path.name}: {reason}", file=sys.stderr)
-    return entries
+    return trials
 
 
-def finalists(entries: list[Entry]) -> list[Entry]:
-    ranked = sorted(entries, key=lambda entry: entry.trial.seconds)[:MOST_FINALISTS]
-    return [entry for entry in ranked if entry.trial.seconds <= ranked[0].trial.seconds * FINAL_RATIO]
+def finalists(trials: list[Trial], is_right: Check | None) -> list[Entry]:
+    """The fastest, and the next if it is close. A wrong answer fails the job: it may have stopped others."""
+    best, *others = sorted(trials, key=lambda trial: trial.seconds)
+    close = [trial for trial in others[:1] if trial.seconds <= best.seconds * RUNNER_UP_RATIO]
+    return [enter(trial.peer, is_right) for trial in (best, *close)]
+
+
+def smallest(trials: list[Trial], is_right: Check) -> Entry:
+    return enter(min(trials, key=lambda trial: trial.output_bytes).peer, is_right)

@@ -7,7 +7,7 @@ from pathlib import Path
 from contestants import run_process
 from rig import Rig
 from task import Task
-from warmth import warm_memory
+from warmth import touched
 
 WRITE_BYTES = 1 << 20
 WRITE_ROUNDS = 3
@@ -21,7 +21,7 @@ def time_writing(path: Path, size: int) -> float:
     """On one thread, since Linux lets one at a time extend a file."""
     block = memoryview(bytes(WRITE_BYTES))
     path.unlink()
-    warm_memory(size)
+    touched(size).close()
     start = time.perf_counter()
     with path.open("wb", buffering=0) as out:
         os.posix_fallocate(out.fileno(), 0, size)

@@ -9,19 +9,22 @@ import mmap
 from task import Task
 
 LEAST_BYTES = 32 << 20
-MOST_BYTES = 1200 << 20
-MOST_FOR_SMALL_OUTPUT = 300 << 20
+MOST_BYTES = 1000 << 20
+MOST_FOR_SMALL_OUTPUT = 200 << 20
 
 
-def warm_memory(size: int) -> None:
-    with mmap.mmap(-1, size, mmap.MAP_PRIVATE) as memory:
-        memory.madvise(mmap.MADV_HUGEPAGE)
-        memory[:: mmap.PAGESIZE] = bytes(len(range(0, size, mmap.PAGESIZE)))
+def touched(size: int) -> mmap.mmap:
+    memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    memory.madvise(mmap.MADV_HUGEPAGE)
+    memory[:: mmap.PAGESIZE] = bytes(len(range(0, size, mmap.PAGESIZE)))
+    return memory
 
 
-def warm_for(task: Task) -> None:
-    """Touches and frees about as much as the task will need: the same for every tool."""
-    source = task.source
-    expansion = 2 if source.is_csv and not source.is_compressed else 8
-    most = MOST_BYTES if task.work.keeps_every_row else MOST_FOR_SMALL_OUTPUT
-    warm_memory(min(LEAST_BYTES + expansion * source.size, most))
+def touched_for(task: Task) -> mmap.mmap:
+    """About as much as the task will need, and the same for every tool. Close it just before the task."""
+    source, work = task.source, task.work
+    expansion = 1.5 if source.is_csv and not source.is_compressed else 6
+    if work.writes_parquet:
+        expansion /= 2
+    most = MOST_BYTES if work.keeps_every_row else MOST_FOR_SMALL_OUTPUT
+    return touched(min(LEAST_BYTES + int(expansion * source.size), most))

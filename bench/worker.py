@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from warmth import warm_for
+from warmth import touched_for
 
 
 def peak_bytes() -> int:
@@ -23,9 +23,10 @@ def main() -> None:
     name, task, setting, keeps, limit = pickle.load(sys.stdin.buffer)
     # Polars and pyarrow size their thread pools as they are imported.
     os.environ["POLARS_MAX_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(task.threads)
-    tool = importlib.import_module(name)
-    table = tool.load(task.source) if task.work.from_memory else None
-    warm_for(task)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's threads would still be spinning when the clock starts
+    with touched_for(task):  # held from the start, while what the last run freed is still warm
+        tool = importlib.import_module(name)
+        table = tool.load(task.source) if task.work.from_memory else None
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak resident size
 
     signal.setitimer(signal.ITIMER_REAL, limit)

@@ -33,9 +33,9 @@ class Challenger:
     def label(self) -> str:
         return self.program.name
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
         task = self.task
-        run, printed = run_program([self.program, task.source.path, task.threads], task, trial, limit)
+        run, printed = run_program([self.program, task.source.path, task.threads], task, checked, limit)
         task.output.write_bytes(printed)
         time.sleep(run.seconds / 2)  # its workers may still be unmapping the file
         return run

@@ -17,7 +17,7 @@ from result import Result, compare
 from rig import Rig
 from task import Task
 from tenfold import repeat_rows
-from warmth import warm_for
+from warmth import touched_for
 
 COPIES = 4
 TARGET = 0.75
@@ -29,11 +29,11 @@ class Cluster:
     build: Path
     label: str = "lath.dask"
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
         task, spread = self.task, import_package(self.build, "lath.dask")
         options = {name: value for name, value in task.lath_options.items() if name != "threads"}
         remove(task.output)
-        warm_for(task)
+        touched_for(task).close()
         start = time.perf_counter()
         if task.work.query:
             import_package(self.build).write(spread.aggregate(task.source.path, **options), task.output)

@@ -72,5 +72,5 @@ class TenfoldPeerJob:
         entry = enter(lath(large, rig.build), is_right)
         peer = enter(replace(winner, task=large), is_right)
         (ours,) = race([entry], rig.rounds)
-        result = compare(self.name, ours, Standing(peer, (peer.trial,)), self.target)
+        result = compare(self.name, ours, Standing(peer, (peer.checked_run,)), self.target)
         return replace(result, most_bytes=self.case.most_bytes(rig), note="the peer ran once")

@@ -6,7 +6,7 @@ from functools import cache
 from answers import check_for, enter, enter_lath
 from case import PARQUET, Case
 from contestants import Standing, lath, race
-from field import finalists, try_peers
+from field import finalists, smallest, try_peers
 from floors import codec_seconds, measure_floors
 from result import Result, compare
 from rig import Rig
@@ -30,11 +30,14 @@ def contest(case: Case, rig: Rig) -> Contest:
     is_right = check_for(task)
     entry = enter(lath(task, rig.build), is_right)
     floors = measure_floors(task, rig)
-    entries = try_peers(task, rig, is_right, stops=case.work != FROM_MEMORY)
-    del is_right
-    ours, *theirs = race([entry, *finalists(entries)], rig.rounds)
+    runs_to_end = case.work == FROM_MEMORY
+    trials = try_peers(task, rig, stops=not runs_to_end)
+    # Each peer estimates the figures of a profile in its own way.
+    entries = finalists(trials, None if case.work.profiles else is_right)
+    sized = [smallest(trials, is_right)] if runs_to_end else entries
+    ours, *theirs = race([entry, *entries], rig.rounds)
     fastest = min(theirs, key=lambda standing: standing.seconds)
-    return Contest(ours, fastest, floors, min(entry.output_bytes for entry in entries))
+    return Contest(ours, fastest, floors, min(entry.output_bytes for entry in sized))
 
 
 def smallest_bytes(case: Case, rig: Rig) -> int:

@@ -38,17 +38,17 @@ class Crates:
         (version,) = re.findall(r'name = "parquet"\nversion = "(.*)"', locked)
         return f"arrow-rs {version} ({self.setting})"
 
-    def run(self, trial: bool = False, limit: float = 0) -> Run:
+    def run(self, checked: bool = False, limit: float = 0) -> Run:
         task, source = self.task, self.task.source
         flags = {
             "loaded": task.work.from_memory,
-            "keep": trial,
+            "keep": checked,
             "quoted-newlines": source.dialect.quoted_newlines,
             f"null:{source.dialect.null}": source.dialect.null,
         }
         words = [self.folder / "tables", source.path, task.output, self.setting]
         words += [flag for flag, wanted in flags.items() if wanted]
         words += [f"{name}={TYPES[kind]}" for name, kind in source.types.items()]
-        limit = 0 if task.work.in_memory else limit  # it would count the loading or keeping of the table
-        run, seconds = run_program(words, task, trial, limit, {"RAYON_NUM_THREADS": str(task.threads)})
+        limit = 0 if task.work.in_memory else limit  # it would count the loading or freeing of the table
+        run, seconds = run_program(words, task, checked, limit, {"RAYON_NUM_THREADS": str(task.threads)})
         return replace(run, seconds=float(seconds))
