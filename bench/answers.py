@@ -13,15 +13,18 @@ import pyarrow as pa
 import pyarrow.dataset
 
 import peers.polars
-from contestants import Contestant, Entry, lath, output_bytes
+from contestants import Contestant, Entry, lath
 from peers.pyarrow import answer, read
-from task import Dialect, Task
+from task import Dialect, Query, Task
 
 # Sums of doubles depend on the order of addition.
 SUM_TOLERANCE = 1e-9
 ESTIMATE_TOLERANCE = 0.03
 
 Check = Callable[[Task], bool]
+
+# Groups are small and slow to find, and many jobs ask for the same.
+known_groups: dict[tuple[Path, Query], pa.Table] = {}
 
 
 class WrongAnswerError(Exception):
@@ -79,7 +82,12 @@ def check_for(task: Task) -> Check:
         rows = peers.polars.scan(task.source, "stated formats")
         figures = peers.polars.profile(rows, task.source.types, exactly=True).collect()
         return partial(has_profile, figures.row(0, named=True))
-    return partial(has_table, answer(task))
+    if not task.work.query:
+        return partial(has_table, answer(task))
+    key = (task.source.path, task.work.query)
+    if key not in known_groups:
+        known_groups[key] = answer(task)
+    return partial(has_table, known_groups[key])
 
 
 def enter(contestant: Contestant, is_right: Check | None) -> Entry:
@@ -87,7 +95,8 @@ def enter(contestant: Contestant, is_right: Check | None) -> Entry:
     run = contestant.run(checked=True)
     if is_right and not is_right(contestant.task):
         raise WrongAnswerError(f"{contestant.label} gave a wrong answer")
-    return Entry(contestant, run, output_bytes(contestant.task))
+    output = contestant.task.output
+    return Entry(contestant, run, output.stat().st_size if output.is_file() else 0)
 
 
 def enter_lath(task: Task, build: Path) -> Entry:

@@ -48,10 +48,6 @@ def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
-def output_bytes(task: Task) -> int:
-    return task.output.stat().st_size if task.output.is_file() else 0
-
-
 def children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -110,11 +106,15 @@ class Command:
     task: Task
     build: Path
     isa: str = ""
+    discards: bool = False  # the output goes to the null device
     label: str = "lath"
 
     def run(self, checked: bool = False, limit: float = 0) -> Run:
         task = self.task
-        words = [self.build / "lath", task.lath_command, task.source.file_or_folder, "-o", task.output]
+        words: list[object] = [self.build / "lath", task.lath_command, task.source.file_or_folder]
+        words += (
+            ["-o", os.devnull, "--format", task.work.suffix[1:]] if self.discards else ["-o", task.output]
+        )
         for name, value in task.lath_options.items():
             words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
         return run_program(words, task, checked, limit, choose_isa(self.isa))[0]

@@ -5,10 +5,12 @@ import importlib.metadata
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
 import peers
-from answers import Check, enter
-from contestants import Contestant, Entry, Module, TooSlowError, output_bytes
+from answers import Check, check_for, enter
+from contestants import Contestant, Entry, Module, TooSlowError
 from peers import crates
 from rig import Rig
 from task import Task
@@ -22,7 +24,6 @@ RUNNER_UP_RATIO = 1.1
 class Trial:
     peer: Contestant
     seconds: float
-    output_bytes: int
 
 
 def candidates(task: Task, rig: Rig) -> Iterator[Contestant]:
@@ -36,13 +37,13 @@ def candidates(task: Task, rig: Rig) -> Iterator[Contestant]:
         yield crates.Crates(task, rig.rust, setting)
 
 
-def try_peers(task: Task, rig: Rig, stops: bool) -> list[Trial]:
+def try_peers(task: Task, rig: Rig) -> list[Trial]:
     """One unchecked run of each setting of each peer."""
     trials: list[Trial] = []
     for peer in candidates(task, rig):
-        limit = min(t.seconds for t in trials) * STOP_RATIO + STOP_SLACK_SECONDS if trials and stops else 0
+        limit = min(t.seconds for t in trials) * STOP_RATIO + STOP_SLACK_SECONDS if trials else 0
         try:
-            trials.append(Trial(peer, peer.run(limit=limit).seconds, output_bytes(task)))
+            trials.append(Trial(peer, peer.run(limit=limit).seconds))
         except TooSlowError:
             continue
         except ChildProcessError as reason:
@@ -57,5 +58,15 @@ def finalists(trials: list[Trial], is_right: Check | None) -> list[Entry]:
     return [enter(trial.peer, is_right) for trial in (best, *close)]
 
 
-def smallest(trials: list[Trial], is_right: Check) -> Entry:
-    return enter(min(trials, key=lambda trial: trial.output_bytes).peer, is_right)
+def smallest_bytes(task: Task, rig: Rig) -> int:
+    """The least output of any setting of any peer. Sizes do not vary, so they are kept with the inputs."""
+
+    def note_size(peer: Contestant, path: Path) -> None:
+        path.write_text(str(enter(peer, is_right()).output_bytes))
+
+    is_right = cache(partial(check_for, task))
+    notes = (
+        rig.inputs.cached(f"sizes/{task.source.path.stem} by {peer.label}", partial(note_size, peer))
+        for peer in candidates(task, rig)
+    )
+    return min(int(path.read_text()) for path in notes)

@@ -45,6 +45,7 @@ class Inputs:
         if not path.exists():
             print(f"Writing {path}", file=sys.stderr)
             unfinished = path.with_name(f"{path.name}.unfinished")
+            path.parent.mkdir(exist_ok=True)
             remove(unfinished)
             write(unfinished)
             unfinished.rename(path)

@@ -9,8 +9,8 @@ import mmap
 from task import Task
 
 LEAST_BYTES = 32 << 20
-MOST_BYTES = 1000 << 20
-MOST_FOR_SMALL_OUTPUT = 200 << 20
+MOST_BYTES = 1200 << 20
+MOST_FOR_SMALL_OUTPUT = 400 << 20
 
 
 def touched(size: int) -> mmap.mmap:
@@ -23,8 +23,6 @@ def touched(size: int) -> mmap.mmap:
 def touched_for(task: Task) -> mmap.mmap:
     """About as much as the task will need, and the same for every tool. Close it just before the task."""
     source, work = task.source, task.work
-    expansion = 1.5 if source.is_csv and not source.is_compressed else 6
-    if work.writes_parquet:
-        expansion /= 2
+    expansion = 2 if source.is_csv and not source.is_compressed else 8
     most = MOST_BYTES if work.keeps_every_row else MOST_FOR_SMALL_OUTPUT
-    return touched(min(LEAST_BYTES + int(expansion * source.size), most))
+    return touched(min(LEAST_BYTES + expansion * source.size, most))

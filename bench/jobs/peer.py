@@ -6,7 +6,7 @@ from functools import cache
 from answers import check_for, enter, enter_lath
 from case import PARQUET, Case
 from contestants import Standing, lath, race
-from field import finalists, smallest, try_peers
+from field import finalists, smallest_bytes, try_peers
 from floors import codec_seconds, measure_floors
 from result import Result, compare
 from rig import Rig
@@ -20,7 +20,6 @@ class Contest:
     ours: Standing
     fastest: Standing
     floors: dict[str, float]
-    smallest_bytes: int
 
 
 @cache
@@ -30,19 +29,10 @@ def contest(case: Case, rig: Rig) -> Contest:
     is_right = check_for(task)
     entry = enter(lath(task, rig.build), is_right)
     floors = measure_floors(task, rig)
-    runs_to_end = case.work == FROM_MEMORY
-    trials = try_peers(task, rig, stops=not runs_to_end)
     # Each peer estimates the figures of a profile in its own way.
-    entries = finalists(trials, None if case.work.profiles else is_right)
-    sized = [smallest(trials, is_right)] if runs_to_end else entries
+    entries = finalists(try_peers(task, rig), None if case.work.profiles else is_right)
     ours, *theirs = race([entry, *entries], rig.rounds)
-    fastest = min(theirs, key=lambda standing: standing.seconds)
-    return Contest(ours, fastest, floors, min(entry.output_bytes for entry in sized))
-
-
-def smallest_bytes(case: Case, rig: Rig) -> int:
-    """The smallest Parquet that a peer makes of the table. From memory, even slow peers run to the end."""
-    return min(contest(each, rig).smallest_bytes for each in (case, Case(case.table, PARQUET, FROM_MEMORY)))
+    return Contest(ours, min(theirs, key=lambda standing: standing.seconds), floors)
 
 
 @dataclass(frozen=True)
@@ -61,7 +51,8 @@ class PeerJob:
         if case.work.keeps_every_row and not case.work.to_memory:
             result = replace(result, output_bytes=found.ours.entry.output_bytes)
         if case.work in (Work(), FROM_MEMORY) and not case.form.startswith("files"):
-            result = replace(result, smallest_bytes=smallest_bytes(case, rig))
+            smallest = smallest_bytes(Case(case.table, PARQUET, FROM_MEMORY).task(rig), rig)
+            result = replace(result, smallest_bytes=min(smallest, found.fastest.entry.output_bytes))
         return result
 
 
