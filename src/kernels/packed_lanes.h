@@ -17,11 +17,11 @@ LATH_INLINE uint64_t lath_lanes_get(lath_u64v lanes, size_t lane, size_t size) {
     return size == 4 ? ((lath_u32v)lanes)[lane] : lanes[lane];
 }
 
-/* 0, 1, 2 and so on. */
+/* 0, 1, 2 and so on. Clang would not see a constant in 64 bytes loaded from an array. */
 LATH_INLINE lath_u64v lath_lane_numbers(size_t size) {
-    static const uint32_t numbers32[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    static const uint64_t numbers64[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return size == 4 ? lath_load(numbers32) : lath_load(numbers64);
+    lath_u64v numbers = {0};
+    for (uint64_t i = 0; i < LATH_LANES; i++) numbers[i] = size == 4 ? 2 * i | (2 * i + 1) << 32 : i;
+    return numbers;
 }
 
 #define LATH_LANEWISE(a, operator, b, size)                                                                  \

@@ -134,7 +134,7 @@ LATH_INLINE lath_u64v lath_last_lane(lath_u64v lanes, size_t lane_size) {
 }
 
 /* Loads each lane from its own byte offset. Offsets rise by at most `lane_size` from lane to lane, and
- * fill the low half of an 8-byte lane. A pick reads at most 64 bytes past the first offset.
+ * fill the low half of an 8-byte lane. A pick reads at most a vector from the first offset.
  * A single word takes only a lane of 8 bytes. */
 typedef size_t lath_picker;
 
