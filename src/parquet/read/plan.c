@@ -20,8 +20,9 @@ enum {
     WIDE_BATCH_ROWS = 512,
     STRIP_BYTES = 8 << 20,
     STRIP_ROWS = 1000000,
-    /* A smaller file has smaller strips, to keep the workers busy. */
-    FEWEST_STRIPS = 16,
+    /* A smaller file has smaller strips, to keep the workers busy; its chunks are the last to be cut. */
+    FEWEST_STRIPS = 32,
+    FEWEST_BANDS = 6,
     SMALLEST_STRIP_BYTES = 1 << 20,
 };
 
@@ -102,15 +103,21 @@ static bool suits_strips(const lath_scan *scan, row_bytes row) {
     return scan->column_count && (scan->takes_strips || (scan->purpose == LATH_SCAN_SURVEY && is_wide));
 }
 
+static double share_of(const lath_pq_plan *plan, double bytes, double shares) {
+    if (plan->piece_bytes) return (double)plan->piece_bytes;
+    return LATH_MIN(LATH_MAX(bytes / shares, SMALLEST_STRIP_BYTES), STRIP_BYTES);
+}
+
 /* Strips are best whole chunks, whose dictionaries and pages then concern one worker, and that only once. */
 static void cut_into_strips(planned_range *planned, const lath_pq_plan *plan, const lath_pq_footer *footer,
                             const lath_scan *scan, row_bytes row) {
-    double share = LATH_MAX(row.all * (double)footer->rows / FEWEST_STRIPS, SMALLEST_STRIP_BYTES);
-    double bytes = plan->piece_bytes ? (double)plan->piece_bytes : LATH_MIN(share, STRIP_BYTES);
-    cut_into_bands(planned, count_within(bytes, row.widest, STRIP_ROWS), scan, row.widest);
+    double total = row.all * (double)footer->rows;
+    cut_into_bands(planned, count_within(share_of(plan, total, FEWEST_BANDS), row.widest, STRIP_ROWS), scan,
+                   row.widest);
     double band_bytes = row.all * (double)planned->range.rows / (double)planned->bands;
     planned->columns = scan->column_count;
-    planned->strips = count_within(band_bytes, bytes, (double)planned->columns);
+    planned->strips =
+        count_within(band_bytes, share_of(plan, total, FEWEST_STRIPS), (double)planned->columns);
 }
 
 lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, const lath_scan *scan,
