@@ -31,22 +31,24 @@ static void gather(const uint8_t *entries, size_t entry_count, size_t size, cons
 
 /* Spreading runs backwards, so that no value is overwritten before it moves, and stops at the first null. */
 
-LATH_INLINE
-    void spread_sized(size_t size, uint8_t *values, size_t valid, const uint8_t *validity, size_t rows) {
+LATH_INLINE void spread_sized(size_t size, const uint8_t *from, uint8_t *out, size_t valid,
+                              const uint8_t *validity, size_t rows) {
     for (size_t row; valid < rows; rows = row) {
         if (size == 1 || size == 4 || size == 8) {
             row = (rows - 1) / (64 / size) * (64 / size);
             uint64_t mask = lath_load64(validity + row / 8) & UINT64_MAX >> (64 - (rows - row));
             valid -= (size_t)__builtin_popcountll(mask);
-            lath_expand(values + row * size, values + valid * size, mask, size);
+            lath_expand(out + row * size, from + valid * size, mask, size);
         } else if (lath_bit_get(validity, row = rows - 1))
-            memmove(values + row * size, values + --valid * size, size);
-        else memset(values + row * size, 0, size);
+            memmove(out + row * size, from + --valid * size, size);
+        else memset(out + row * size, 0, size);
     }
+    if (from != out) memcpy(out, from, rows * size);
 }
 
-static void spread(uint8_t *values, size_t size, size_t valid, const uint8_t *validity, size_t rows) {
-    WITH_CONSTANT_SIZE(size, spread_sized, values, valid, validity, rows)
+static void spread(const uint8_t *from, size_t size, size_t valid, const uint8_t *validity, size_t rows,
+                   uint8_t *out) {
+    WITH_CONSTANT_SIZE(size, spread_sized, from, out, valid, validity, rows)
 }
 
 static void spread_offsets(uint32_t *offsets, size_t valid, const uint8_t *validity, size_t rows) {

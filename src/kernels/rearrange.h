@@ -9,10 +9,11 @@ struct lath_rearrange_table {
     /* out[i] = entries[indices[i]], where each index is below `entry_count`. */
     void (*gather)(const uint8_t *entries, size_t entry_count, size_t size, const uint32_t *indices,
                    size_t count, uint8_t *out);
-    /* Moves the first `valid` values to the rows whose bit is set, in place. The other rows become zero.
-     * `valid` of the rows have their bit set. */
-    void (*spread)(uint8_t *values, size_t size, size_t valid, const uint8_t *validity, size_t rows);
-    /* The same for valid + 1 offsets; the other rows become empty. */
+    /* Moves `valid` values to the rows whose bit is set, which are as many. The other rows become zero.
+     * `out` may be `from`. */
+    void (*spread)(const uint8_t *from, size_t size, size_t valid, const uint8_t *validity, size_t rows,
+                   uint8_t *out);
+    /* The same in place, for valid + 1 offsets; the other rows become empty. */
     void (*spread_offsets)(uint32_t *offsets, size_t valid, const uint8_t *validity, size_t rows);
     /* Undoes BYTE_STREAM_SPLIT: byte b of value i lies at streams[b * stride + i]. */
     void (*interleave)(const uint8_t *streams, size_t stride, size_t size, size_t count, uint8_t *out);

@@ -48,7 +48,12 @@ static void check_spread(size_t size, size_t rows) {
     uint8_t *validity = random_validity(rows, &valid), *values = random_padded(rows * size);
     uint8_t dense[MAX_ROWS * sizeof zeros];
     memcpy(dense, values, rows * size);
-    lath_rearrange()->spread(values, size, valid, validity, rows);
+    uint8_t *apart = random_padded(valid * size);
+    memcpy(apart, values, valid * size);
+    bool in_place = random_below(&seed, 2);
+    if (!in_place) memset(values, 0xA5, rows * size);
+    lath_rearrange()->spread(in_place ? values : apart, size, valid, validity, rows, values);
+    guarded_free(apart);
     for (size_t i = 0, next = 0; i < rows; i++)
         CHECK(!memcmp(values + i * size, lath_bit_get(validity, i) ? dense + next++ * size : zeros, size),
               "row %zu of %zu, size %zu", i, rows, size);

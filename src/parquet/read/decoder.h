@@ -36,13 +36,7 @@ lath_status lath_pq_decoder_skip(lath_pq_decoder *decoder, size_t count, lath_er
 /* Overwrites LATH_PADDING bytes past the values. */
 lath_status lath_pq_decode_fixed(lath_pq_decoder *decoder, size_t count, uint8_t *out, lath_error *err);
 
-/* Whether the page is PLAIN, and its values of a fixed width happen to be aligned. */
-static inline bool lath_pq_decoder_can_lend(const lath_pq_decoder *decoder) {
-    size_t width = decoder->leaf->width, alignment = LATH_MIN(width & -width, 16);
-    return decoder->encoding == LATH_PQ_PLAIN && !((uintptr_t)decoder->at & (alignment - 1));
-}
-
-/* Gives the place of such values in the page. */
+/* Gives the place of PLAIN values in the page, where they need not be aligned. */
 lath_status lath_pq_lend_fixed(lath_pq_decoder *decoder, size_t count, const void **values, lath_error *err);
 
 /* Gives offsets or spans, which lie in `bounds`, and validates a string column. Valid until the next call. */

@@ -93,7 +93,7 @@ static lath_status add_indices(lath_pq_values *v, size_t count, const lath_colum
 
 static lath_status add_fixed(lath_pq_values *v, size_t count, lath_error *err) {
     lath_pq_decoder *decoder = v->decoder;
-    if (!v->fixed.size && lath_pq_values_lie_in_page(v) && lath_pq_decoder_can_lend(decoder)) {
+    if (!v->fixed.size && lath_pq_values_lie_in_page(v) && decoder->encoding == LATH_PQ_PLAIN) {
         v->lent = (lath_column){.length = count};
         return lath_pq_lend_fixed(decoder, count, &v->lent.values, err);
     }
@@ -133,7 +133,7 @@ static lath_status spread(lath_pq_values *v, lath_buffer *buffer, size_t size, c
     if (rows > v->count) {
         LATH_TRY(extend(v, buffer, (rows - v->count) * size, &added, err));
         if (has_offsets) lath_rearrange()->spread_offsets((uint32_t *)buffer->data, v->count, validity, rows);
-        else lath_rearrange()->spread(buffer->data, size, v->count, validity, rows);
+        else lath_rearrange()->spread(buffer->data, size, v->count, validity, rows, buffer->data);
     }
     LATH_TRY(lath_buffer_reserve(buffer, 0, err)); /* even an empty column has a buffer */
     out->values = buffer->data;
@@ -141,14 +141,25 @@ static lath_status spread(lath_pq_values *v, lath_buffer *buffer, size_t size, c
     return LATH_OK;
 }
 
+/* The values stay in their page if there are no nulls, and the levels before them leave them aligned. */
+static lath_status finish_plain(lath_pq_values *v, const uint8_t *validity, size_t rows, lath_column *out,
+                                lath_error *err) {
+    size_t alignment = LATH_MIN(v->width & -v->width, sizeof(lath_i128));
+    *out = v->lent;
+    if (rows == v->count && !((uintptr_t)out->values & (alignment - 1))) return LATH_OK;
+    uint8_t *place;
+    LATH_TRY(extend(v, &v->fixed, rows * v->width, &place, err));
+    lath_rearrange()->spread(v->lent.values, v->width, v->count, validity, rows, place);
+    *out = (lath_column){.length = rows, .values = place};
+    return LATH_OK;
+}
+
 lath_status lath_pq_values_finish(lath_pq_values *v, const uint8_t *validity, size_t rows, lath_column *out,
                                   lath_error *err) {
     bool all_lent = v->count && v->lent.length == v->count;
     lath_form form = v->lent.form;
-    if (all_lent && form == LATH_FORM_ARROW && v->width) {
-        *out = v->lent;
-        if (rows == v->count) return LATH_OK;
-    } else if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
+    if (all_lent && form == LATH_FORM_ARROW && v->width) return finish_plain(v, validity, rows, out, err);
+    if (all_lent && (form == LATH_FORM_ARROW || form & v->forms)) {
         /* Whoever takes the indices may expand them. */
         if (form == LATH_FORM_DICTIONARY && v->count * v->longest_entry > v->decoder->space->batch_limit)
             LATH_TRY(lath_pq_check_room(v->decoder->space, text_size(&v->lent), err));
