@@ -20,9 +20,9 @@ typedef struct pattern {
 static window make_window(lath_digit_run run, unsigned last) {
     if (!run.count) return (window){0};
     unsigned start = 8U + run.at + run.count - 1 - last, shift = start % 8 * 8;
-    return (window){lath_splat(shift), lath_splat(-shift % 64),
-                    lath_splat(lath_low_bits(8 * (size_t)run.count) << 8 * (last + 1 - run.count)), start / 8,
-                    (start + 7) / 8};
+    size_t end = 8 * ((size_t)last + 1);
+    uint64_t mask = lath_low_bits(end) & ~lath_low_bits(end - 8 * (size_t)run.count);
+    return (window){lath_splat(shift), lath_splat(-shift % 64), lath_splat(mask), start / 8, (start + 7) / 8};
 }
 
 static void make_pattern(const lath_temporal_template *t, pattern *p) {

@@ -7,7 +7,7 @@
 enum { CHUNK = 256, LOOK_BACK = 3 };
 
 /* The longest characters that a check allows. Simpler checks are cheaper. */
-typedef enum reach { ASCII, TWO_BYTES, ANY_LENGTH } reach;
+typedef enum reach { TWO_BYTES, ANY_LENGTH } reach;
 
 LATH_INLINE lath_u64v is_lead(lath_u64v bytes) { return lath_bytes_from(bytes, 0xC0); }
 LATH_INLINE lath_u64v is_continuation(lath_u64v bytes) { return bytes & ~(bytes << 1); }
@@ -19,7 +19,6 @@ LATH_INLINE lath_u64v is_continuation(lath_u64v bytes) { return bytes & ~(bytes 
  *   continuation   0  0  1  0  1  1 */
 LATH_INLINE lath_u64v faults_at(const uint8_t *text, reach allowed) {
     lath_u64v bytes = lath_load(text);
-    if (allowed == ASCII) return bytes;
     lath_u64v before = lath_load(text - 1), lead = is_lead(before);
     lath_u64v overlong = lead ^ lath_bytes_from(before, 0xC2);
     if (allowed == TWO_BYTES)
@@ -34,11 +33,21 @@ LATH_INLINE lath_u64v faults_at(const uint8_t *text, reach allowed) {
     return (expected ^ is_continuation(bytes)) | overlong | out_of_range | lath_bytes_from(before, 0xF5);
 }
 
+LATH_INLINE bool no_top_bits(lath_u64v bytes) {
+    return !lath_share_bits(bytes, lath_splat(LATH_EACH_BYTE(0x80)));
+}
+
+LATH_INLINE bool is_ascii(const uint8_t *chunk) {
+    lath_u64v seen = {0};
+#pragma GCC unroll 32
+    for (size_t at = 0; at < CHUNK; at += LATH_VECTOR_BYTES) seen |= lath_load(chunk + at);
+    return no_top_bits(seen);
+}
+
 LATH_INLINE bool passes(const uint8_t *text, size_t size, reach allowed) {
     lath_u64v faults = {0};
-#pragma GCC unroll 16
     for (size_t at = 0; at < size; at += LATH_VECTOR_BYTES) faults |= faults_at(text + at, allowed);
-    return !lath_share_bits(faults, lath_splat(LATH_EACH_BYTE(0x80)));
+    return no_top_bits(faults);
 }
 
 /* Checks [at, end), of less than a chunk, in a copy. Zeros stand for what lies outside the text. */
@@ -54,7 +63,7 @@ static bool copy_passes(const uint8_t *text, size_t size, size_t at, size_t end)
 static bool is_valid(const uint8_t *text, size_t size) {
     if (!size) return true;
     size_t at = 0;
-    while (at + CHUNK <= size && passes(text + at, CHUNK, ASCII)) at += CHUNK;
+    while (at + CHUNK <= size && is_ascii(text + at)) at += CHUNK;
     if (!at && size >= CHUNK) {
         at = LATH_VECTOR_BYTES;
         if (!copy_passes(text, size, 0, at)) return false;

@@ -108,7 +108,7 @@ LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
 /* The subtraction stops at zero, and a shift by 64 or more leaves nothing. */
 LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
     __m512i before =
-        _mm512_subs_epu16((__m512i)lath_splat((uint64_t)(64 + 8 * after)), (__m512i)(count << 3));
+        _mm512_subs_epu16((__m512i)lath_splat(64 + 8 * (uint64_t)after), (__m512i)(count << 3));
     return (lath_u64v)_mm512_sllv_epi64(_mm512_set1_epi64(-1), before);
 }
 
