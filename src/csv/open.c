@@ -30,8 +30,8 @@ static void note_head(const lath_csv_table *table) {
 
 /* Enough rows to pay for each column's set-up, in a slice that still stays in cache. */
 static size_t slice_bytes_for(size_t row_bytes) {
-    enum { ROWS = 64, MOST = 4 << 20 };
-    return LATH_MAX(LATH_MIN(ROWS * row_bytes, MOST), LATH_CSV_SLICE);
+    enum { ROWS = 64, LEAST = 2 * LATH_CSV_SLICE, MOST = 4 << 20 };
+    return LATH_MAX(LATH_MIN(ROWS * row_bytes, MOST), LEAST);
 }
 
 static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,
