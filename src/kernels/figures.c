@@ -32,8 +32,30 @@ LATH_INLINE bool is_short_decimal(double value) {
     return lath_scale_double(value, power, 1e15, &scaled);
 }
 
-static size_t add_by_exponent(const double *restrict values, size_t count, lath_exponent_sums *restrict out,
-                              uint32_t *restrict others) {
+LATH_INLINE uint64_t significand_of(double value) {
+    return (lath_load64(&value) & lath_low_bits(52)) | UINT64_C(1) << 52;
+}
+
+/* Each is shifted to the first exponent, and cut in two so that no lane overflows. Returns how many values
+ * lie below that exponent, and so are left out. */
+LATH_INLINE size_t add_significands(const double *values, const uint64_t *exponents, size_t count,
+                                    lath_exponent_sums *out) {
+    uint64_t first = out->first_exponent, low_sum = 0, high_sum = 0, left = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t above = exponents[i] - first, shift = above % LATH_EXPONENTS,
+                 size = significand_of(values[i]) & ((above >> 63) - 1);
+        uint64_t sign = 0 - (lath_load64(&values[i]) >> 63);
+        low_sum += ((size << shift & lath_low_bits(LATH_EXPONENTS)) ^ sign) - sign;
+        high_sum += (size >> (LATH_EXPONENTS - shift) ^ sign) - sign;
+        left += above >> 63;
+    }
+    out->low_sum = (int64_t)low_sum;
+    out->high_sum = (int64_t)high_sum;
+    return left;
+}
+
+static size_t add_by_exponent(const double *restrict values, size_t count, bool with_squares,
+                              lath_exponent_sums *restrict out, uint32_t *restrict others) {
     enum { NOT_FINITE = 0x7FF };
     uint64_t exponents[LATH_EXPONENT_BLOCK], top = LATH_EXPONENTS; /* 0 for the others */
     for (size_t i = 0; i < count; i++) {
@@ -43,17 +65,15 @@ static size_t add_by_exponent(const double *restrict values, size_t count, lath_
     }
     uint64_t first = top - LATH_EXPONENTS + 1;
     *out = (lath_exponent_sums){.first_exponent = first};
-    size_t left = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (exponents[i] < first) {
-            others[left++] = (uint32_t)i;
-            continue;
-        }
-        int64_t bits = (int64_t)lath_load64(&values[i]);
-        uint64_t size = ((uint64_t)bits & lath_low_bits(52)) | UINT64_C(1) << 52;
-        out->sums[exponents[i] - first] += ((int64_t)size ^ bits >> 63) - (bits >> 63);
-        out->squares[exponents[i] - first] += (lath_u128)size * size;
+    size_t left = add_significands(values, exponents, count, out);
+    for (size_t i = 0, listed = 0; listed < left; i++) {
+        others[listed] = (uint32_t)i;
+        listed += exponents[i] < first;
     }
+    for (size_t i = 0; with_squares && i < count; i++)
+        if (exponents[i] >= first)
+            out->squares[exponents[i] - first] +=
+                (lath_u128)significand_of(values[i]) * significand_of(values[i]);
     return left;
 }
 

@@ -15,10 +15,12 @@ typedef struct lath_moments {
 /* An int64 has room for a block of 53-bit significands. */
 enum { LATH_EXPONENTS = 32, LATH_EXPONENT_BLOCK = 1024 };
 
-/* The sums of some doubles' significands, and of their squares, for each of some stored exponents. */
+/* Some doubles with stored exponents from `first_exponent` on. Their sum is in two parts, as significands
+ * of the first exponent and of the one LATH_EXPONENTS higher. The sums of their significands' squares are by
+ * exponent. */
 typedef struct lath_exponent_sums {
     size_t first_exponent;
-    int64_t sums[LATH_EXPONENTS];
+    int64_t low_sum, high_sum;
     lath_u128 squares[LATH_EXPONENTS];
 } lath_exponent_sums;
 
@@ -27,7 +29,8 @@ struct lath_figures_table {
     lath_moments (*moments)(const int64_t *values, size_t count);
     /* Adds up a block of doubles, but for short decimals, those that are not finite and those far smaller
      * than the largest. Lists these in `others`, and returns how many they are. */
-    size_t (*add_by_exponent)(const double *values, size_t count, lath_exponent_sums *out, uint32_t *others);
+    size_t (*add_by_exponent)(const double *values, size_t count, bool with_squares, lath_exponent_sums *out,
+                              uint32_t *others);
     /* lath_word_of_double() of each double, or of each integer divided by `power`. */
     void (*order_doubles)(const double *values, size_t count, int64_t *out);
     void (*order_scaled)(const int64_t *values, size_t count, double power, int64_t *out);

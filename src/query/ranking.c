@@ -7,6 +7,7 @@ enum {
     MAX_FIRST_SPLIT_BITS = 10,
     BUCKET_BITS = 12, /* the first split aims at buckets of this size, which sort in cache */
     SMALL_RANGE = 24,
+    PREFETCHED = 128,
     TEXT_STEP = 7,
     PARALLEL_MEMBERS = 1 << 14,
 };
@@ -126,13 +127,35 @@ static size_t go_deeper(const sorter *s, lath_member *members, size_t count, siz
     return shared;
 }
 
+static bool ties_with_next(const lath_member *member) {
+    return member[0].word == member[1].word && text_goes_on(member->word);
+}
+
+/* Texts lie scattered, each behind its offset. Most ties are small, so many are fetched at once. */
+static void prefetch_ties(const sorter *s, const lath_member *members, size_t count) {
+    const lath_member *tied[PREFETCHED + 1];
+    size_t tied_count = 0;
+    for (size_t i = 0, was_tied = 0; i < count; i++) {
+        size_t is_tied = i + 1 < count && ties_with_next(members + i);
+        tied[tied_count] = members + i;
+        tied_count += is_tied | was_tied;
+        was_tied = is_tied;
+    }
+    for (size_t i = 0; i < tied_count; i++)
+        __builtin_prefetch(text_of(s, tied[i]->worker, tied[i]->group).data);
+}
+
 /* Sorts a range by its words. Ties are repeats, unless their text goes on: those wait in `pending`. */
 static lath_status sort_range(const sorter *s, range whole, worker_state *state, size_t *repeats,
                               lath_error *err) {
     lath_member *members = s->members + whole.first;
     if (whole.count > SMALL_RANGE) spread(members, whole.count, (lath_member *)state->spare.data);
     insertion_sort(members, whole.count);
-    for (size_t first = 0, end = 1; first < whole.count; first = end++) {
+    for (size_t first = 0, end = 1, fetched = 0; first < whole.count; first = end++) {
+        if (s->text && first >= fetched) {
+            fetched = LATH_MIN(first + PREFETCHED, whole.count);
+            prefetch_ties(s, members + first, fetched - first);
+        }
         while (end < whole.count && members[end].word == members[first].word) end++;
         if (end - first > 1 && s->text && text_goes_on(members[first].word)) {
             range tie = {whole.first + first, end - first,

@@ -22,16 +22,21 @@ static const lath_medians *medians_of(const lath_summary *summary, const lath_me
     return &summary->medians[measure - summary->measures];
 }
 
+static const uint64_t *row_count_of(const lath_summary *summary, const lath_member *member) {
+    return lath_layer_item(&summary->workers[member->worker].row_counts, member->group, sizeof(uint64_t));
+}
+
 static lath_status append_counts(const lath_summary *summary, lath_group_list groups, lath_builder *builder,
                                  lath_error *err) {
     uint64_t counts[LATH_RESULT_BATCH];
     if (summary->counter) prefetch(summary, summary->counter, groups);
+    for (size_t i = 0; i < groups.count; i++)
+        __builtin_prefetch(row_count_of(summary, group_at(summary, groups, i).first));
     for (size_t i = 0; i < groups.count; i++) {
         lath_members group = group_at(summary, groups, i);
         counts[i] = summary->counter ? lath_measure_total(summary->counter, group).count : 0;
         for (const lath_member *member = group.first; member < group.end; member++) {
-            const uint64_t *count =
-                lath_layer_item(&summary->workers[member->worker].row_counts, member->group, sizeof *count);
+            const uint64_t *count = row_count_of(summary, member);
             if (count) counts[i] += *count;
         }
     }

@@ -216,16 +216,23 @@ static lath_status add_double(const addends *in, size_t row, double value, lath_
     return add_significand(in, row, LATH_MAX(exponent, 1), size * sign, square_of(size).low, err);
 }
 
+static lath_status add_exponent_sums(const addends *in, const lath_exponent_sums *sums, lath_error *err) {
+    LATH_TRY(add_significand(in, 0, sums->first_exponent, sums->low_sum, 0, err));
+    LATH_TRY(add_significand(in, 0, sums->first_exponent + LATH_EXPONENTS, sums->high_sum, 0, err));
+    for (size_t i = 0; i < LATH_EXPONENTS; i++)
+        if (sums->squares[i])
+            LATH_TRY(add_significand(in, 0, sums->first_exponent + i, 0, sums->squares[i], err));
+    return LATH_OK;
+}
+
 static lath_status add_doubles_of_one_group(const addends *in, const double *values, lath_error *err) {
     for (size_t first = 0; first < in->count; first += LATH_EXPONENT_BLOCK) {
         lath_exponent_sums block;
         uint32_t others[LATH_EXPONENT_BLOCK];
         size_t count = LATH_MIN(in->count - first, LATH_EXPONENT_BLOCK);
-        size_t left = lath_figures()->add_by_exponent(values + first, count, &block, others);
-        for (size_t i = 0; i < LATH_EXPONENTS; i++)
-            if (block.squares[i])
-                LATH_TRY(
-                    add_significand(in, 0, block.first_exponent + i, block.sums[i], block.squares[i], err));
+        size_t left = lath_figures()->add_by_exponent(values + first, count, in->keep & LATH_KEEP_SQUARES,
+                                                      &block, others);
+        if (left < count) LATH_TRY(add_exponent_sums(in, &block, err));
         for (size_t i = 0; i < left; i++) LATH_TRY(add_double(in, 0, values[first + others[i]], err));
     }
     return LATH_OK;
@@ -306,6 +313,19 @@ static lath_status widen_extremes(lath_tally_state *tally, size_t group, bool fi
     return LATH_OK;
 }
 
+/* Orders as the text does, as far as its first eight bytes tell. */
+static inline uint64_t leading_word(const uint8_t *text, size_t size) {
+    return __builtin_bswap64(lath_load64(text) & lath_low_bits(8 * LATH_MIN(size, 8)));
+}
+
+/* Settles nearly every value of a large group without comparing it whole. */
+static inline bool is_within_extremes(const lath_tally_state *tally, size_t group, lath_bytes value) {
+    const lath_held_bytes *held = (const lath_held_bytes *)tally->extremes.data + 2 * group;
+    uint64_t word = leading_word(value.data, value.size);
+    return (word > leading_word(tally->texts.data + held[0].offset, held[0].size)) &
+           (word < leading_word(tally->texts.data + held[1].offset, held[1].size));
+}
+
 static lath_status add_bytes(const addends *in, lath_error *err) {
     lath_tally_state *tally = in->tally;
     LATH_TRY(cover_cells(&tally->cells[0], in->groups.limit, in->keep, err));
@@ -319,7 +339,8 @@ static lath_status add_bytes(const addends *in, lath_error *err) {
         bool first = !cells[group * lath_cell_words(in->keep) + LATH_CELL_COUNT]++;
         if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));
         if (in->keep & LATH_KEEP_SQUARES) LATH_TRY(add_long_square(in, row, value, err));
-        if (in->keep & LATH_KEEP_EXTREMES) LATH_TRY(widen_extremes(tally, group, first, value, err));
+        if (in->keep & LATH_KEEP_EXTREMES && (first || !is_within_extremes(tally, group, value)))
+            LATH_TRY(widen_extremes(tally, group, first, value, err));
     }
     return LATH_OK;
 }

@@ -40,11 +40,12 @@ TEST(doubles_add_up_by_exponent) {
     const double values[] = {0.5, 0x1.0000000000001p0, INFINITY, -0x1.0000000000003p0, 0x1.0000000000001p-40};
     lath_exponent_sums got;
     uint32_t others[LATH_COUNT_OF(values)];
-    size_t left = lath_figures()->add_by_exponent(values, LATH_COUNT_OF(values), &got, others);
+    size_t left = lath_figures()->add_by_exponent(values, LATH_COUNT_OF(values), true, &got, others);
     CHECK(left == 3 && others[0] == 0 && others[1] == 2 && others[2] == 4, "%zu are left", left);
     lath_u128 a = (UINT64_C(1) << 52) + 1, b = a + 2;
     size_t place = 1023 - got.first_exponent;
-    CHECK(got.sums[place] == -2 && got.squares[place] == a * a + b * b, "sums");
+    lath_i128 sum = got.low_sum + (lath_i128)got.high_sum * (INT64_C(1) << LATH_EXPONENTS);
+    CHECK(sum == -(INT64_C(2) << place) && got.squares[place] == a * a + b * b, "sums");
 }
 
 TEST(numbers_are_mapped_and_counted) {

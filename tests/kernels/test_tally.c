@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { GROUPS = 7, MAX_COUNT = 70 };
+enum { GROUPS = 40, MAX_COUNT = 70 };
 
 static void add_naively(int64_t *cells, const uint32_t *groups, const int64_t *values, size_t count,
                         unsigned keep) {
@@ -39,12 +39,14 @@ TEST(bounds_magnitudes_closely) {
 TEST(adds_values_to_their_groups) {
     for (uint64_t seed = 0; seed < 2000; seed++) {
         uint64_t random = seed;
-        size_t count = seed % MAX_COUNT;
+        size_t count = seed % 2 ? seed / 2 % MAX_COUNT : seed, used = 1 + random_below(&random, GROUPS);
+        size_t first = random_below(&random, GROUPS - used + 1), stray = random_below(&random, 2 * count + 1);
         unsigned keep = (unsigned)random_below(&random, 4), shift = seed % 3 ? seed % 3 : 40;
         uint32_t *groups = guarded_alloc(count * sizeof *groups);
         int64_t *values = guarded_alloc(count * sizeof *values);
         for (size_t i = 0; i < count; i++) {
-            groups[i] = (uint32_t)random_below(&random, GROUPS);
+            groups[i] =
+                (uint32_t)(i == stray ? random_below(&random, GROUPS) : first + random_below(&random, used));
             values[i] = (int64_t)random_word(&random) >> shift;
         }
         int64_t want[GROUPS * LATH_CELL_WORDS], got[GROUPS * LATH_CELL_WORDS];
