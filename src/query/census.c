@@ -1,6 +1,6 @@
 #include "query/census.h"
 
-#include "query/tally.h"
+#include "query/layer.h"
 
 typedef struct lath_census_counts {
     lath_buffer rows; /* uint64, by number in the last level */

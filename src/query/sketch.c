@@ -1,6 +1,6 @@
 #include "query/sketch.h"
 
-#include "query/tally.h"
+#include "query/layer.h"
 #include <xxhash.h>
 
 enum { INDEX_BITS = 14, REGISTERS = 1 << INDEX_BITS, MAX_RUN = 64 - INDEX_BITS + 1, BLOCK = 512 };

@@ -22,35 +22,6 @@ void lath_tally_free(lath_tally_state *tally) {
     lath_buffer_free(&tally->texts);
 }
 
-lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err) {
-    size_t extra = groups * item_size - layer->size;
-    if (!extra) return LATH_OK;
-    LATH_TRY(lath_buffer_reserve(layer, extra, err));
-    memset(layer->data + layer->size, 0, extra);
-    layer->size += extra;
-    return LATH_OK;
-}
-
-lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err) {
-    LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
-    lath_figures()->count_numbers(groups.of_row, rows, groups.limit, (uint64_t *)layer->data);
-    return LATH_OK;
-}
-
-lath_status lath_layer_count_nulls(lath_buffer *layer, lath_row_groups groups, const lath_column *column,
-                                   lath_error *err) {
-    if (!column->null_count) return LATH_OK;
-    if (groups.limit == 1 || column->null_count == column->length)
-        return lath_layer_count_rows(layer, groups, column->null_count, err);
-    LATH_TRY(lath_layer_cover(layer, groups.limit, sizeof(uint64_t), err));
-    uint64_t *counts = (uint64_t *)layer->data;
-    for (size_t first = 0; first < column->length; first += 64) {
-        uint64_t nulls = ~lath_load64(column->validity + first / 8) & lath_low_bits(column->length - first);
-        for (; nulls; nulls &= nulls - 1) counts[groups.of_row[first + (size_t)__builtin_ctzll(nulls)]]++;
-    }
-    return LATH_OK;
-}
-
 static inline size_t group_of(const addends *in, size_t row) {
     return in->groups.limit == 1 ? LATH_NULL_GROUP : in->groups.of_row[row];
 }
@@ -288,42 +259,8 @@ static lath_status add_long_square(const addends *in, size_t row, lath_bytes ord
     return LATH_OK;
 }
 
-/* Room doubles when it is outgrown, so what a group abandons is less than what it holds. */
-static lath_status hold_bytes(lath_buffer *texts, lath_held_bytes *held, lath_bytes value, lath_error *err) {
-    if (value.size > held->capacity || !texts->data) {
-        size_t capacity = LATH_MAX(value.size, 2 * held->capacity);
-        LATH_TRY(lath_buffer_reserve(texts, capacity, err));
-        *held = (lath_held_bytes){texts->size, 0, capacity};
-        texts->size += capacity;
-    }
-    memcpy(texts->data + held->offset, value.data, value.size);
-    held->size = value.size;
-    return LATH_OK;
-}
-
-static lath_status widen_extremes(lath_tally_state *tally, size_t group, bool first, lath_bytes value,
-                                  lath_error *err) {
-    lath_held_bytes *held = (lath_held_bytes *)tally->extremes.data + 2 * group;
-    for (int outward = -1; outward <= 1; outward += 2, held++) {
-        int order =
-            first ? outward
-                  : lath_bytes_compare(value, (lath_bytes){tally->texts.data + held->offset, held->size});
-        if (order && (order < 0) == (outward < 0)) LATH_TRY(hold_bytes(&tally->texts, held, value, err));
-    }
-    return LATH_OK;
-}
-
-/* Orders as the text does, as far as its first eight bytes tell. */
-static inline uint64_t leading_word(const uint8_t *text, size_t size) {
-    return __builtin_bswap64(lath_load64(text) & lath_low_bits(8 * LATH_MIN(size, 8)));
-}
-
-/* Settles nearly every value of a large group without comparing it whole. */
-static inline bool is_within_extremes(const lath_tally_state *tally, size_t group, lath_bytes value) {
-    const lath_held_bytes *held = (const lath_held_bytes *)tally->extremes.data + 2 * group;
-    uint64_t word = leading_word(value.data, value.size);
-    return (word > leading_word(tally->texts.data + held[0].offset, held[0].size)) &
-           (word < leading_word(tally->texts.data + held[1].offset, held[1].size));
+static lath_held_bytes *extremes_of(const lath_tally_state *tally, size_t group) {
+    return (lath_held_bytes *)tally->extremes.data + 2 * group;
 }
 
 static lath_status add_bytes(const addends *in, lath_error *err) {
@@ -339,8 +276,10 @@ static lath_status add_bytes(const addends *in, lath_error *err) {
         bool first = !cells[group * lath_cell_words(in->keep) + LATH_CELL_COUNT]++;
         if (in->keep & LATH_KEEP_SUM) LATH_TRY(add_long_decimal(in, row, value, err));
         if (in->keep & LATH_KEEP_SQUARES) LATH_TRY(add_long_square(in, row, value, err));
-        if (in->keep & LATH_KEEP_EXTREMES && (first || !is_within_extremes(tally, group, value)))
-            LATH_TRY(widen_extremes(tally, group, first, value, err));
+        if (!(in->keep & LATH_KEEP_EXTREMES)) continue;
+        lath_held_bytes *held = extremes_of(tally, group);
+        if (first || !lath_extremes_enclose(held, &tally->texts, value))
+            LATH_TRY(lath_extremes_widen(held, &tally->texts, first, value, err));
     }
     return LATH_OK;
 }
@@ -394,10 +333,10 @@ static lath_status merge_extreme_bytes(const addends *in, const lath_tally_state
                                        lath_error *err) {
     size_t group = group_of(in, row);
     bool is_first = !((const int64_t *)in->tally->cells[0].data)[group * LATH_CELL_WORDS + LATH_CELL_COUNT];
-    const lath_held_bytes *held = (const lath_held_bytes *)other->extremes.data + 2 * row;
+    const lath_held_bytes *held = extremes_of(other, row);
     for (size_t i = 0; i < 2; i++)
-        LATH_TRY(widen_extremes(in->tally, group, is_first && !i,
-                                (lath_bytes){other->texts.data + held[i].offset, held[i].size}, err));
+        LATH_TRY(lath_extremes_widen(extremes_of(in->tally, group), &in->tally->texts, is_first && !i,
+                                     (lath_bytes){other->texts.data + held[i].offset, held[i].size}, err));
     return LATH_OK;
 }
 

@@ -7,7 +7,8 @@
 #define LATH_QUERY_TALLY_H
 
 #include "kernels/tally.h"
-#include "query/level.h"
+#include "query/layer.h"
+#include "query/text_extremes.h"
 
 enum {
     /* Cells of words; for floats, of multiples of 10^-layer, then of other doubles as ordered words. */
@@ -31,12 +32,7 @@ typedef struct lath_square_sum {
 
 enum { LATH_FIRST_SQUARE_BIN = LATH_DOUBLES_LAYER, LATH_SQUARE_LAYERS = LATH_FIRST_SQUARE_BIN + LATH_BINS };
 
-/* A group's least or greatest bytes so far, in the tally's `texts`. */
-typedef struct lath_held_bytes {
-    size_t offset, size, capacity;
-} lath_held_bytes;
-
-/* All zero is empty. A layer may be too short for groups that have nothing in it. */
+/* All zero is empty. */
 typedef struct lath_tally_state {
     lath_buffer cells[LATH_CELL_LAYERS]; /* the doubles' always keep extremes */
     lath_buffer spills;                  /* int128: what cells had no room for; for floats, times 10^9 */
@@ -62,19 +58,6 @@ lath_status lath_tally_add_counted(lath_tally_state *tally, const lath_type *typ
 lath_status lath_tally_merge(lath_tally_state *tally, const lath_type *type, unsigned keep,
                              const lath_tally_state *other, lath_row_groups groups, lath_error *err);
 void lath_tally_free(lath_tally_state *tally);
-
-/* Lengthens a layer with zeros to hold `groups` items. */
-lath_status lath_layer_cover(lath_buffer *layer, size_t groups, size_t item_size, lath_error *err);
-
-/* These count a batch's rows, or a column's nulls, in a layer of uint64. */
-lath_status lath_layer_count_rows(lath_buffer *layer, lath_row_groups groups, size_t rows, lath_error *err);
-lath_status lath_layer_count_nulls(lath_buffer *layer, lath_row_groups groups, const lath_column *column,
-                                   lath_error *err);
-
-/* A group's item, or NULL. */
-static inline const void *lath_layer_item(const lath_buffer *layer, size_t group, size_t item_size) {
-    return group * item_size < layer->size ? layer->data + group * item_size : NULL;
-}
 
 /* A short decimal is one of under 16 digits, at most 9 of them after the point. If `value` is the nearest
  * double to one, gives that as a multiple of 10^-9. */
