@@ -174,9 +174,11 @@ class Standing:
         return max(run.peak_bytes for run in (self.entry.checked_run, *self.runs))
 
 
-def race(entries: Sequence[Entry], rounds: int) -> list[Standing]:
+def race(entries: Sequence[Entry], rounds: int, counts_checked: bool = True) -> list[Standing]:
     """The contestants take turns. Outputs are removed before the kernel starts to write them to disk."""
-    by_round = [[entry.contestant.run() for entry in entries] for _ in range(rounds)]
+    by_round = [[entry.checked_run for entry in entries]] if counts_checked else []
+    while len(by_round) < rounds:
+        by_round.append([entry.contestant.run() for entry in entries])
     for entry in entries:
         remove(entry.contestant.task.output)
     return [Standing(*pair) for pair in zip(entries, zip(*by_round, strict=True), strict=True)]

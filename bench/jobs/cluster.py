@@ -75,5 +75,5 @@ class ClusterJob:
         ):
             command = enter(Command(task, rig.build), None)
             cluster = enter(Cluster(replace(task, output=output), rig.build), partial(same_rows, task))
-            ours, alone = race([cluster, command], rig.rounds)
+            ours, alone = race([cluster, command], rig.rounds, counts_checked=False)
         return compare(self.name, ours, alone, TARGET, "the command")

@@ -47,7 +47,7 @@ class GrowthJob:
 
     def measure(self, rig: Rig) -> Result:
         enter_both = enter_tenth_and_usual if self.case.work.in_memory else enter_usual_and_tenfold
-        small, large = race(enter_both(self.case, rig), min(ROUNDS, rig.rounds))
+        small, large = race(enter_both(self.case, rig), min(ROUNDS, rig.rounds), counts_checked=False)
         smaller = "a tenth of the usual size" if self.case.work.in_memory else "the usual size"
         result = compare(self.name, large, small, COPIES / MOST_SLOWDOWN, f"{COPIES} times lath at {smaller}")
         most_bytes = int(small.peak_bytes * MEMORY_NOISE) + MEMORY_NOISE_BYTES
