@@ -2,11 +2,11 @@
 
 #include "kernels/word_lanes.h"
 
-enum { MAX_WORDS = LATH_MAX_TEMPLATE / 8 };
+enum { MAX_WORDS = (LATH_MAX_TEMPLATE + 15) / 16 * 2 }; /* they are loaded in pairs */
 
 /* Moves a run's digits to their place in a lane: the eight bytes that have them there lie in two words. */
 typedef struct window {
-    lath_u64v down, up, mask;
+    uint64_t down, up, mask;
     size_t low_word, high_word;
 } window;
 
@@ -22,7 +22,7 @@ static window make_window(lath_digit_run run, unsigned last) {
     unsigned start = 8U + run.at + run.count - 1 - last, shift = start % 8 * 8;
     size_t end = 8 * ((size_t)last + 1);
     uint64_t mask = lath_low_bits(end) & ~lath_low_bits(end - 8 * (size_t)run.count);
-    return (window){lath_splat(shift), lath_splat(-shift % 64), lath_splat(mask), start / 8, (start + 7) / 8};
+    return (window){shift, -shift % 64, mask, start / 8, (start + 7) / 8};
 }
 
 static void make_pattern(const lath_temporal_template *t, pattern *p) {
@@ -47,10 +47,6 @@ static void make_pattern(const lath_temporal_template *t, pattern *p) {
 
 LATH_INLINE lath_u64v take_run(const lath_u64v *words, const window *w) {
     return (words[w->low_word] >> w->down | words[w->high_word] << w->up) & w->mask;
-}
-
-LATH_INLINE lath_u64v take_three(const lath_u64v *words, const window *first) {
-    return take_run(words, first) | take_run(words, first + 1) | take_run(words, first + 2);
 }
 
 /* Each two digits as a number in 16 bits. */
@@ -93,23 +89,69 @@ LATH_INLINE lath_u64v seconds_of_day(lath_u64v hour, lath_u64v minute, lath_u64v
     return times(hour, 3600) + times(minute, 60) + second;
 }
 
-LATH_INLINE lath_u64v fixed_days(const lath_u64v *words, const pattern *p, const lath_temporal_template *t,
-                                 lath_u64v *flaws) {
-    lath_u64v pairs = digit_pairs(take_three(words, p->windows + LATH_YEAR));
-    return days_since_1970(pairs & 0xFF, pairs >> 16 & 0xFF, (pairs >> 32 & 0xFF) + t->named_month,
-                           pairs >> 48, t, flaws);
+/* Cells are taken in passes over a few at a time, since one loop through all the work would be a chain too
+ * long to overlap. */
+enum { WALKED = 64 };
+
+/* What the first pass over cells of a fixed layout leaves for the second. */
+typedef struct fixed_parts {
+    uint64_t dates[WALKED], clocks[WALKED]; /* pairs of digits */
+    uint64_t ticks[WALKED];                 /* of the fraction */
+    uint64_t flaws[WALKED];
+    lath_u64v words[1 + MAX_WORDS]; /* of the first pass's cells, with zeros around them */
+} fixed_parts;
+
+/* Keeps the digits of the cells' word `w`, and returns the bytes that stray from the pattern. */
+LATH_INLINE lath_u64v keep_word(lath_u64v word, const pattern *p, size_t w, lath_u64v *words) {
+    words[1 + w] = (word ^ p->expected[w]) & p->used[w];
+    return lath_bytes_over(words[1 + w], p->headroom[w]);
 }
 
-LATH_INLINE lath_u64v fixed_ticks(const lath_u64v *words, const pattern *p, const lath_temporal_template *t,
-                                  lath_u64v *flaws) {
-    lath_u64v pairs = digit_pairs(take_three(words, p->windows + LATH_HOUR));
-    lath_u64v seconds =
-        seconds_of_day(pairs & 0xFF, pairs >> 16 & 0xFF, pairs >> 32, t->runs[LATH_AFTERNOON].count, flaws);
-    lath_u64v ticks = times(seconds, (uint32_t)t->second_weight);
-    if (!t->runs[LATH_FRACTION].count) return ticks;
+/* The digits of three parts from `first` on, in pairs. */
+LATH_INLINE lath_u64v take_pairs(const lath_u64v *words, const window *first) {
+    if (!first->mask) return lath_splat(0);
+    return digit_pairs(take_run(words, first) | take_run(words, first + 1) | take_run(words, first + 2));
+}
+
+LATH_INLINE lath_u64v take_ticks(const lath_u64v *words, const pattern *p, const lath_temporal_template *t) {
+    if (!t->runs[LATH_FRACTION].count) return lath_splat(0);
     lath_u64v fraction = times(take_run(words, &p->ninth_place), 100000000) +
                          lath_digits_value(take_run(words, p->windows + LATH_FRACTION));
-    return ticks + times(fraction, (uint32_t)t->fraction_weight);
+    return times(fraction, (uint32_t)t->fraction_weight);
+}
+
+static void take_parts(const uint8_t *text, const lath_span *spans, size_t count, const pattern *p,
+                       const lath_temporal_template *t, fixed_parts *restrict parts) {
+    lath_u64v *words = parts->words;
+    for (size_t i = 0; i < count; i += LATH_LANES) {
+        lath_u64v strays = lath_cell_lengths(spans + i) ^ t->length;
+        for (size_t w = 0; 8 * w < t->length; w += 2) {
+            const uint8_t *places[LATH_LANES];
+            for (size_t lane = 0; lane < LATH_LANES; lane++)
+                places[lane] = text + 8 * w + lath_scalar(spans[i + lane].start);
+            lath_pairs pairs = lath_load_pairs(places);
+            strays |= keep_word(pairs.low, p, w, words) | keep_word(pairs.high, p, w + 1, words);
+        }
+        lath_store(parts->flaws + i, lath_any_bit(strays));
+        lath_store(parts->dates + i, take_pairs(words, p->windows + LATH_YEAR));
+        lath_store(parts->clocks + i, take_pairs(words, p->windows + LATH_HOUR));
+        lath_store(parts->ticks + i, take_ticks(words, p, t));
+    }
+}
+
+LATH_INLINE lath_u64v fixed_value(const fixed_parts *parts, size_t i, const lath_temporal_template *t,
+                                  lath_u64v *flaws) {
+    lath_u64v date = lath_load(parts->dates + i), clock = lath_load(parts->clocks + i);
+    lath_u64v values = lath_load(parts->ticks + i) + (uint64_t)t->shift;
+    if (t->runs[LATH_YEAR].count)
+        values += days_since_1970(date & 0xFF, date >> 16 & 0xFF, (date >> 32 & 0xFF) + t->named_month,
+                                  date >> 48, t, flaws) *
+                  (uint64_t)t->day_weight;
+    if (t->runs[LATH_HOUR].count)
+        values += times(seconds_of_day(clock & 0xFF, clock >> 16 & 0xFF, clock >> 32,
+                                       t->runs[LATH_AFTERNOON].count, flaws),
+                        (uint32_t)t->second_weight);
+    return values;
 }
 
 static size_t match_fixed(const lath_cells *cells, const lath_temporal_template *template, int64_t *out,
@@ -118,26 +160,22 @@ static size_t match_fixed(const lath_cells *cells, const lath_temporal_template 
     pattern p;
     make_pattern(template, &p);
     uint32_t *misfits_end = misfits;
-    lath_u64v words[1 + MAX_WORDS + 1] = {0};
-    for (size_t i = 0; i < cells->count; i += LATH_LANES) {
-        lath_u64v length = lath_cell_lengths(cells->spans + i), strays = length ^ t.length;
-        for (size_t w = 0; 8 * w < t.length; w++) {
-            words[1 + w] =
-                (lath_words_at_starts(cells->text + 8 * w, cells->spans + i) ^ p.expected[w]) & p.used[w];
-            strays |= lath_bytes_over(words[1 + w], p.headroom[w]);
+    fixed_parts parts;
+    memset(parts.words, 0, sizeof parts.words);
+    for (size_t first = 0; first < cells->count; first += WALKED) {
+        const lath_span *spans = cells->spans + first;
+        size_t count = LATH_MIN(cells->count - first, WALKED);
+        take_parts(cells->text, spans, count, &p, template, &parts);
+        for (size_t i = 0; i < count; i += LATH_LANES) {
+            lath_u64v flaws = lath_load(parts.flaws + i), values = fixed_value(&parts, i, &t, &flaws);
+            lath_store(out + first + i, values & (lath_u64v)((lath_i64v)flaws >= 0));
+            misfits_end = lath_list_misfits(misfits_end, flaws & -lath_cell_lengths(spans + i), first + i);
         }
-        lath_u64v flaws = lath_any_bit(strays), values = lath_splat((uint64_t)t.shift);
-        if (t.runs[LATH_YEAR].count) values += fixed_days(words, &p, &t, &flaws) * (uint64_t)t.day_weight;
-        if (t.runs[LATH_HOUR].count) values += fixed_ticks(words, &p, &t, &flaws);
-        lath_store(out + i, values & (lath_u64v)((lath_i64v)flaws >= 0));
-        misfits_end = lath_list_misfits(misfits_end, flaws & -length, i);
     }
     return (size_t)(misfits_end - misfits);
 }
 
-/* Cells on their way through the steps. Each step is a loop over all of them, since one loop through all
- * the steps would be a chain too long to overlap. */
-enum { WALKED = 64 };
+/* Cells on their way through the steps, each of which is a pass. */
 typedef struct walk {
     const uint8_t *text;
     size_t count;
