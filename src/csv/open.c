@@ -28,12 +28,6 @@ static void note_head(const lath_csv_table *table) {
                   file, table->head.line);
 }
 
-/* Enough rows to pay for each column's set-up, in a slice that still stays in cache. */
-static size_t slice_bytes_for(size_t row_bytes) {
-    enum { ROWS = 64, LEAST = 2 * LATH_CSV_SLICE, MOST = 4 << 20 };
-    return LATH_MAX(LATH_MIN(ROWS * row_bytes, MOST), LEAST);
-}
-
 static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,
                               lath_error *err) {
     const lath_csv_options *options = &table->options;
@@ -50,7 +44,7 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
     if (options->type_count || !table->has_header) LATH_TRY(lath_csv_sample(table, reader, piece, err));
     lath_csv_share_decimal_mark(table);
     note_head(table);
-    if (!options->slice_bytes) table->layout.slice_bytes = slice_bytes_for(table->row_bytes);
+    lath_csv_size_slices(table, table->row_bytes);
     if (!piece->range.reached_input_end) return lath_csv_hint_date_orders(table, reader, piece, err);
     /* Rejected rows after the last good one must still be met by the pass. */
     const lath_csv_range *range = &piece->range;

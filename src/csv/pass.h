@@ -18,6 +18,9 @@ typedef struct pass {
     size_t reader_count, piece_count;
 
     atomic_size_t committed;
+    /* The pieces before it were read to their ends from their true starts, and its own is `leader_start`. */
+    atomic_size_t leader;
+    uint64_t leader_start;
     lath_csv_place next; /* after the committed pieces */
     lath_csv_tail tail;
     uint64_t row_count;

@@ -77,6 +77,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     p->crew = scan->crew;
     p->asked_count = scan->column_count;
     p->next = s->table.data;
+    p->leader_start = p->next.offset;
     p->reader_count = lath_crew_workers(scan->crew);
     p->piece_count = lath_crew_slots(scan->crew);
     p->readers = lath_alloc(p->reader_count, sizeof *p->readers);
@@ -113,23 +114,30 @@ static lath_status start_piece(lath_source *source, lath_turn turn, lath_error *
     return start_at(s, turn, start, err);
 }
 
-/* The first open piece will not be read again if it started at the right place, so a stream need not hold
- * what it has passed. The next piece looks at the byte before its cut. */
-static void release_passed_bytes(const csv_source *s, lath_turn turn) {
-    const pass *p = &s->pass;
+static void make_leader(pass *p, size_t piece, uint64_t start) {
+    p->leader_start = start;
+    atomic_store(&p->leader, piece);
+}
+
+/* A piece that started at the right place will not be read again, so a stream need not hold what the leader
+ * has passed. The next piece looks at the byte before its cut. */
+static void release_passed_bytes(csv_source *s, lath_turn turn, bool is_done) {
+    pass *p = &s->pass;
     const lath_csv_range *range = &p->pieces[turn.slot].range;
-    if (p->purpose != LATH_SCAN_PREVIEW && atomic_load(&p->committed) == turn.piece &&
-        range->start == p->next.offset)
-        lath_input_release(s->table.layout.input, LATH_MIN(range->end, range->limit - 1));
+    if (atomic_load(&p->leader) != turn.piece || range->start != p->leader_start || range->fault.status)
+        return;
+    lath_input_release(s->table.layout.input, LATH_MIN(range->end, range->limit - 1));
+    if (is_done) make_leader(p, turn.piece + 1, range->end);
 }
 
 static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *out, lath_error *err) {
     pass *p = &((csv_source *)source)->pass;
-    release_passed_bytes((csv_source *)source, turn);
-    if (p->purpose != LATH_SCAN_SURVEY && !atomic_load(&p->is_void))
-        return lath_csv_reader_next(&p->readers[turn.worker], out, err);
+    lath_csv_reader *reader = &p->readers[turn.worker];
+    bool delivers = p->purpose != LATH_SCAN_SURVEY && !atomic_load(&p->is_void);
     *out = (lath_batch){0};
-    return lath_csv_reader_survey(&p->readers[turn.worker], err);
+    LATH_TRY(delivers ? lath_csv_reader_next(reader, out, err) : lath_csv_reader_survey(reader, err));
+    if (p->purpose != LATH_SCAN_PREVIEW) release_passed_bytes((csv_source *)source, turn, !out->rows);
+    return LATH_OK;
 }
 
 static lath_status hand_over_rejects(csv_source *s, const lath_buffer *rejects, lath_error *err) {
@@ -186,6 +194,7 @@ static lath_status commit_piece(lath_source *source, lath_turn turn, lath_piece_
     *verdict = (lath_piece_verdict){.last = range->reached_input_end, .discard = atomic_load(&p->is_void)};
     /* The next piece looks at the byte before its cut. */
     lath_input_release(s->table.layout.input, range->limit - 1);
+    if (atomic_load(&p->leader) <= turn.piece) make_leader(p, turn.piece + 1, p->next.offset);
     atomic_store(&p->committed, turn.piece + 1);
     return LATH_OK;
 }

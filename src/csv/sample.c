@@ -20,6 +20,13 @@ static lath_status survey_range(lath_csv_table *table, lath_csv_reader *reader, 
     return status;
 }
 
+void lath_csv_size_slices(lath_csv_table *table, size_t row_bytes) {
+    enum { ROWS = 256, LEAST_ROWS = 16, COLUMN_BYTES = 2 << 10, MOST = 4 << 20 };
+    if (table->options.slice_bytes) return;
+    size_t enough = LATH_MAX(LEAST_ROWS * row_bytes, COLUMN_BYTES * table->layout.columns);
+    table->layout.slice_bytes = LATH_MAX(LATH_MIN(ROWS * row_bytes, LATH_MIN(enough, MOST)), LATH_CSV_SLICE);
+}
+
 lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,
                             lath_error *err) {
     for (size_t i = 0; i < table->layout.columns; i++) {
@@ -27,6 +34,7 @@ lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath
         column->evidence = (lath_csv_evidence){0};
         lath_csv_judge(&column->evidence, &column->rules);
     }
+    lath_csv_size_slices(table, table->layout.columns); /* the least that a row can have */
     LATH_TRY(survey_range(table, reader, piece, table->data.offset, SAMPLE_BYTES, err));
     const lath_csv_range *range = &piece->range;
     for (size_t i = 0; i < table->layout.columns; i++) {
