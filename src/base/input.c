@@ -143,7 +143,20 @@ void lath_input_release(lath_input *input, uint64_t offset) {
     if (input->window) lath_window_release(input->window, offset);
 }
 
+static void switch_to_copy(lath_input *input, int copy, uint64_t size) {
+    close_stream(input);
+    if (input->supply.fd >= 0) close(input->supply.fd);
+    input->supply.fd = copy;
+    input->start = 0;
+    input->size = size;
+}
+
 lath_status lath_input_rewind(lath_input *input, lath_error *err) {
+    /* All threads can read a plain pipe's copy at once, and none of it need be held. */
+    uint64_t size;
+    int copy =
+        input->pipe && input->chain == input->pipe ? lath_pipe_reader_take_copy(input->pipe, &size) : -1;
+    if (copy >= 0) switch_to_copy(input, copy, size);
     if (!input->window) return LATH_OK;
     if (input->pipe && !lath_pipe_reader_can_rewind(input->pipe) && lath_window_has_released(input->window))
         return lath_fail(err, LATH_IO, "%s: cannot read a pipe twice", input->name.text);
@@ -172,10 +185,6 @@ lath_status lath_input_make_seekable(lath_input *input, lath_error *err) {
     uint64_t size = 0;
     LATH_TRY(lath_blame(input->name.text, lath_file_open_temporary(&copy, err), err));
     lath_status status = copy_stream(input, copy, &size, err);
-    close_stream(input);
-    if (input->supply.fd >= 0) close(input->supply.fd);
-    input->supply.fd = copy;
-    input->start = 0;
-    input->size = size;
+    switch_to_copy(input, copy, size);
     return lath_blame(input->name.text, status, err);
 }

@@ -35,7 +35,8 @@ lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, voi
 void lath_input_release(lath_input *input, uint64_t offset);
 
 /* Makes every offset readable again. For this a pipe's bytes are kept, in memory or past 8 MiB
- * in a private temporary file, until lath_input_read_once(). Call both while no thread reads. */
+ * in a private temporary file, until lath_input_read_once(). A plain pipe that has ended there gets a size.
+ * Call both while no thread reads. */
 lath_status lath_input_rewind(lath_input *input, lath_error *err);
 void lath_input_read_once(lath_input *input);
 

@@ -91,7 +91,8 @@ static void find_bare_nulls(const uint8_t *text, lath_span *spans, size_t count,
                             bool *is_text) {
     for (size_t i = 0; i < count; i++) {
         lath_bytes cell = lath_span_bytes(text, spans[i]);
-        make_null_if(is_backslash_n(cell) | (spaces_are_null && !lath_trim(cell).size), spans, is_text, i);
+        bool is_blank = spaces_are_null && !lath_trim(cell).size;
+        make_null_if(is_backslash_n(cell) | is_blank, spans, is_text, i);
     }
 }
 

@@ -4,7 +4,7 @@ enum { MOST_HALVINGS = 7 };
 
 /* A piece makes a row group of a good size, within the memory that the workers may hold. */
 uint64_t lath_csv_piece_bytes(const lath_csv_table *table) {
-    enum { ROWS = 128 << 10, LEAST = 4 << 20, MOST = 16 << 20 };
+    enum { ROWS = 128 << 10, LEAST = 4 << 20, MOST = 12 << 20 };
     _Static_assert(ROWS % (1 << MOST_HALVINGS) == 0, "halving must be exact");
     if (table->options.piece_bytes) return table->options.piece_bytes;
     return LATH_MAX(LATH_MIN((uint64_t)ROWS * table->row_bytes, MOST), LEAST);

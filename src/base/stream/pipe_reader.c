@@ -49,9 +49,9 @@ static lath_status read_pipe(lath_reader *base, uint8_t *out, size_t size, size_
     LATH_TRY(replay(pipe, out, old, err));
     if (old < size && !pipe->ended) {
         LATH_TRY(lath_file_read(pipe->fd, out + old, size - old, &fresh, err));
-        pipe->ended = old + fresh < size; /* a terminal would wait for more if asked again */
         if (pipe->read_once) pipe->lost_bytes |= fresh > 0;
         else LATH_TRY(keep(pipe, out + old, fresh, err));
+        pipe->ended = old + fresh < size; /* a terminal would wait for more if asked again */
     }
     *got = old + fresh;
     return LATH_OK;
@@ -73,6 +73,15 @@ lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err) {
     fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY); /* lets the writer run ahead; a refusal only costs time */
     *out = &pipe->base;
     return LATH_OK;
+}
+
+int lath_pipe_reader_take_copy(lath_reader *reader, uint64_t *size) {
+    pipe_reader *pipe = (pipe_reader *)reader;
+    if (!pipe->ended || pipe->lost_bytes) return -1;
+    int copy = pipe->spool;
+    pipe->spool = -1;
+    *size = pipe->kept;
+    return copy;
 }
 
 void lath_pipe_reader_read_once(lath_reader *reader) { ((pipe_reader *)reader)->read_once = true; }

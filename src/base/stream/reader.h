@@ -29,6 +29,9 @@ lath_status lath_pipe_reader_open(int fd, lath_reader **out, lath_error *err);
 void lath_pipe_reader_read_once(lath_reader *reader);
 bool lath_pipe_reader_can_rewind(const lath_reader *reader);
 
+/* Hands over the temporary file if that has all of the pipe, which can then only be closed. Else -1. */
+int lath_pipe_reader_take_copy(lath_reader *reader, uint64_t *size);
+
 /* Each puts a decoder at the end of `*chain`, which after a failure is as it was. */
 lath_status lath_chain_gzip(lath_reader **chain, lath_error *err);
 lath_status lath_chain_zstd(lath_reader **chain, lath_error *err);
