@@ -36,7 +36,7 @@ LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t bas
         __m256i numbers = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)lath_bit_lists[byte]));
         _mm256_storeu_si256((__m256i *)out, _mm256_add_epi32(numbers, (__m256i)bases));
         out += __builtin_popcountll(byte);
-        bases = lath_held(bases + eight);
+        bases = lath_held((lath_u64v)((lath_u32v)bases + (lath_u32v)eight)); /* `base` may be -1 */
         if (i % 2) mask = lath_scalar(mask >> 16); /* a register's two lowest bytes need no shift */
     }
 }
