@@ -13,6 +13,11 @@ import pytest
 ROWS = 700
 
 
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def spread(r, powers):
     return r.gauss(0, 1) * 10.0 ** r.randint(-powers, powers)
 
