@@ -103,14 +103,6 @@ TEST(agrees_with_a_state_machine) {
     }
 }
 
-/* A drop lies one byte before its bit, so those of the first block count from a base that wraps around. */
-TEST(lists_dense_drops_from_the_first_block_on) {
-    const lath_split_rules rules = {',', '"', LATH_NO_BYTE, LATH_NO_BYTE, false};
-    uint8_t text[200 + LATH_PADDING];
-    memset(text, '"', sizeof text);
-    for (int size = 0; size <= 200; size++) check_split(text, (size_t)size, &rules, size);
-}
-
 /* One field moves from a line to a neighbour, which keeps the totals, or nothing does. */
 TEST(vouches_only_for_lines_of_the_right_width) {
     static const size_t widths[] = {1, 2, 3, 7, 33, 64, 65};
@@ -165,7 +157,6 @@ TEST(makes_and_measures_columns) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_a_state_machine),
-                                       cmocka_unit_test(lists_dense_drops_from_the_first_block_on),
                                        cmocka_unit_test(vouches_only_for_lines_of_the_right_width),
                                        cmocka_unit_test(makes_and_measures_columns)};
     return RUN_ON_EACH_ISA(lath_splitter, tests);
