@@ -107,8 +107,7 @@ LATH_INLINE lath_u64v lath_bytes_from(lath_u64v bytes, uint8_t least) {
 #define LATH_HAS_LAST_BYTES
 /* The subtraction stops at zero, and a shift by 64 or more leaves nothing. */
 LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
-    __m512i before =
-        _mm512_subs_epu16((__m512i)lath_splat(64 + 8 * (uint64_t)after), (__m512i)(count << 3));
+    __m512i before = _mm512_subs_epu16((__m512i)lath_splat(64 + 8 * (uint64_t)after), (__m512i)(count << 3));
     return (lath_u64v)_mm512_sllv_epi64(_mm512_set1_epi64(-1), before);
 }
 
