@@ -80,7 +80,8 @@ static lath_status format_quoted(const csv_sink *sink, lath_formatter *formatter
     LATH_TRY(lath_format_bare(formatter, slice, spans, &borrowed, err));
     bool free_text = slice.field->type.id >= LATH_TYPE_STRING;
     if (!free_text && slice.column->form != LATH_FORM_SPELLED) return LATH_OK;
-    LATH_TRY(lath_format_quote(formatter, LATH_QUOTE_CSV, borrowed, spans, slice.count, err));
+    LATH_TRY(lath_format_quote(formatter, free_text ? LATH_QUOTE_CSV : LATH_QUOTE_CSV_VALUES, borrowed, spans,
+                               slice.count, err));
     if (sink->excel && free_text)
         for (size_t i = 0; i < slice.count; i++) disarm_formula(formatter->text.data, &spans[i]);
     return LATH_OK;

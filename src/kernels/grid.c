@@ -111,20 +111,47 @@ LATH_INLINE void copy_short(uint8_t *out, const uint8_t *cell) {
 
 /* A copy of fixed size covers nearly every cell without a branch on its length; the next one overwrites the
  * excess. */
+LATH_INLINE uint8_t *copy_cell(uint8_t *out, const uint8_t *cell, size_t size) {
+    copy_short(out, cell);
+    if (LATH_UNLIKELY(size > SHORT_CELL)) memcpy(out, cell, size);
+    return out + size;
+}
+
+/* Once the cells lie together, one search covers many of them. */
+static size_t quote_values(const uint8_t *from, lath_span *spans, size_t count, uint8_t *text, size_t at) {
+    uint8_t *end = text + at;
+    bool misleads = false;
+    for (size_t i = 0; i < count; i++) {
+        const lath_span span = spans[i];
+        uint8_t first = from[span.start];
+        if (LATH_UNLIKELY(first <= '#' || first == '\\'))
+            misleads |=
+                span.end > span.start && starts_misleadingly(from + span.start, span.end - span.start);
+        end = copy_cell(end, from + span.start, span.end - span.start);
+    }
+    lath_u64v special = {0};
+    lath_store(end, special);
+    for (const uint8_t *next = text + at; next < end; next += LATH_VECTOR_BYTES)
+        special |= needs_csv_quotes(lath_load(next));
+    if (misleads || lath_byte_bits(special)) return quote_csv(from, spans, count, text, at);
+    for (size_t i = 0; i < count; i++) {
+        spans[i] = (lath_span){(uint32_t)at, (uint32_t)at + spans[i].end - spans[i].start};
+        at = spans[i].end;
+    }
+    return at;
+}
+
 static uint8_t *join(const lath_grid *grid, uint8_t *out) {
     const lath_grid cells = *grid; /* the stores below could alias the original */
     for (size_t row = 0; row < cells.rows; row++) {
         const lath_span *span = cells.spans + row;
         for (size_t column = 0; column < cells.columns; column++, span += cells.stride) {
-            const uint8_t *cell = cells.text + span->start;
-            size_t size = span->end - span->start;
-            copy_short(out, cell);
-            if (LATH_UNLIKELY(size > SHORT_CELL)) memcpy(out, cell, size);
-            out += size;
+            out = copy_cell(out, cells.text + span->start, span->end - span->start);
             *out++ = cells.followers[column];
         }
     }
     return out;
 }
 
-const struct lath_grids_table LATH_ISA(lath_grids) = {quote_csv, quote_json, total_size, fill_nulls, join};
+const struct lath_grids_table LATH_ISA(lath_grids) = {quote_csv,  quote_values, quote_json,
+                                                      total_size, fill_nulls,   join};

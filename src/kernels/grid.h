@@ -23,6 +23,9 @@ struct lath_grids_table {
      * includes the quotes if it is empty or `\N`, starts with a space or `#`, or holds a quote, a line
      * break, a tab or any of `,;|`. */
     size_t (*quote_csv)(const uint8_t *from, lath_span *spans, size_t count, uint8_t *text, size_t at);
+    /* For cells that seldom need quotes. The spans hold what they would above, but an empty cell's may stay
+     * empty, and nothing is promised of the bytes around them. */
+    size_t (*quote_values)(const uint8_t *from, lath_span *spans, size_t count, uint8_t *text, size_t at);
     size_t (*quote_json)(const uint8_t *from, lath_span *spans, size_t count, uint8_t *text, size_t at);
 
     uint64_t (*total_size)(const lath_span *spans, size_t count);

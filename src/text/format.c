@@ -124,12 +124,15 @@ lath_status lath_format_quote(lath_formatter *formatter, lath_quoting quoting, c
                               lath_span *spans, size_t count, lath_error *err) {
     const struct lath_grids_table *cells = lath_grids();
     lath_buffer *text = &formatter->text;
-    bool csv = quoting == LATH_QUOTE_CSV;
+    bool csv = quoting != LATH_QUOTE_JSON;
     size_t most = cells->total_size(spans, count) * (csv ? LATH_CSV_GROWTH : LATH_JSON_GROWTH) +
                   count * LATH_QUOTE_MARGIN;
     LATH_TRY(lath_buffer_reserve(text, most, err));
     const uint8_t *from = borrowed ? borrowed : text->data;
-    text->size = (csv ? cells->quote_csv : cells->quote_json)(from, spans, count, text->data, text->size);
+    if (quoting == LATH_QUOTE_CSV_VALUES)
+        text->size = cells->quote_values(from, spans, count, text->data, text->size);
+    else
+        text->size = (csv ? cells->quote_csv : cells->quote_json)(from, spans, count, text->data, text->size);
     return lath_format_check_reach(formatter, err);
 }
 

@@ -46,7 +46,7 @@ lath_status lath_format_json(lath_formatter *formatter, lath_slice slice, lath_s
 /* Appends the rows of a struct to `out` as JSON objects, one on each line. */
 lath_status lath_format_lines(lath_formatter *formatter, lath_slice slice, lath_buffer *out, lath_error *err);
 
-typedef enum lath_quoting { LATH_QUOTE_CSV, LATH_QUOTE_JSON } lath_quoting;
+typedef enum lath_quoting { LATH_QUOTE_CSV, LATH_QUOTE_CSV_VALUES, LATH_QUOTE_JSON } lath_quoting;
 
 /* Replaces bare cells by copies in the formatter's text, quoted as kernels/grid.h says. */
 lath_status lath_format_quote(lath_formatter *formatter, lath_quoting quoting, const uint8_t *borrowed,

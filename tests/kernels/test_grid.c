@@ -125,9 +125,31 @@ TEST(nulls_get_their_cell) {
     }
 }
 
+TEST(values_are_quoted_like_text) {
+    uint64_t seed = 1;
+    for (size_t round = 0; round < 4000; round++) {
+        cells in = random_cells(&seed);
+        lath_span spans[CELLS];
+        memcpy(spans, in.spans, sizeof spans);
+        size_t count = 1 + round % CELLS, room = in.size * LATH_CSV_GROWTH + count * LATH_QUOTE_MARGIN;
+        uint8_t *out = guarded_alloc(room + LATH_PADDING);
+        size_t end = lath_grids()->quote_values(in.text, spans, count, out, 0);
+        for (size_t i = 0; i < count; i++) {
+            char want[MAX_CELL * LATH_CSV_GROWTH + LATH_QUOTE_MARGIN];
+            size_t bare = in.spans[i].end - in.spans[i].start, got = spans[i].end - spans[i].start;
+            size_t size = bare || got ? naive_csv(in.text + in.spans[i].start, bare, want) : 0;
+            CHECK(spans[i].end <= end && got == size && !memcmp(out + spans[i].start, want, size),
+                  "round %zu", round);
+        }
+        guarded_free(out);
+        guarded_free(in.text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_quoting),
+        cmocka_unit_test(values_are_quoted_like_text),
         cmocka_unit_test(json_quoting),
         cmocka_unit_test(nulls_get_their_cell),
         cmocka_unit_test(rows_are_joined_with_their_followers),
