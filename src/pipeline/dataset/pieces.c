@@ -171,7 +171,7 @@ lath_status lath_pieces_next(lath_pieces *p, lath_turn turn, lath_batch *out, la
     worker *w = &p->workers[turn.worker];
     const lath_visit *visit = a->large ? &a->large->visit : &w->visit;
     *out = (lath_batch){0};
-    if (a->outline.strip.count) return next_of_strip(p, w, a, turn, out, err);
+    if (a->large && a->outline.strip.count) return next_of_strip(p, w, a, turn, out, err);
     if (!a->large) {
         lath_status status = next_of_small(p, w, a, out, err);
         if (status != LATH_OK) lath_visit_close(&w->visit);
