@@ -88,6 +88,23 @@ static size_t count_equal(const uint8_t *bytes, size_t count, uint8_t wanted) {
     return total;
 }
 
+static size_t list_valid(const uint8_t *validity, size_t count, uint8_t null_level, uint8_t valid_level,
+                         uint32_t *rows, uint8_t *levels) {
+    size_t found = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t valid = lath_load64(validity + first / 8) & lath_low_bits(count - first);
+        lath_store_positions(rows + found, valid, (uint32_t)first);
+        found += (size_t)__builtin_popcountll(valid);
+    }
+    for (size_t i = 0; i < lath_bitmap_bytes(count); i++) {
+        /* Byte k keeps bit k, which the sum then carries to its top. */
+        uint64_t own_bits = LATH_EACH_BYTE(validity[i]) & UINT64_C(0x8040201008040201);
+        uint64_t ones = (own_bits + LATH_EACH_BYTE(0x7F)) >> 7 & LATH_EACH_BYTE(1);
+        lath_store64(levels + 8 * i, LATH_EACH_BYTE(null_level) ^ ones * (null_level ^ valid_level));
+    }
+    return found;
+}
+
 LATH_INLINE void split_words(size_t width, const uint8_t *restrict values, size_t count,
                              uint8_t *restrict out) {
     for (size_t byte = 0; byte < width; byte++, out += count)
@@ -102,5 +119,5 @@ static void split_bytes(const uint8_t *values, size_t width, size_t count, uint8
             for (size_t byte = 0; byte < width; byte++) out[byte * count + i] = values[i * width + byte];
 }
 
-const struct lath_narrow_table LATH_ISA(lath_narrow) = {extent,  resize,      scale,
-                                                        unscale, count_equal, split_bytes};
+const struct lath_narrow_table LATH_ISA(lath_narrow) = {extent,      resize,     scale,      unscale,
+                                                        count_equal, list_valid, split_bytes};

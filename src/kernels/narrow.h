@@ -46,6 +46,10 @@ struct lath_narrow_table {
     bool (*scale)(const double *values, size_t count, double power, int32_t *out);
     void (*unscale)(const int32_t *values, size_t count, double power, double *out);
     size_t (*count_equal)(const uint8_t *bytes, size_t count, uint8_t wanted);
+    /* Lists the rows whose bit is set and returns their number, and gives each row its level. Unlike the
+     * others, it reads and writes for a whole multiple of 64 rows; the levels are written last. */
+    size_t (*list_valid)(const uint8_t *validity, size_t count, uint8_t null_level, uint8_t valid_level,
+                         uint32_t *rows, uint8_t *levels);
     /* Writes the first byte of every value, then the second, and so on. Any width will do. */
     void (*split_bytes)(const uint8_t *values, size_t width, size_t count, uint8_t *out);
 };

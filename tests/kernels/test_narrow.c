@@ -111,12 +111,31 @@ TEST(splits_bytes_into_streams) {
     }
 }
 
+TEST(lists_valid_rows_and_their_levels) {
+    for (size_t count = 0; count <= 300; count += 7) {
+        size_t whole = (count + 63) / 64 * 64, found = 0;
+        uint8_t *validity = random_bytes(count, whole / 8), *levels = guarded_alloc(whole);
+        if (count % 3 == 0) memset(validity, 0xFF, whole / 8);
+        uint32_t *rows = guarded_alloc(whole * sizeof *rows);
+        size_t listed = lath_narrow()->list_valid(validity, count, 2, 5, rows, levels);
+        for (size_t row = 0; row < count; row++) {
+            bool valid = lath_bit_get(validity, row);
+            CHECK(levels[row] == (valid ? 5 : 2) && (!valid || rows[found++] == row), "count %zu", count);
+        }
+        assert_int_equal(listed, found);
+        guarded_free(validity);
+        guarded_free(levels);
+        guarded_free(rows);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_the_extent_in_every_order),
         cmocka_unit_test(resizes_between_all_widths),
         cmocka_unit_test(scales_only_doubles_that_come_back_exactly),
         cmocka_unit_test(counts_equal_bytes),
+        cmocka_unit_test(lists_valid_rows_and_their_levels),
         cmocka_unit_test(splits_bytes_into_streams),
     };
     return RUN_ON_EACH_ISA(lath_narrow, tests);

@@ -21,7 +21,7 @@ void lath_shredder_free(lath_shredder *shredder) {
 /* Gives the walk new arrays, and leaves the old ones readable until the next call. */
 static lath_status take_arrays(lath_shredder *shredder, walk *w, size_t entries, lath_error *err) {
     lath_buffer *buffer = &shredder->entries[(uint8_t *)w->rows == shredder->entries[0].data];
-    LATH_TRY(lath_buffer_reserve(buffer, entries * (sizeof *w->rows + 2), err));
+    LATH_TRY(lath_buffer_reserve(buffer, (entries + 64) * (sizeof *w->rows + 2), err));
     w->rows = (uint32_t *)buffer->data;
     w->definitions = (uint8_t *)(w->rows + entries);
     w->repetitions = w->definitions + entries;
@@ -29,13 +29,13 @@ static lath_status take_arrays(lath_shredder *shredder, walk *w, size_t entries,
     return LATH_OK;
 }
 
-LATH_INLINE void drop_nulls_from(walk *w, const uint8_t *validity, bool is_first_step) {
+static void drop_later_nulls(walk *w, const uint8_t *validity) {
     uint32_t *rows = w->rows;
     uint8_t *definitions = w->definitions, null_level = w->definition, live_level = w->max_definition;
     size_t read = 0, kept = 0;
     for (size_t i = 0, count = w->entries; i < count; i++) {
-        if (!is_first_step && definitions[i] != live_level) continue;
-        uint32_t row = is_first_step ? (uint32_t)i : rows[read++];
+        if (definitions[i] != live_level) continue;
+        uint32_t row = rows[read++];
         unsigned valid = validity ? lath_bit_get(validity, row) : 0;
         definitions[i] = (uint8_t)(null_level + valid * (live_level - null_level));
         rows[kept] = row;
@@ -44,14 +44,18 @@ LATH_INLINE void drop_nulls_from(walk *w, const uint8_t *validity, bool is_first
     w->live = kept;
 }
 
-static lath_status drop_nulls(lath_shredder *shredder, walk *w, const lath_column *column, lath_error *err) {
+static lath_status drop_nulls(lath_shredder *shredder, walk *w, const uint8_t *validity, lath_error *err) {
     if (w->rows) {
-        drop_nulls_from(w, column->validity, false);
+        drop_later_nulls(w, validity);
         return LATH_OK;
     }
     LATH_TRY(take_arrays(shredder, w, w->entries, err));
     w->repetitions = NULL;
-    drop_nulls_from(w, column->validity, true);
+    w->live = 0;
+    if (validity)
+        w->live = lath_narrow()->list_valid(validity, w->entries, w->definition, w->max_definition, w->rows,
+                                            w->definitions);
+    else memset(w->definitions, w->definition, w->entries);
     return LATH_OK;
 }
 
@@ -193,7 +197,7 @@ lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, cons
     for (const lath_leaf_step *step = leaf->steps; step < leaf->steps + leaf->step_count; step++) {
         if (step != leaf->steps) column = &column->children[step->position];
         size_t live = w.live;
-        if (column->null_count) LATH_TRY(drop_nulls(shredder, &w, column, err));
+        if (column->null_count) LATH_TRY(drop_nulls(shredder, &w, column->validity, err));
         if (w.live < live && !step->optional)
             return lath_fail(err, LATH_CORRUPT, "found a null where the schema allows none");
         w.definition += step->optional;
