@@ -9,14 +9,15 @@ enum {
 };
 
 void lath_chunk_clear(lath_chunk *chunk) {
-    chunk->bytes.size = chunk->pages.size = chunk->hashes.size = chunk->bloom.size = 0;
-    chunk->part_count = chunk->stored_bytes = 0;
-    chunk->dictionary_entries = chunk->dictionary_bytes = chunk->uncompressed_bytes = chunk->text_bytes = 0;
+    for (size_t i = 0; i < lath_chunk_part_count(chunk); i++) lath_buffer_free(lath_chunk_parts(chunk) + i);
+    if (chunk->parts.size) lath_buffer_free(&chunk->bytes); /* which was taken too */
+    chunk->parts.size = chunk->bytes.size = chunk->pages.size = chunk->hashes.size = chunk->bloom.size = 0;
+    chunk->stored_bytes = chunk->dictionary_bytes = chunk->uncompressed_bytes = chunk->text_bytes = 0;
+    chunk->dictionary_entries = 0;
 }
 
 void lath_chunk_free(lath_chunk *chunk) {
-    for (size_t i = 0; i < chunk->parts.size / sizeof(lath_buffer); i++)
-        lath_buffer_free(lath_chunk_parts(chunk) + i);
+    lath_chunk_clear(chunk);
     lath_buffer_free(&chunk->parts);
     lath_buffer_free(&chunk->bytes);
     lath_buffer_free(&chunk->pages);
@@ -24,19 +25,13 @@ void lath_chunk_free(lath_chunk *chunk) {
     lath_buffer_free(&chunk->bloom);
 }
 
-/* Many bytes are not copied: their buffer is traded for a spare one. */
+/* Many bytes are not copied: their buffer changes hands. */
 static lath_status take_bytes(lath_chunk *chunk, lath_buffer *bytes, lath_error *err) {
     enum { MANY_BYTES = 1 << 20 };
     if (bytes->size < MANY_BYTES) return lath_buffer_append(&chunk->bytes, bytes->data, bytes->size, err);
-    lath_buffer spare = chunk->bytes;
-    if (chunk->bytes.size) {
-        if (chunk->parts.size == chunk->part_count * sizeof spare)
-            LATH_TRY(lath_buffer_append(&chunk->parts, &(lath_buffer){0}, sizeof spare, err));
-        spare = lath_chunk_parts(chunk)[chunk->part_count];
-        lath_chunk_parts(chunk)[chunk->part_count++] = chunk->bytes;
-    }
+    LATH_TRY(lath_buffer_append(&chunk->parts, &chunk->bytes, sizeof chunk->bytes, err));
     chunk->bytes = *bytes;
-    *bytes = spare;
+    *bytes = (lath_buffer){0};
     return LATH_OK;
 }
 

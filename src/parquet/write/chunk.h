@@ -14,10 +14,9 @@ typedef struct lath_page_summary {
 
 /* All zero is an empty chunk. It holds no file offsets. */
 typedef struct lath_chunk {
-    /* The dictionary page, if any, then the data pages lie in the first `part_count` lath_buffer of `parts`,
-     * and then in `bytes`. Later parts are spare memory. */
+    /* The dictionary page, if any, then the data pages lie in each lath_buffer of `parts`, then in `bytes`.
+     */
     lath_buffer parts, bytes;
-    size_t part_count;
     size_t stored_bytes; /* in all of those */
     lath_buffer pages;   /* a lath_page_summary for each data page */
     lath_buffer hashes;  /* that wait to become `bloom` */
@@ -35,11 +34,15 @@ static inline const lath_page_summary *lath_chunk_pages(const lath_chunk *chunk)
     return (const lath_page_summary *)chunk->pages.data;
 }
 
+static inline size_t lath_chunk_part_count(const lath_chunk *chunk) {
+    return chunk->parts.size / sizeof(lath_buffer);
+}
+
 static inline lath_buffer *lath_chunk_parts(const lath_chunk *chunk) {
     return (lath_buffer *)chunk->parts.data;
 }
 
-/* Keeps the memory. */
+/* Keeps the memory, but for what it took from other chunks. */
 void lath_chunk_clear(lath_chunk *chunk);
 void lath_chunk_free(lath_chunk *chunk);
 

@@ -123,7 +123,7 @@ static lath_status put_chunk(lath_file_writer *file, const lath_leaf_plan *leaf,
     describe_encodings(chunk, &column->meta_data, details);
     describe_values(leaf, chunk, &column->meta_data, &details->bounds);
     LATH_TRY(add_indexes(file, leaf, chunk, details->bounds.state != LATH_BOUNDS_UNKNOWN, column, err));
-    for (size_t i = 0; i < chunk->part_count; i++)
+    for (size_t i = 0; i < lath_chunk_part_count(chunk); i++)
         LATH_TRY(put(file, lath_chunk_parts(chunk)[i].data, lath_chunk_parts(chunk)[i].size, err));
     return put(file, chunk->bytes.data, chunk->bytes.size, err);
 }
