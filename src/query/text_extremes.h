@@ -22,8 +22,8 @@ static inline uint64_t lath_leading_word(const uint8_t *text, size_t size) {
 static inline bool lath_extremes_enclose(const lath_held_bytes *held, const lath_buffer *texts,
                                          lath_bytes value) {
     uint64_t word = lath_leading_word(value.data, value.size);
-    return (word > lath_leading_word(texts->data + held[0].offset, held[0].size)) &
-           (word < lath_leading_word(texts->data + held[1].offset, held[1].size));
+    return word > lath_leading_word(texts->data + held[0].offset, held[0].size) &&
+           word < lath_leading_word(texts->data + held[1].offset, held[1].size);
 }
 
 #endif
