@@ -98,8 +98,8 @@ TEST(nothing_is_read_inexactly) {
 }
 
 TEST(a_builder_reports_its_first_failure) {
-    static const char *const faults[] = {"is int64, not float64", "not UTF-8", "no fixed width", "2 digits",
-                                         "has 0 rows"};
+    static const char *const faults[] = {"is int64, not float64", "not valid UTF-8", "no fixed width",
+                                         "2 digits", "has 0 rows"};
     for (size_t i = 0; i < LATH_COUNT_OF(faults); i++) {
         lath_table_builder *builder = lath_table_builder_new();
         lath_table_builder_add_int64(builder, "n", &(int64_t){1}, NULL, 1);
