@@ -72,10 +72,10 @@ static bool take_step(const char **at, const lath_temporal_step *step, int *valu
     if (step->kind == LATH_STEP_DIGITS) return take_digits(at, step->most, value) >= step->least;
     if (step->kind == LATH_STEP_NAME) return take_name(at, step->names, value);
     if (step->kind == LATH_STEP_CHOICE) {
-        *value = **at == step->choices[1];
-        return *(*at)++ == step->choices[*value];
+        *value = (uint8_t) * *at == step->choices[1];
+        return (uint8_t) * (*at)++ == step->choices[*value];
     }
-    if (step->kind == LATH_STEP_PREFIX || **at != step->choices[0]) return true;
+    if (step->kind == LATH_STEP_PREFIX || (uint8_t) * *at != step->choices[0]) return true;
     ++*at;
     int count = take_digits(at, step->most, value);
     for (int i = count; i < step->most; i++) *value *= 10;
