@@ -2,6 +2,7 @@
 #ifndef LATH_TEXT_HELD_DIGITS_H
 #define LATH_TEXT_HELD_DIGITS_H
 
+#include "text/parse_number.h"
 #include "text/shortest.h"
 
 enum { LATH_MAX_HELD_DIGITS = 38 };
@@ -30,10 +31,21 @@ LATH_INLINE bool lath_held_to_fixed(lath_held_number n, int32_t scale, size_t pr
     return true;
 }
 
+/* The digits and both powers are exact as doubles, and one power is 1, so there is a single rounding. */
+LATH_INLINE bool lath_few_digits_to_double(lath_held_number n, void *out) {
+    if (n.digit_count > LATH_DOUBLE_DIGITS || n.exponent < -18 || n.exponent > 18) return false;
+    double magnitude = (double)(int64_t)n.digits *
+                       (double)(int64_t)lath_held_powers[LATH_MAX(n.exponent, 0)] /
+                       (double)(int64_t)lath_held_powers[LATH_MAX(-n.exponent, 0)];
+    lath_store64(out, (uint64_t)n.negative << 63 | lath_load64(&magnitude));
+    return true;
+}
+
 /* Multiplies by the leading 128 bits of the power of ten, as Eisel and Lemire do. Their excess and the
  * dropped products move the top 128 bits by less than 4, so the rounding is sure unless they lie that near a
  * tie. `powers` is lath_shortest_powers(). */
 LATH_INLINE bool lath_held_to_double(lath_held_number n, const lath_u128 *powers, void *out) {
+    if (lath_few_digits_to_double(n, out)) return true;
     uint64_t sign = (uint64_t)n.negative << 63, upper = (uint64_t)(n.digits >> 64);
     if (!n.digits) {
         lath_store64(out, sign);
