@@ -42,6 +42,20 @@ static uint8_t *map_huge_pages(size_t size) {
     return map + before;
 }
 
+/* Not by aligned_alloc, which in glibc passes by the thread's cache and splits a chunk each time. The byte
+ * before the data says how far it is from the start. */
+static uint8_t *take_from_heap(size_t size) {
+    uint8_t *start = malloc(size + CACHE_LINE);
+    if (!start) return NULL;
+    size_t distance = CACHE_LINE - (uintptr_t)start % CACHE_LINE;
+    start[distance - 1] = (uint8_t)distance;
+    return start + distance;
+}
+
+static void return_to_heap(uint8_t *data) {
+    if (data) free(data - data[-1]);
+}
+
 /* Moving the pages saves copying them, and faulting as many new ones. */
 static lath_status extend_mapping(lath_buffer *buffer, size_t size, lath_error *err) {
     uint8_t *data = mremap(buffer->data, buffer->capacity + LATH_PADDING, size, MREMAP_MAYMOVE);
@@ -51,10 +65,10 @@ static lath_status extend_mapping(lath_buffer *buffer, size_t size, lath_error *
 }
 
 static lath_status move_to_larger(lath_buffer *buffer, size_t size, lath_error *err) {
-    uint8_t *data = is_mapped(size) ? map_huge_pages(size) : aligned_alloc(CACHE_LINE, size);
+    uint8_t *data = is_mapped(size) ? map_huge_pages(size) : take_from_heap(size);
     if (!data) return lath_fail_memory(err);
     if (buffer->data) memcpy(data, buffer->data, buffer->size);
-    free(buffer->data);
+    return_to_heap(buffer->data);
     *buffer = (lath_buffer){data, buffer->size, .capacity = size - LATH_PADDING};
     return LATH_OK;
 }
@@ -116,7 +130,7 @@ void lath_buffer_free(lath_buffer *buffer) {
     size_t size = buffer->capacity + LATH_PADDING;
     lath_budget_refund(buffer->budget, size);
     if (is_mapped(size)) munmap(buffer->data, size);
-    else free(buffer->data);
+    else return_to_heap(buffer->data);
     *buffer = (lath_buffer){0};
 }
 
