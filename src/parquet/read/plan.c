@@ -9,6 +9,7 @@ enum {
     PRINTED_PIECE_ROWS = 40000,
     SUMMED_PIECE_BYTES = 256 << 20,
     SUMMED_PIECE_ROWS = 520000,
+    FEWEST_SUMMED_PIECES = 4,
     /* parquet-java and Arrow C++ end a page after this many rows; a cut elsewhere has two workers
      * decompress the same page. */
     USUAL_PAGE_ROWS = 20000,
@@ -71,9 +72,16 @@ static bool is_summed(const lath_scan *scan) {
     return scan->purpose == LATH_SCAN_SUMMARY || scan->purpose == LATH_SCAN_SURVEY;
 }
 
-static size_t rows_of_piece(const lath_pq_plan *plan, const lath_scan *scan, double bytes_per_row) {
+/* A file of few rows still has work for several workers. */
+static double most_summed_rows(const lath_pq_footer *footer) {
+    double share = (double)footer->rows / FEWEST_SUMMED_PIECES;
+    return LATH_MIN(LATH_MAX(share, 2 * USUAL_PAGE_ROWS), SUMMED_PIECE_ROWS);
+}
+
+static size_t rows_of_piece(const lath_pq_plan *plan, const lath_pq_footer *footer, const lath_scan *scan,
+                            double bytes_per_row) {
     if (plan->piece_bytes) return count_within((double)plan->piece_bytes, bytes_per_row, KEPT_PIECE_ROWS);
-    if (is_summed(scan)) return count_within(SUMMED_PIECE_BYTES, bytes_per_row, SUMMED_PIECE_ROWS);
+    if (is_summed(scan)) return count_within(SUMMED_PIECE_BYTES, bytes_per_row, most_summed_rows(footer));
     return scan->is_printed ? count_within(PRINTED_PIECE_BYTES, bytes_per_row, PRINTED_PIECE_ROWS)
                             : count_within(KEPT_PIECE_BYTES, bytes_per_row, KEPT_PIECE_ROWS);
 }
@@ -126,7 +134,7 @@ lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, c
     planned_range planned = {range, plan->pieces, .strips = 1};
     row_bytes row = weigh_row(footer, scan, &footer->metadata.row_groups[range.group]);
     if (suits_strips(scan, row)) cut_into_strips(&planned, plan, footer, scan, row);
-    else cut_into_bands(&planned, rows_of_piece(plan, scan, row.all), scan, row.all);
+    else cut_into_bands(&planned, rows_of_piece(plan, footer, scan, row.all), scan, row.all);
     size_t pieces;
     if (__builtin_mul_overflow(planned.bands, planned.strips, &pieces) || pieces >= SIZE_MAX - plan->pieces)
         return lath_fail(err, LATH_CORRUPT, "row group %zu claims more values than a file can hold",
