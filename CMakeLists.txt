@@ -32,6 +32,11 @@ add_library(lath_objects OBJECT ${library_sources})
 target_include_directories(lath_objects PRIVATE include src)
 target_link_libraries(lath_objects PRIVATE ${LATH_DEPENDENCIES})
 
+# These have no loop over values, so -O3 would only make them larger.
+set(plumbing_sources ${library_sources})
+list(FILTER plumbing_sources INCLUDE REGEX "/src/(pipeline/(dataset/|tasks/)?|parquet/|query/where)[^/]*$")
+set_source_files_properties(${plumbing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
 function(lath_add_library target kind exported_name)
     add_library(${target} ${kind} $<TARGET_OBJECTS:lath_objects> ${LATH_KERNEL_OBJECTS})
     add_library(lath::${exported_name} ALIAS ${target})
