@@ -5,6 +5,15 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* The sanitizers follow only what malloc gives. GCC and Clang announce them in different ways. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED true
+#elif defined(__has_feature)
+#define IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define IS_SANITIZED false
+#endif
+
 enum {
     CACHE_LINE = 64,
     LARGEST_SMALL_PAGE = 64 << 10,
@@ -22,14 +31,7 @@ void lath_free(void *memory) { free(memory); }
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 /* Large buffers bypass malloc, which would keep the freed ones resident and mix them with small pages. */
-static bool is_mapped(size_t size) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    (void)size;
-    return false; /* the sanitizers follow only what malloc gives */
-#else
-    return size > HUGE_PAGE / 2;
-#endif
-}
+static bool is_mapped(size_t size) { return !IS_SANITIZED && size > HUGE_PAGE / 2; }
 
 /* A fault on one huge page costs far less than those on 512 small ones. */
 static uint8_t *map_huge_pages(size_t size) {
@@ -143,11 +145,11 @@ struct lath_arena_block {
 void *lath_arena_alloc(lath_arena *arena, size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4) return NULL;
-    size = round_up(size, alignof(max_align_t));
+    if (!IS_SANITIZED) size = round_up(size, alignof(max_align_t));
     struct lath_arena_block *block = arena->newest;
-    if (!block || size > block->capacity - block->used) {
+    if (IS_SANITIZED || !block || size > block->capacity - block->used) {
         /* A large object gets a block of its own, so that the room in the newest one is not lost. */
-        bool alone = size > ARENA_BLOCK / 4;
+        bool alone = IS_SANITIZED || size > ARENA_BLOCK / 4;
         struct lath_arena_block **link = alone && block ? &block->older : &arena->newest;
         size_t capacity = alone ? size : ARENA_BLOCK;
         block = lath_alloc(1, sizeof *block + capacity);
