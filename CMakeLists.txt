@@ -71,6 +71,7 @@ endif()
 if(LATH_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(fuzz)
     # The tests build these against an installed copy. This target only shows them to the linter.
     file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)
     add_library(examples OBJECT EXCLUDE_FROM_ALL ${example_sources})

@@ -5,21 +5,25 @@ PREFIX ?= /usr/local
 VENV ?= .venv
 DIST ?= dist
 WHEEL_SOURCE ?= .
+FUZZ_SECONDS ?= 60
 CARGO_TARGET_DIR ?= $(BUILD)/rust
 export VENV
 MAKEFLAGS += --no-print-directory
 
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# The tests and the fuzzers share one build. The exit status is one that no test expects of the command.
+SANITIZED = CC=clang CFLAGS="-O1 -g1 $(SANITIZE) -fsanitize-coverage=inline-8bit-counters,pc-table" \
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 CTEST = ctest --output-on-failure --no-tests=error --timeout 300 --parallel $$(nproc)
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 # The benchmarks link against the Arrow C++ inside pyarrow.
 WITH_BENCH = -DLATH_ARROW_DIR=$$($(VENV)/bin/python -c 'import pyarrow; print(pyarrow.__path__[0])')
 WITH_PYTHON = -DLATH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 PIP_INSTALL = $(VENV)/bin/pip install --quiet --disable-pip-version-check
-C_FILES = $$(find bench cli examples include python src tests -name '*.[ch]' -o -name '*.cc')
+C_FILES = $$(find bench cli examples fuzz include python src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install wheel demo interop test test-large test-tour test-wheel test-clang test-sanitizers test-aarch64
-.PHONY: lint format bench clean
+.PHONY: fuzz lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -67,11 +71,18 @@ test-clang:
 	@scripts/setup clang
 	@CC=clang $(MAKE) test BUILD=build-clang
 
-# The exit status is one that no test expects of the command. Python cannot load an instrumented module.
+# Python cannot load an instrumented module.
 test-sanitizers:
-	@CFLAGS="-O1 -g1 $(SANITIZE)" ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None \
+	@scripts/setup sanitizers
+	@$(SANITIZED) $(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None \
 		TESTS="--ignore=tests/python $(TESTS)"
+
+fuzz:
+	@scripts/setup build test sanitizers
+	@$(SANITIZED) $(CONFIGURE) -B build-sanitizers -DCMAKE_BUILD_TYPE=None -DLATH_TESTS=ON
+	@cmake --build build-sanitizers --target lath_command fuzzers
+	@$(SANITIZED) PYTHONPATH=bench:tests:tests/csv \
+		$(VENV)/bin/python fuzz/campaign.py --build build-sanitizers --seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 test-aarch64:
 	@scripts/setup build aarch64

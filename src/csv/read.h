@@ -43,7 +43,7 @@ typedef struct lath_csv_options {
     bool is_one_of_several; /* so it may lack those columns, or spell their names another way */
     lath_csv_rejects rejects;
     lath_notes notes;
-    size_t slice_bytes, piece_bytes; /* for tests, which make them tiny */
+    size_t slice_bytes, piece_bytes, sample_bytes; /* for tests, which make them tiny */
 } lath_csv_options;
 
 /* `input`, and what `options` points to, are borrowed until the source is closed. */

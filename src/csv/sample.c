@@ -35,7 +35,8 @@ lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath
         lath_csv_judge(&column->evidence, &column->rules);
     }
     lath_csv_size_slices(table, table->layout.columns); /* the least that a row can have */
-    LATH_TRY(survey_range(table, reader, piece, table->data.offset, SAMPLE_BYTES, err));
+    size_t size = table->options.sample_bytes ? table->options.sample_bytes : SAMPLE_BYTES;
+    LATH_TRY(survey_range(table, reader, piece, table->data.offset, size, err));
     const lath_csv_range *range = &piece->range;
     for (size_t i = 0; i < table->layout.columns; i++) {
         lath_csv_column *column = &table->columns[i];

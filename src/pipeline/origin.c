@@ -6,7 +6,7 @@
 #include "pipeline/sniff.h"
 #include <stdlib.h>
 
-/* Tests set these variables to put the edges of slices and pieces everywhere. */
+/* Tests set these variables to put the edges of slices, pieces and the sample everywhere. */
 static size_t test_size(const char *variable) {
     const char *text = getenv(variable);
     uint64_t size = 0;
@@ -36,6 +36,7 @@ static lath_status gather_csv_options(lath_origin *origin, const lath_job *job, 
     options->null_count = LATH_ITEM_COUNT(job->nulls, const char *);
     options->slice_bytes = test_size("LATH_TEST_SLICE_BYTES");
     options->piece_bytes = test_size("LATH_TEST_PIECE_BYTES");
+    options->sample_bytes = test_size("LATH_TEST_SAMPLE_BYTES");
 
     lath_buffer *types = &origin->stated.types;
     if (job->schema_file) LATH_TRY(lath_schema_file_read(job->schema_file, &origin->stated, err));
