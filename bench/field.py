@@ -17,7 +17,7 @@ from task import Task
 
 # A trial is stopped once it is this far behind the best so far.
 STOP_RATIO, STOP_SLACK_SECONDS = 1.15, 0.01
-RUNNER_UP_RATIO = 1.1
+RUNNER_UP_RATIO = 1.05
 
 
 @dataclass(frozen=True)

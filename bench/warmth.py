@@ -9,8 +9,9 @@ import mmap
 from task import Task
 
 LEAST_BYTES = 32 << 20
+# Pages that a run leaves unused may go back to the host, and touching them again is slow.
 MOST_BYTES = 1200 << 20
-MOST_FOR_SMALL_OUTPUT = 400 << 20
+MOST_FOR_PARQUET_OUTPUT = 500 << 20
 
 
 def touched(size: int) -> mmap.mmap:
@@ -24,5 +25,5 @@ def touched_for(task: Task) -> mmap.mmap:
     """About as much as the task will need, and the same for every tool. Close it just before the task."""
     source, work = task.source, task.work
     expansion = 2 if source.is_csv and not source.is_compressed else 8
-    most = MOST_BYTES if work.keeps_every_row else MOST_FOR_SMALL_OUTPUT
+    most = MOST_FOR_PARQUET_OUTPUT if work.writes_parquet else MOST_BYTES
     return touched(min(LEAST_BYTES + expansion * source.size, most))
