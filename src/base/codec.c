@@ -1,7 +1,8 @@
 #include "base/codec.h"
 
+#include "base/brotli.h"
 #include <brotli/decode.h>
-#include <brotli/encode.h>
+#include <errno.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
@@ -60,13 +61,6 @@ static size_t compress_zstd(lath_codec_context *context, int level, const void *
     return ZSTD_isError(made) ? 0 : made;
 }
 
-static size_t compress_brotli(int level, const void *bytes, size_t size, uint8_t *out, size_t room) {
-    int quality = LATH_MIN(level, BROTLI_MAX_QUALITY);
-    bool done =
-        BrotliEncoderCompress(quality, BROTLI_DEFAULT_WINDOW, BROTLI_MODE_GENERIC, size, bytes, &room, out);
-    return done ? room : 0;
-}
-
 lath_status lath_compress(lath_codec_context *context, lath_codec codec, int level, const void *bytes,
                           size_t size, lath_buffer *out, lath_error *err) {
     if (codec == LATH_CODEC_NONE) return lath_buffer_append(out, bytes, size, err);
@@ -80,7 +74,7 @@ lath_status lath_compress(lath_codec_context *context, lath_codec codec, int lev
         if (snappy_compress(bytes, size, (char *)to, &room) == SNAPPY_OK) made = room;
         break;
     case LATH_CODEC_GZIP: made = compress_gzip(context, level, bytes, size, to, room); break;
-    case LATH_CODEC_BROTLI: made = compress_brotli(level, bytes, size, to, room); break;
+    case LATH_CODEC_BROTLI: made = lath_brotli_compress(level, bytes, size, to, room); break;
     case LATH_CODEC_ZSTD: made = compress_zstd(context, level, bytes, size, to, room); break;
     case LATH_CODEC_LZ4_RAW:
         if (size > LZ4_MAX_INPUT_SIZE)
@@ -173,6 +167,7 @@ lath_status lath_decompress(lath_codec_context *context, lath_codec codec, const
                             void *out, size_t out_size, lath_error *err) {
     transfer t = {bytes, size, out, out_size};
     bool filled;
+    errno = 0; /* which alone tells whether Brotli or LZ4 gave up for lack of memory */
     switch (codec) {
     case LATH_CODEC_NONE:
         filled = size == out_size;
@@ -198,6 +193,7 @@ lath_status lath_decompress(lath_codec_context *context, lath_codec codec, const
                          lath_codec_name(codec));
     }
     if (filled) return LATH_OK;
+    if (errno == ENOMEM) return lath_fail_memory(err);
     return lath_fail(err, LATH_CORRUPT, "the data (codec %s) is damaged: it does not expand to %zu bytes",
                      lath_codec_name(codec), out_size);
 }
