@@ -74,7 +74,7 @@ static bool is_in_background(void) {
 }
 
 void cli_bar_update(const lath_progress *progress) {
-    if (!bar.is_wanted) return;
+    if (!bar.is_wanted || !progress->pass) return; /* a silent pipe may be asking for a password */
     double now = seconds_now();
     if (progress->pass != bar.pass) bar.pass_start = now;
     bar.pass = progress->pass;

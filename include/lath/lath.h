@@ -105,14 +105,15 @@ LATH_API void lath_job_on_note(lath_job *job, void (*callback)(void *context, co
 
 /* Later versions may add members at the end. */
 typedef struct lath_progress {
-    unsigned pass;       /* from 1; a job may read its input twice, and then its own result */
+    unsigned pass;       /* from 1, or 0 before that; a job may read its input twice, and then its result */
     double fraction;     /* of this pass, from 0 to 1; negative if its length is unknown */
     uint64_t bytes_read; /* in this pass, as stored */
     bool is_printing;    /* output is about to go, or has gone, to a terminal or a pipe: stop drawing there */
 } lath_progress;
 
-/* The callback is called after each few megabytes of work, on any of the job's threads but one at a time,
- * and once more before an output file appears. Returning false makes the job fail with LATH_CANCELLED. */
+/* The callback is called after each few megabytes of work, ten times a second while a pipe is silent, and
+ * once more before an output file appears; on any of the job's threads, but one at a time. Returning false
+ * makes the job fail with LATH_CANCELLED. */
 LATH_API void lath_job_on_progress(lath_job *job,
                                    bool (*callback)(void *context, const lath_progress *progress),
                                    void *context);

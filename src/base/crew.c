@@ -2,6 +2,7 @@
 #include "base/crew.h"
 
 #include "base/budget.h"
+#include "base/lookout.h"
 #include "base/memory.h"
 #include <pthread.h>
 #include <sched.h>
@@ -55,6 +56,7 @@ struct lath_crew {
     bool closing;
     lath_watcher *watcher;
     void *watcher_context;
+    lath_lookout callers_lookout; /* from before there was a watcher */
 };
 
 static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lath_error *err) {
@@ -97,6 +99,7 @@ void lath_crew_close(lath_crew *crew) {
     pthread_mutex_unlock(&crew->lock);
     for (size_t worker = 1; worker < crew->started; worker++)
         pthread_join(crew->members[worker].thread, NULL);
+    if (crew->watcher) lath_lookout_enter(crew->callers_lookout);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
     lath_free(crew->members);
@@ -108,9 +111,12 @@ void lath_crew_close(lath_crew *crew) {
 size_t lath_crew_workers(const lath_crew *crew) { return crew->workers; }
 size_t lath_crew_slots(const lath_crew *crew) { return crew->slots; }
 
+static lath_status report_waiting(void *crew, lath_error *err) { return lath_crew_report(crew, 0, 0, err); }
+
 void lath_crew_watch(lath_crew *crew, lath_watcher *watcher, void *context) {
     crew->watcher = watcher;
     crew->watcher_context = context;
+    crew->callers_lookout = lath_lookout_enter((lath_lookout){report_waiting, crew});
 }
 
 lath_status lath_crew_report(const lath_crew *crew, size_t done, size_t pieces, lath_error *err) {
@@ -198,16 +204,17 @@ static bool try_commit(lath_crew *crew, size_t worker) {
 }
 
 /* Tasks hold up a commit, and a commit holds up every later piece: hence this order. */
-static void work_or_wait(lath_crew *crew, size_t worker) {
-    if (!try_task(crew, worker) && !try_commit(crew, worker) && !try_piece(crew, worker))
-        pthread_cond_wait(&crew->changed, &crew->lock);
+static bool try_work(lath_crew *crew, size_t worker) {
+    return try_task(crew, worker) || try_commit(crew, worker) || try_piece(crew, worker);
 }
 
 static void *serve(void *argument) {
     crew_member *member = argument;
     lath_crew *crew = member->crew;
+    if (crew->watcher) lath_lookout_enter((lath_lookout){report_waiting, crew});
     pthread_mutex_lock(&crew->lock);
-    while (!crew->closing) work_or_wait(crew, (size_t)(member - crew->members));
+    while (!crew->closing)
+        if (!try_work(crew, (size_t)(member - crew->members))) pthread_cond_wait(&crew->changed, &crew->lock);
     pthread_mutex_unlock(&crew->lock);
     return NULL;
 }
@@ -249,7 +256,8 @@ lath_status lath_crew_run_ordered(lath_crew *crew, const lath_ordered_work *work
     crew->single_piece = work->pieces <= 1 || work->pieces == SIZE_MAX;
     start_workers(crew, work->pieces);
     pthread_cond_broadcast(&crew->changed);
-    while (run.next_commit < run.end || run.working) work_or_wait(crew, 0);
+    while (run.next_commit < run.end || run.working)
+        if (!try_work(crew, 0)) lath_await_change(&crew->changed, &crew->lock);
     crew->run = NULL;
     pthread_mutex_unlock(&crew->lock);
     return run.status;
@@ -259,7 +267,7 @@ lath_status lath_crew_await_turn(lath_crew *crew, lath_turn turn, lath_error *er
     pthread_mutex_lock(&crew->lock);
     const ordered_run *run = crew->run;
     while (run && run->next_commit < turn.piece && turn.piece < run->end)
-        pthread_cond_wait(&crew->changed, &crew->lock);
+        lath_await_change(&crew->changed, &crew->lock);
     bool is_dropped = run && turn.piece >= run->end;
     pthread_mutex_unlock(&crew->lock);
     return is_dropped ? lath_fail(err, LATH_CANCELLED, "an earlier piece ended the run") : LATH_OK;
@@ -274,7 +282,7 @@ lath_status lath_crew_share(lath_crew *crew, size_t worker, size_t count, lath_t
     start_workers(crew, count);
     pthread_cond_broadcast(&crew->changed);
     while (shared.next < shared.end || shared.working)
-        if (!try_task(crew, worker)) pthread_cond_wait(&crew->changed, &crew->lock);
+        if (!try_task(crew, worker)) lath_await_change(&crew->changed, &crew->lock);
     crew->shared = NULL;
     pthread_mutex_unlock(&crew->lock);
     return shared.status;

@@ -19,9 +19,10 @@ size_t lath_crew_workers(const lath_crew *crew);
 size_t lath_crew_slots(const lath_crew *crew);
 
 /* Hears, on any worker, that `done` of a run's `pieces` are committed: at its start and after each commit.
- * Both are 0 after a piece's work and after a task. A failure stops the work. */
+ * Both are 0 after a piece's work, after a task, and during a long wait. A failure stops the work. */
 typedef lath_status lath_watcher(void *context, size_t done, size_t pieces, lath_error *err);
 
+/* Call it at most once, before any work, on the thread that will close the crew. */
 void lath_crew_watch(lath_crew *crew, lath_watcher *watcher, void *context);
 
 /* Calls the watcher, if there is one, about work that is done without the crew. */

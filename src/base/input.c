@@ -11,6 +11,7 @@ struct lath_input {
     lath_supply supply;   /* a descriptor here is its own */
     uint64_t start, size; /* of a regular file; standard input may have been read up to `start` */
     int64_t stored_size;  /* -1 unless it can be opened again */
+    uint64_t stamp;       /* of a regular file, as it was opened; else 0 */
     lath_buffer held;     /* all of a small file */
     /* Of a stream; else NULL. */
     lath_window *window;
@@ -30,6 +31,7 @@ static lath_status open_bytes(lath_input *input, lath_error *err) {
         input->chain = input->pipe;
         return LATH_OK;
     }
+    input->stamp = lath_file_stamp(&file);
     input->start = (uint64_t)start;
     input->size = (uint64_t)(file.st_size - start);
     return lath_file_reader_open(input->supply, input->start, input->size, &input->chain, err);
@@ -125,6 +127,16 @@ bool lath_input_stored_size(const lath_input *input, uint64_t *size) {
     return input->stored_size >= 0;
 }
 
+uint64_t lath_input_stamp(const lath_input *input) { return input->stamp; }
+
+lath_status lath_input_confirm(const lath_input *input, lath_status status, lath_error *err) {
+    if (!input || !input->stamp || (status != LATH_OK && status != LATH_CORRUPT)) return status;
+    struct stat file;
+    if (fstat(input->supply.fd, &file) != 0)
+        return lath_blame(input->name.text, lath_fail_system(err, "read"), err);
+    return lath_file_stamp(&file) == input->stamp ? status : lath_fail_changed(input->name.text, err);
+}
+
 lath_status lath_input_read(lath_input *input, uint64_t offset, size_t size, void *out, size_t *got,
                             lath_error *err) {
     if (input->window)
@@ -147,6 +159,7 @@ static void switch_to_copy(lath_input *input, int copy, uint64_t size) {
     close_stream(input);
     if (input->supply.fd >= 0) close(input->supply.fd);
     input->supply.fd = copy;
+    input->stamp = 0;
     input->start = 0;
     input->size = size;
 }
@@ -184,7 +197,8 @@ lath_status lath_input_make_seekable(lath_input *input, lath_error *err) {
     int copy = -1;
     uint64_t size = 0;
     LATH_TRY(lath_blame(input->name.text, lath_file_open_temporary(&copy, err), err));
-    lath_status status = copy_stream(input, copy, &size, err);
+    lath_status status = lath_blame(input->name.text, copy_stream(input, copy, &size, err), err);
+    status = lath_input_confirm(input, status, err);
     switch_to_copy(input, copy, size);
-    return lath_blame(input->name.text, status, err);
+    return status;
 }

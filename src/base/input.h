@@ -25,6 +25,13 @@ bool lath_input_size(const lath_input *input, uint64_t *size);
 /* Of the file as it is stored. False if opening its path again would not give the same bytes. */
 bool lath_input_stored_size(const lath_input *input, uint64_t *size);
 
+/* That of a regular file when it was opened, else 0. */
+uint64_t lath_input_stamp(const lath_input *input);
+
+/* Passes on the `status` of reading it, unless the file has been written to since it was opened: what was
+ * read may then mix two versions, and seem sound or damaged. Accepts NULL. */
+lath_status lath_input_confirm(const lath_input *input, lath_status status, lath_error *err);
+
 /* Reads `size` bytes, or fewer at the end of the input. Any number of threads may call it at once.
  * A stream keeps its bytes in memory from the released offset to the furthest one asked for, and is
  * decoded by whichever caller needs more. Errors name the input. */

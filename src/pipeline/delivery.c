@@ -1,5 +1,6 @@
 #include "pipeline/delivery.h"
 
+#include "base/file.h"
 #include "csv/names.h"
 
 static lath_status choose_columns(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
@@ -74,10 +75,13 @@ static lath_status run_first_pass(const lath_delivery *delivery, lath_pass *pass
                                   lath_error *err) {
     LATH_TRY(choose_columns(delivery, pass, err));
     LATH_TRY(check_sink(delivery, pass, err));
-    /* A filter or sink that refuses the sample's types may take the final ones, or name the cell at fault. */
     const lath_field *schema = pass->source->schema;
-    if (!can_take_back(delivery) || lath_columns_check_where(schema, pass->where, err) != LATH_OK ||
-        open_sink(delivery, pass, err) != LATH_OK) {
+    lath_status status =
+        can_take_back(delivery) ? lath_columns_check_where(schema, pass->where, err) : LATH_UNSUPPORTED;
+    if (status == LATH_OK) status = open_sink(delivery, pass, err);
+    if (status == LATH_NO_MEMORY || status == LATH_IO) return status;
+    /* A filter or sink that refuses the sample's types may take the final ones, or name the cell at fault. */
+    if (status != LATH_OK) {
         LATH_TRY(lath_columns_add_tested(schema, pass->where, delivery->arena, &pass->columns, err));
         lath_pass survey = lath_survey_of(pass->source, pass->columns, pass->crew);
         return run_pass(delivery, &survey, &(bool){false}, err);
@@ -103,8 +107,7 @@ static lath_status run_passes(const lath_delivery *delivery, lath_pass *pass, la
     bool again = false;
     LATH_TRY(run_pass(delivery, pass, &again, err));
     if (!again) return LATH_OK;
-    return lath_fail(err, LATH_IO, "%s: changed while it was being read",
-                     delivery->input ? lath_input_name(delivery->input) : "an input");
+    return lath_fail_changed(delivery->input ? lath_input_name(delivery->input) : "an input", err);
 }
 
 lath_status lath_deliver(const lath_delivery *delivery, lath_sink **finished, lath_error *err) {

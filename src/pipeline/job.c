@@ -140,6 +140,13 @@ static bool keeps_every_row(const lath_run *run) {
     return copies && run->destination.outlet && !run->destination.outlet->is_irrevocable;
 }
 
+static lath_status run_command(lath_run *run, lath_error *err) {
+    const lath_job *job = run->job;
+    if (run->relay) LATH_TRY(run->relay->open(run->relay, run, err));
+    else if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
+    return commands[job->command](run, err);
+}
+
 lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     bool has_output = !run->destination.outlet;
@@ -151,9 +158,7 @@ lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
                                                                             err));
     lath_meter_attach(&run->meter, run->crew, run->destination.output);
     if (run->destination.output) lath_output_compress_by_name(run->destination.output, job->output);
-    if (run->relay) LATH_TRY(run->relay->open(run->relay, run, err));
-    else if (job->command != LATH_COMMAND_META) LATH_TRY(lath_origin_open(&run->origin, job, run->crew, err));
-    LATH_TRY(commands[job->command](run, err));
+    LATH_TRY(lath_origin_confirm(&run->origin, run_command(run, err), err));
     /* The signal that cancels a job may also have ended its input early. */
     LATH_TRY(lath_crew_report(run->crew, 0, 0, err));
     /* Rows that were set aside are safe before the table that lacks them appears. */

@@ -202,6 +202,7 @@ static lath_status describe_file(meta *m, lath_error *err) {
 lath_status lath_run_meta(lath_run *run, lath_error *err) {
     meta m = {.run = run};
     lath_status status = describe_file(&m, err);
+    status = lath_input_confirm(m.input, status, err);
     lath_report_close(&m.report);
     lath_buffer_free(&m.scratch.text);
     lath_formatter_free(&m.scratch.formatter);

@@ -111,6 +111,11 @@ lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew
     return is_parquet ? open_parquet(origin, job, err) : open_csv(origin, job, err);
 }
 
+lath_status lath_origin_confirm(const lath_origin *origin, lath_status status, lath_error *err) {
+    return origin->is_dataset && origin->source ? lath_dataset_confirm(origin->source, status, err)
+                                                : lath_input_confirm(origin->input, status, err);
+}
+
 lath_status lath_origin_finish(lath_origin *origin, lath_error *err) {
     if (!origin->rejects) return LATH_OK;
     return lath_rejects_publish(origin->rejects, lath_origin_name(origin), &origin->options.notes, err);

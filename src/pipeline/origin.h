@@ -29,6 +29,9 @@ lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew
 /* For messages. */
 const char *lath_origin_name(const lath_origin *origin);
 
+/* As lath_input_confirm(), for all the inputs, once they have been read or have failed to open. */
+lath_status lath_origin_confirm(const lath_origin *origin, lath_status status, lath_error *err);
+
 /* Publishes the rows that were set aside. */
 lath_status lath_origin_finish(lath_origin *origin, lath_error *err);
 void lath_origin_close(lath_origin *origin);

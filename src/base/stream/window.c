@@ -1,7 +1,7 @@
 /* The lock is held neither to decode nor to copy, so one thread decodes while the others parse. */
 #include "base/stream/window.h"
 
-#include <pthread.h>
+#include "base/lookout.h"
 
 enum { BLOCK_BYTES = 256 << 10 };
 
@@ -67,7 +67,7 @@ static void decode_block(lath_window *window) {
 static lath_status locate(lath_window *window, uint64_t offset, const uint8_t **bytes, size_t *size,
                           lath_error *err) {
     while (offset >= window->decoded && !window->ended) {
-        if (window->decoding) pthread_cond_wait(&window->grown, &window->lock);
+        if (window->decoding) lath_await_change(&window->grown, &window->lock);
         else decode_block(window);
     }
     if (offset >= window->decoded) {

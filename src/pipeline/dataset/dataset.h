@@ -32,6 +32,9 @@ typedef struct lath_dataset_options {
 lath_status lath_dataset_open(const lath_dataset_options *options, lath_crew *crew, lath_source **out,
                               lath_error *err);
 
+/* As lath_input_confirm(), for all the files. It ends the pass that a limit or a failure left open. */
+lath_status lath_dataset_confirm(lath_source *source, lath_status status, lath_error *err);
+
 /* Whether LATH_SCAN_PREVIEW will do: the files are CSV, and their first rows agree. */
 bool lath_dataset_can_preview(const lath_source *source);
 

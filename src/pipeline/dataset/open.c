@@ -4,6 +4,14 @@
 #include "column/widen.h"
 #include "pipeline/dataset/state.h"
 
+lath_status lath_dataset_confirm(lath_source *source, lath_status status, lath_error *err) {
+    lath_dataset *d = (lath_dataset *)source;
+    lath_dataset_end_pass(d);
+    if (!d->has_changed || (status != LATH_OK && status != LATH_CORRUPT)) return status;
+    *err = d->change;
+    return LATH_IO;
+}
+
 void lath_dataset_close(lath_source *source) {
     lath_dataset *d = (lath_dataset *)source;
     lath_dataset_end_pass(d);

@@ -125,9 +125,11 @@ static lath_status probe_member(const lath_dataset *d, lath_member *member, prob
     bool is_parquet = false;
     LATH_TRY(lath_sniff_open(member->file, d->options.job->encoding, &input, &is_parquet, err));
     if (!lath_input_stored_size(input, &member->stored_size)) member->pipe = input;
+    member->stamp = lath_input_stamp(input);
     seen->is_csv = !is_parquet;
     lath_status status = is_parquet ? probe_parquet(d, member, input, &slot->arena, seen, err)
                                     : probe_csv(d, member, input, &slot->notes, seen, err);
+    status = lath_input_confirm(input, status, err);
     if (!member->pipe) lath_input_close(input);
     return status;
 }

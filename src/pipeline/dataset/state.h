@@ -8,6 +8,7 @@
 #include "pipeline/dataset/dataset.h"
 #include "pipeline/dataset/digest.h"
 #include "pipeline/dataset/keys.h"
+#include <stdatomic.h>
 
 /* The columns that some files have in common. */
 typedef struct lath_shape {
@@ -31,7 +32,7 @@ typedef struct lath_member {
     lath_listed file;
     lath_shape *shape;
     lath_input *pipe; /* stays open */
-    uint64_t stored_size;
+    uint64_t stored_size, stamp;
     int64_t rows; /* or -1 */
     float share;  /* of a piece; below 1, one worker reads it whole */
     lath_csv_bookmark csv;
@@ -68,6 +69,9 @@ typedef struct lath_dataset {
     lath_digest digest;
     struct lath_dataset_pass *pass;
     lath_file_hook hook;
+    /* Of the first file that was found to have changed when it was closed. */
+    atomic_bool has_changed;
+    lath_error change;
 } lath_dataset;
 
 /* The members that a pass reads. */

@@ -1,5 +1,7 @@
 #include "pipeline/dataset/visit.h"
 
+#include "base/file.h"
+
 static lath_status find_keys(lath_visit *v, const lath_dataset_plan *plan, lath_error *err) {
     const lath_dataset *d = plan->dataset;
     v->keys = lath_arena_alloc(&v->arena, plan->scan.column_count, sizeof *v->keys);
@@ -44,10 +46,6 @@ static bool is_of_use(const lath_visit *v, const lath_dataset_plan *plan) {
     return member->rows && !(plan->scan.predicate && lath_predicate_is_constant(&v->predicate, false));
 }
 
-static lath_status fail_changed(const lath_visit *v, lath_error *err) {
-    return lath_fail(err, LATH_IO, "%s: changed while it was being read", lath_input_name(v->input));
-}
-
 static lath_status resume_csv(lath_visit *v, const lath_dataset_plan *plan, lath_held_notes *notes,
                               lath_error *err) {
     lath_csv_table *table = &v->member->csv.table;
@@ -70,7 +68,7 @@ static lath_status reopen_parquet(lath_visit *v, const lath_dataset *d, lath_err
     lath_status status = lath_parquet_signature(d, v->source, &found, err);
     if (status == LATH_OK &&
         lath_bytes_compare((lath_bytes){found.data, found.size}, v->member->shape->signature) != 0)
-        status = fail_changed(v, err);
+        status = lath_fail_changed(lath_input_name(v->input), err);
     lath_buffer_free(&found);
     return status;
 }
@@ -82,13 +80,16 @@ static lath_status open_input(lath_visit *v, const lath_dataset *d, lath_error *
     const char *encoding = member->shape->is_csv ? d->options.job->encoding : NULL;
     LATH_TRY(lath_input_open_supply(member->file.path, member->file.supply, encoding, &v->input, err));
     uint64_t size = 0;
-    return lath_input_stored_size(v->input, &size) && size == member->stored_size ? LATH_OK
-                                                                                  : fail_changed(v, err);
+    bool is_same = lath_input_stored_size(v->input, &size) && size == member->stored_size &&
+                   lath_input_stamp(v->input) == member->stamp;
+    return is_same ? LATH_OK : lath_fail_changed(lath_input_name(v->input), err);
 }
 
 lath_status lath_visit_open(lath_visit *v, const lath_dataset_plan *plan, lath_member *member,
                             lath_crew *crew, lath_held_notes *notes, lath_error *err) {
-    *v = (lath_visit){.member = member, .scan = plan->shapes[member->shape->index].scan};
+    *v = (lath_visit){.dataset = (lath_dataset *)plan->dataset,
+                      .member = member,
+                      .scan = plan->shapes[member->shape->index].scan};
     v->scan.crew = crew;
     v->scan.takes_strips &= lath_member_is_large(member); /* the others share their pieces */
     LATH_TRY(find_keys(v, plan, err));
@@ -120,6 +121,10 @@ lath_status lath_dataset_fail_int96(const lath_input *input, lath_error *err) {
 
 void lath_visit_close(lath_visit *v) {
     if (!v->member) return;
+    lath_error change;
+    if (lath_input_confirm(v->input, LATH_OK, &change) != LATH_OK &&
+        !atomic_exchange(&v->dataset->has_changed, true))
+        v->dataset->change = change;
     if (v->source) v->source->ops->close(v->source);
     if (v->input != v->member->pipe) lath_input_close(v->input);
     lath_csv_table *table = &v->member->csv.table;

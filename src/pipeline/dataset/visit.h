@@ -29,6 +29,7 @@ lath_status lath_dataset_plan_make(lath_dataset_plan *plan, lath_arena *arena, l
 
 /* All zero is closed. */
 typedef struct lath_visit {
+    lath_dataset *dataset;
     lath_member *member;
     lath_input *input;
     lath_source *source; /* NULL if the pass has no use for the file */

@@ -28,10 +28,9 @@ static bool concatenate(char *out, const char *head, size_t head_size, const cha
     return false;
 }
 
-/* A pattern for a name beside the target. */
-static bool name_sibling(const lath_folder *folder, char *out) {
+static bool name_sibling(const lath_folder *folder, const char *name, char *out) {
     const char *slash = strrchr(folder->target, '/');
-    return concatenate(out, folder->target, slash ? (size_t)(slash + 1 - folder->target) : 0, ".lath-XXXXXX");
+    return concatenate(out, folder->target, slash ? (size_t)(slash + 1 - folder->target) : 0, name);
 }
 
 static lath_status fail_system(const lath_folder *folder, const char *action, lath_error *err) {
@@ -45,31 +44,46 @@ static bool is_own_name(const char *name) {
     return strcmp(name + strspn(name, "0123456789"), LATH_FILE_SUFFIX) == 0;
 }
 
+/* NULL at the end, and after a failure, which alone leaves errno set. */
+static const char *next_name(DIR *entries) {
+    errno = 0;
+    const struct dirent *entry = readdir(entries);
+    return entry ? entry->d_name : NULL;
+}
+
+static void close_entries(DIR *entries) {
+    int cause = errno;
+    closedir(entries);
+    errno = cause;
+}
+
+static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other);
+
+static bool sweep_entry(int parent, const char *name, bool removes, lath_excerpt *other) {
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return true;
+    struct stat file;
+    if (fstatat(parent, name, &file, AT_SYMLINK_NOFOLLOW) != 0) return false;
+    if (S_ISDIR(file.st_mode) && strchr(name, '=')) return sweep(parent, name, removes, other);
+    if (S_ISREG(file.st_mode) && is_own_name(name)) return !removes || unlinkat(parent, name, 0) == 0;
+    *other = lath_excerpt_of(name);
+    return false;
+}
+
 /* Looks through a tree of partitions, and with `removes` takes it away. Stops at anything else, which is
- * then named in `other`. Links are never followed. */
+ * then named in `other`, or at a failure, with errno set. Links are never followed. */
 static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other) {
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *entries = fd < 0 ? NULL : fdopendir(fd);
     if (!entries) {
         if (fd >= 0) close(fd);
-        *other = lath_excerpt_of(name);
         return false;
     }
-    bool is_own = true;
-    for (const struct dirent *entry; is_own && (entry = readdir(entries));) {
-        const char *own = entry->d_name;
-        struct stat file;
-        if (strcmp(own, ".") == 0 || strcmp(own, "..") == 0) continue;
-        if (strchr(own, '=')) is_own = sweep(fd, own, removes, other);
-        else if (!is_own_name(own) || fstatat(fd, own, &file, AT_SYMLINK_NOFOLLOW) != 0 ||
-                 !S_ISREG(file.st_mode) || (removes && unlinkat(fd, own, 0) != 0)) {
-            *other = lath_excerpt_of(own);
-            is_own = false;
-        }
-    }
-    closedir(entries);
-    if (is_own && removes) unlinkat(parent, name, AT_REMOVEDIR);
-    return is_own;
+    const char *own = next_name(entries);
+    while (own && sweep_entry(fd, own, removes, other)) own = next_name(entries);
+    bool is_swept = !own && !errno;
+    close_entries(entries);
+    if (is_swept && removes) unlinkat(parent, name, AT_REMOVEDIR);
+    return is_swept;
 }
 
 static lath_status check_target(const lath_folder *folder, struct stat *old, lath_error *err) {
@@ -77,8 +91,9 @@ static lath_status check_target(const lath_folder *folder, struct stat *old, lat
     if (lstat(folder->target, old) != 0) return errno == ENOENT ? LATH_OK : fail_system(folder, "open", err);
     if (!S_ISDIR(old->st_mode))
         return lath_fail(err, LATH_USAGE, "%s: is a file, but the output is a folder", folder->name.text);
-    lath_excerpt other;
+    lath_excerpt other = {{0}};
     if (sweep(AT_FDCWD, folder->target, false, &other)) return LATH_OK;
+    if (!other.text[0]) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s: holds \"%s\", which lath did not write there\n  name a new or empty folder",
                      folder->name.text, other.text);
@@ -98,13 +113,14 @@ lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *er
 
 lath_status lath_folder_open_scratch(const lath_folder *folder, int *fd, lath_error *err) {
     char path[PATH_MAX];
-    *fd = name_sibling(folder, path) ? mkostemp(path, O_CLOEXEC) : -1;
-    return *fd >= 0 && unlink(path) == 0 ? LATH_OK : fail_system(folder, "create", err);
+    *fd = name_sibling(folder, ".", path) ? lath_file_open_unnamed(path) : -1;
+    return *fd >= 0 ? LATH_OK : fail_system(folder, "create", err);
 }
 
 lath_status lath_folder_start(lath_folder *folder, lath_error *err) {
     char path[PATH_MAX];
-    if (!name_sibling(folder, path) || !mkdtemp(path)) return fail_system(folder, "create", err);
+    if (!name_sibling(folder, ".lath-XXXXXX", path) || !mkdtemp(path))
+        return fail_system(folder, "create", err);
     memcpy(folder->private_folder, path, sizeof path);
     if (concatenate(folder->draft, path, strlen(path), "/draft/") && mkdir(folder->draft, ACCESSPERMS) == 0)
         return LATH_OK;
@@ -145,20 +161,21 @@ static bool exchange(const lath_folder *folder) {
     return is_synced && renameat2(AT_FDCWD, folder->draft, AT_FDCWD, folder->target, RENAME_EXCHANGE) == 0;
 }
 
-/* Whether the tree at `old` has a partition that the one at `fresh` lacks. Both have room for PATH_MAX bytes,
- * and are left at that partition. */
-static bool find_dropped(char *old, char *fresh) {
-    DIR *entries = opendir(old);
-    bool found = !entries || access(fresh, F_OK) != 0;
+/* Whether each partition of the tree at `old` is also in the one at `fresh`. Both have room for PATH_MAX
+ * bytes. If not, errno is ENOENT and they are left at the one that is missing. */
+static bool keeps_partitions(char *old, char *fresh) {
+    DIR *entries = access(fresh, F_OK) == 0 ? opendir(old) : NULL;
+    if (!entries) return false;
     size_t old_size = strlen(old), fresh_size = strlen(fresh);
-    for (const struct dirent *entry; !found && (entry = readdir(entries));) {
-        if (!strchr(entry->d_name, '=')) continue;
-        snprintf(old + old_size, PATH_MAX - old_size, "/%s", entry->d_name);
-        snprintf(fresh + fresh_size, PATH_MAX - fresh_size, "/%s", entry->d_name);
-        found = find_dropped(old, fresh);
+    const char *name;
+    while ((name = next_name(entries))) {
+        if (!strchr(name, '=')) continue;
+        snprintf(old + old_size, PATH_MAX - old_size, "/%s", name);
+        snprintf(fresh + fresh_size, PATH_MAX - fresh_size, "/%s", name);
+        if (!keeps_partitions(old, fresh)) break;
     }
-    if (entries) closedir(entries);
-    return found;
+    close_entries(entries);
+    return !name && !errno;
 }
 
 /* Other tools add to a folder, so one who writes February beside January does not expect to lose it. */
@@ -166,7 +183,8 @@ static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_erro
     char old[PATH_MAX], fresh[PATH_MAX];
     memcpy(old, folder->target, sizeof old);
     memcpy(fresh, folder->draft, sizeof fresh);
-    if (!find_dropped(old, fresh)) return LATH_OK;
+    if (keeps_partitions(old, fresh)) return LATH_OK;
+    if (errno != ENOENT) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s%s would be lost, since the new rows have no such partition\n"
                      "  remove the old folder first, or name a new one",

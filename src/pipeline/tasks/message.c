@@ -69,7 +69,6 @@ lath_status lath_job_load(lath_wire_in *in, lath_job **out, lath_error *err) {
     return lath_wire_read(&settings, err);
 }
 
-/* A file's device and number are left out, since they may differ between machines that share it. */
 static lath_status stamp(const char *path, uint64_t *out, lath_error *err) {
     struct stat file = {0};
     if (!lath_path_is_standard(path) && stat(path, &file) != 0)
@@ -77,8 +76,7 @@ static lath_status stamp(const char *path, uint64_t *out, lath_error *err) {
     if (!S_ISREG(file.st_mode))
         return lath_fail(err, LATH_USAGE, "%s: only regular files can be read by several machines",
                          lath_excerpt_of(path).text);
-    const int64_t facts[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
-    *out = XXH3_64bits_withSeed(facts, sizeof facts, XXH3_64bits(path, strlen(path)));
+    *out = XXH3_64bits_withSeed(path, strlen(path), lath_file_stamp(&file));
     return LATH_OK;
 }
 
@@ -108,7 +106,7 @@ lath_status lath_stamps_check(const lath_job *job, const lath_listing *listing, 
         uint64_t own = 0;
         LATH_TRY(stamp(path, &own, err));
         if (own != lath_wire_get_number(&stamps, UINT64_MAX))
-            return lath_fail(err, LATH_IO, "%s: changed while it was being read", lath_excerpt_of(path).text);
+            return lath_fail_changed(lath_excerpt_of(path).text, err);
     }
     return LATH_OK;
 }
