@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -16,12 +17,14 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 struct lath_output {
     lath_excerpt name;
     int fd;
     int folder; /* -1 when bytes go straight to the target */
+    bool escapes;
     lath_entry target;
     char draft_name[32];                                            /* empty while the draft has none */
     lath_compressor compressor;                                     /* if it has a codec */
@@ -56,14 +59,25 @@ static lath_status open_draft(lath_output *output, mode_t mode, lath_error *err)
     return output->fd < 0 ? lath_fail_system(err, "create") : LATH_OK;
 }
 
+/* With an access list, a mode's group bits are only the most that the list grants. Without one, a file must
+ * not get that of its folder. */
+static bool copy_access_list(const char *path, int fd) {
+    static const char name[] = "system.posix_acl_access";
+    char list[4096];
+    ssize_t size = getxattr(path, name, list, sizeof list);
+    if (size >= 0) return fsetxattr(fd, name, list, (size_t)size, 0) == 0;
+    return errno == ENOTSUP || (errno == ENODATA && (fremovexattr(fd, name) == 0 || errno == ENODATA));
+}
+
 static lath_status open_replacement(lath_output *output, const char *path, const struct stat *old,
                                     lath_error *err) {
     if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0) return lath_fail_system(err, "replace");
     LATH_TRY(open_draft(output, S_IRUSR | S_IWUSR, err));
     mode_t mode = old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO);
-    /* If the group cannot be kept, the new one must not gain the old one's rights. */
-    if (fchown(output->fd, old->st_uid, old->st_gid) != 0 && fchown(output->fd, (uid_t)-1, old->st_gid) != 0)
-        mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+    bool keeps_group =
+        fchown(output->fd, old->st_uid, old->st_gid) == 0 || fchown(output->fd, (uid_t)-1, old->st_gid) == 0;
+    /* If the group or the list cannot be kept, nobody must gain the rights that they gave. */
+    if (!keeps_group || !copy_access_list(path, output->fd)) mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
     fchmod(output->fd, mode); /* file systems without permissions refuse */
     return LATH_OK;
 }
@@ -97,6 +111,8 @@ void lath_output_compress(lath_output *output, lath_codec codec) {
 
 lath_codec lath_output_codec(const lath_output *output) { return output->compressor.codec; }
 
+void lath_output_guard_terminal(lath_output *output) { output->escapes = isatty(output->fd); }
+
 void lath_output_before_printing(lath_output *output, lath_status (*callback)(void *context, lath_error *err),
                                  void *context) {
     struct stat file;
@@ -121,11 +137,32 @@ static lath_status start_printing(lath_output *output, lath_error *err) {
     return LATH_OK;
 }
 
+/* Tabs and the ends of lines belong to the format. */
+static lath_status write_escaped(int fd, const uint8_t *text, size_t size, lath_error *err) {
+    char shown[4096];
+    size_t used = 0;
+    for (size_t at = 0; at < size;) {
+        bool starts_line_end = text[at] == '\r' && at + 1 < size && text[at + 1] == '\n';
+        if (text[at] == '\t' || text[at] == '\n' || starts_line_end) {
+            shown[used++] = (char)text[at++];
+        } else {
+            at += lath_utf8_printable(text + at, size - at, shown + used);
+            used += strlen(shown + used);
+        }
+        if (at < size && used + LATH_MAX_ESCAPE <= sizeof shown) continue;
+        LATH_TRY(lath_file_write(fd, shown, used, err));
+        used = 0;
+    }
+    return LATH_OK;
+}
+
 lath_status lath_output_write(lath_output *output, const void *bytes, size_t size, lath_error *err) {
     LATH_TRY(start_printing(output, err));
     if (output->compressor.codec)
         return lath_blame(output->name.text, lath_compressor_write(&output->compressor, bytes, size, err),
                           err);
+    if (output->escapes)
+        return lath_blame(output->name.text, write_escaped(output->fd, bytes, size, err), err);
     allocate_ahead(output, size);
     return lath_blame(output->name.text, lath_file_write(output->fd, bytes, size, err), err);
 }

@@ -13,6 +13,9 @@ lath_status lath_output_open(const char *path, lath_output **out, lath_error *er
 void lath_output_compress(lath_output *output, lath_codec codec);
 lath_codec lath_output_codec(const lath_output *output);
 
+/* If it is a terminal, control characters are escaped from now on. Each write must be of whole characters. */
+void lath_output_guard_terminal(lath_output *output);
+
 /* `callback` runs before the first write, unless the output is a regular file. */
 void lath_output_before_printing(lath_output *output, lath_status (*callback)(void *context, lath_error *err),
                                  void *context);

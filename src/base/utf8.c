@@ -22,7 +22,9 @@ size_t lath_utf8_decode(const uint8_t *text, size_t size, uint32_t *code_point) 
 
 /* C1 controls start escape sequences; the others break a line or reorder the text around them. */
 static bool steers_terminal(uint32_t c) {
-    return (c >= 0x80 && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    bool marks_direction = c == 0x61C || c == 0x200E || c == 0x200F;
+    return marks_direction || (c >= 0x80 && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069);
 }
 
 size_t lath_utf8_printable(const uint8_t *text, size_t size, char out[LATH_MAX_ESCAPE]) {

@@ -111,6 +111,9 @@ lath_status lath_destination_open(lath_destination *destination, const lath_job 
                          "  end it in .parquet, .csv, .tsv or .jsonl, or pass --format",
                          lath_excerpt_of(job->output).text);
     if (!format) destination->format = is_terminal ? LATH_FORMAT_TABLE : LATH_FORMAT_CSV;
+    /* A table escapes its own cells, and adds colours. */
+    if (is_terminal && destination->format != LATH_FORMAT_TABLE)
+        lath_output_guard_terminal(destination->output);
     if (format == LATH_FORMAT_PARQUET && is_terminal)
         return lath_fail(err, LATH_USAGE, "Parquet cannot be written to a terminal\n  name a file with -o");
     if (format == LATH_FORMAT_PARQUET && codec_by_extension(job->output))

@@ -22,6 +22,7 @@ lath_status lath_rejects_open(const char *path, bool names_files, lath_rejects *
     rejects->path = path;
     rejects->destination.format = LATH_FORMAT_CSV;
     LATH_TRY(lath_output_open(path, &rejects->destination.output, err));
+    lath_output_guard_terminal(rejects->destination.output);
     lath_output_compress_by_name(rejects->destination.output, path);
     return lath_report_open(&rejects->report, &rejects->destination, columns + !names_files,
                             LATH_COUNT_OF(columns) - !names_files, err);

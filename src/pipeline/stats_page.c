@@ -3,7 +3,6 @@
 #include "column/type_name.h"
 #include "text/table_cell.h"
 #include <inttypes.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -211,10 +210,12 @@ lath_status lath_stats_page_write(lath_profiles profiles, lath_table_sink_option
     size_t width = options.width ? options.width : DEFAULT_WIDTH;
     page p = {.width = LATH_MIN(LATH_MAX(width, MIN_WIDTH), MAX_WIDTH), .color = options.color, .err = err};
     /* For the widths of characters, and for a point in numbers whatever the caller's locale. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), callers = uselocale(utf8);
+    locale_t utf8;
+    LATH_TRY(lath_table_locale_open(&utf8, err));
+    locale_t callers = uselocale(utf8);
     put_profiles(&p, profiles);
     uselocale(callers);
-    if (utf8) freelocale(utf8);
+    freelocale(utf8);
     if (p.status == LATH_OK) p.status = lath_output_write(output, p.text.data, p.text.size, err);
     lath_buffer_free(&p.text);
     lath_buffer_free(&p.cell);

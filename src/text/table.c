@@ -5,7 +5,6 @@
 #include "column/type_name.h"
 #include "text/table_layout.h"
 #include "text/text_sink.h"
-#include <locale.h>
 #include <stdio.h>
 
 enum { PAGE_ROWS = 1000, PAGE_BYTES = 8 << 20 };
@@ -19,7 +18,7 @@ enum { PAGE_ROWS = 1000, PAGE_BYTES = 8 << 20 };
 typedef struct table_sink {
     lath_text_sink base;
     lath_table_sink_options options;
-    locale_t utf8; /* if the system lacks it, this is 0, and uselocale() then keeps the caller's */
+    locale_t utf8;
     lath_arena arena;
     const uint8_t **borrowed; /* for each worker and column, what lath_format_bare() gave */
     lath_table_column *columns;
@@ -254,12 +253,12 @@ lath_status lath_table_sink_open(const lath_field *schema, const lath_table_sink
     sink->base =
         (lath_text_sink){.sink.ops = &ops, .schema = schema, .output = output, .format_rows = format_rows};
     sink->options = *options;
-    sink->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     size_t count = schema->child_count;
     sink->columns = lath_arena_alloc(&sink->arena, count, sizeof *sink->columns);
     sink->drawn_widths = lath_arena_alloc(&sink->arena, count, sizeof *sink->drawn_widths);
     sink->borrowed = lath_arena_alloc(&sink->arena, count * lath_crew_workers(crew), sizeof *sink->borrowed);
-    if (sink->columns && sink->drawn_widths && sink->borrowed)
+    if (sink->columns && sink->drawn_widths && sink->borrowed &&
+        lath_table_locale_open(&sink->utf8, err) == LATH_OK)
         return lath_text_sink_start(&sink->base, crew, true, out, err);
     close_sink(&sink->base.sink);
     return lath_fail_memory(err);

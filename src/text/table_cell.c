@@ -1,7 +1,14 @@
 #include "text/table_cell.h"
 
 #include "base/utf8.h"
+#include <errno.h>
 #include <wchar.h>
+
+lath_status lath_table_locale_open(locale_t *out, lath_error *err) {
+    *out = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!*out && errno == ENOENT) *out = newlocale(LC_CTYPE_MASK, "C", (locale_t)0);
+    return *out ? LATH_OK : lath_fail_memory(err);
+}
 
 /* `text` is valid UTF-8. Terminals give a character that they do not know one cell. */
 static size_t character_width(const char *text, size_t size, size_t *bytes) {

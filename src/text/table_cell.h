@@ -3,6 +3,7 @@
 #define LATH_TEXT_TABLE_CELL_H
 
 #include "column/type.h"
+#include <locale.h>
 
 typedef enum lath_cell_kind {
     LATH_CELL_TEXT,   /* may be shortened */
@@ -20,7 +21,9 @@ typedef struct lath_table_cell {
     char text[];
 } lath_table_cell;
 
-/* Widths come from wcwidth(), so the calls below need a thread whose locale is UTF-8. */
+/* A locale that knows the widths of characters, if the system has one, and is otherwise "C". The calls below
+ * need it on their thread. The caller frees it. */
+lath_status lath_table_locale_open(locale_t *out, lath_error *err);
 
 /* Appends a cell that shows `value`. Text is dropped from where it grows wider than `most`, unless that is 0.
  */
