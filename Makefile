@@ -23,7 +23,7 @@ PIP_INSTALL = $(VENV)/bin/pip install --quiet --disable-pip-version-check
 C_FILES = $$(find bench cli examples fuzz include python src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install wheel demo interop test test-large test-tour test-wheel test-clang test-sanitizers test-aarch64
-.PHONY: fuzz lint format bench clean
+.PHONY: test-faults test-threads fuzz lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -75,7 +75,27 @@ test-clang:
 test-sanitizers:
 	@scripts/setup sanitizers
 	@$(SANITIZED) $(MAKE) test BUILD=build-sanitizers CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None \
-		TESTS="--ignore=tests/python $(TESTS)"
+		TESTS="--ignore=tests/python --ignore=tests/faults $(TESTS)"
+
+# Both use GCC, whose sanitizers are shared libraries that tests/faults/shim.c can lie in front of.
+FAULT_BUILD = CC=gcc $(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DLATH_TESTS=ON
+FAULT_PROGRAMS = lath_command fault_shim fault_caller test_callers
+
+test-faults:
+	@scripts/setup build test
+	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
+	LATH_TEST_EVERY_FAULT=1 LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto tests/faults
+	@CFLAGS="-O1 -g1 $(SANITIZE)" $(FAULT_BUILD) -B build-faults
+	@cmake --build build-faults --target $(FAULT_PROGRAMS)
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 LATH_TEST_EVERY_FAULT=1 LATH_COMMAND=build-faults/lath \
+		$(VENV)/bin/pytest --numprocesses=auto tests/faults
+
+test-threads:
+	@scripts/setup build test
+	@CFLAGS="-O1 -g1 -fsanitize=thread" $(FAULT_BUILD) -B build-threads
+	@cmake --build build-threads --target $(FAULT_PROGRAMS)
+	build-threads/tests/test_callers
+	LATH_COMMAND=build-threads/lath $(VENV)/bin/pytest --numprocesses=auto tests/faults/races.py
 
 fuzz:
 	@scripts/setup build test sanitizers

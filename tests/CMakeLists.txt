@@ -20,3 +20,13 @@ foreach(source IN LISTS test_sources)
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# What tests/faults/test_*.py preload and run. The shim lies in front of a sanitizer's own malloc.
+if(NOT LATH_KERNEL_TESTS_ONLY)
+    add_library(fault_shim MODULE faults/shim.c)
+    target_compile_options(fault_shim PRIVATE -fno-sanitize=all -fno-builtin -U_FORTIFY_SOURCE)
+    target_link_options(fault_shim PRIVATE -fno-sanitize=all)
+    target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})
+    add_executable(fault_caller faults/caller.c)
+    target_link_libraries(fault_caller PRIVATE lath)
+endif()

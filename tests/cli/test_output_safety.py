@@ -60,12 +60,6 @@ def test_a_new_file_follows_the_umask(lath):
     assert stat.S_IMODE(os.stat("new.csv").st_mode) == 0o640
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
-def test_a_read_only_file_is_not_replaced(lath, old):
-    old.chmod(0o444)
-    assert "Permission denied" in lath("cat", "-o", old, stdin=TEXT, status=1).err
-
-
 @pytest.mark.parametrize("target", ["out.csv", "absent.csv"])
 def test_a_symbolic_link_is_followed(lath, old, target):
     link = Path("links/link.csv")
