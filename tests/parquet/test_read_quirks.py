@@ -363,6 +363,7 @@ REFUSED = {
     "indices with no dictionary": (one_column(INT, indices(1, repeated_run(0, 1, 2))), "outside"),
     "index width of 33": (one_column(INT, DICTIONARY, indices(1, bytes(9), 33)), "33 bits"),
     "second dictionary": (one_column(INT, DICTIONARY, DICTIONARY, ONE_TWO), "second dictionary"),
+    "late dictionary": (one_column(INT, ONE_TWO, DICTIONARY, ONE_TWO), "after its first values"),
     "dictionary larger than its page": (
         one_column(TEXT, dictionary_page(2**30, b"abcd"), page(1, texts(b""))),
         "claims",

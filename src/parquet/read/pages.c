@@ -124,11 +124,14 @@ lath_status lath_pq_pages_next(lath_pq_pages *pages, lath_pq_workspace *space, l
         if (page->header.type != LATH_PQ_DICTIONARY_PAGE) continue;
         if (pages->dictionary.offset)
             return lath_fail(err, LATH_CORRUPT, "the chunk has a second dictionary");
+        if (pages->has_given_page)
+            return lath_fail(err, LATH_CORRUPT, "the chunk has a dictionary after its first values");
         pages->dictionary = *page;
     } while (!page->entries || page->header.type == LATH_PQ_DICTIONARY_PAGE);
     if (page->entries > pages->entries_left)
         return lath_fail(err, LATH_CORRUPT, "the pages hold more values than the chunk");
     pages->entries_left -= page->entries;
+    pages->has_given_page = true;
     return LATH_OK;
 }
 

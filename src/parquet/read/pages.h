@@ -20,7 +20,8 @@ typedef struct lath_pq_pages {
     uint64_t short_end;      /* of the chunk, if one read may as well take all of it; else 0 */
     uint64_t entries_left;   /* in the data pages from `next` on */
     lath_pq_page dictionary; /* its offset is 0 until one is passed */
-    size_t peeked;           /* bytes from `next` on that came with the last body, which saves a read */
+    bool has_given_page;
+    size_t peeked; /* bytes from `next` on that came with the last body, which saves a read */
     uint8_t peek[128];
 } lath_pq_pages;
 
