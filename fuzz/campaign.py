@@ -23,6 +23,7 @@ def fuzz(target: str, folder: Path, seconds: int) -> bool:
     inputs = [corpus, folder / "seeds" / target, *HERE.glob(f"findings/{target}")]
     options = [f"-max_total_time={seconds}" if seconds else "-runs=0", f"-max_len={MAX_BYTES}"]
     options += [f"-timeout={HANG_SECONDS}", f"-artifact_prefix={failures}/"]
+    options.append("-entropic=0")  # that schedule takes two thirds of the time, with so many edges an input
     done = subprocess.run([folder / f"fuzz_{target}", *options, *inputs], capture_output=True)
     log = done.stderr.decode(errors="replace")
     if done.returncode:

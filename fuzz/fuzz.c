@@ -1,8 +1,12 @@
 #include "fuzz.h"
 
 #include "base/input.h"
+#include "kernels/isa/dispatch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* The input's size picks the instruction set, so that each gets a share and a replay gets the same. */
+    lath_isa_in_use = (lath_isa)(size % LATH_ISA_COUNT);
+    while (!lath_isa_supported(lath_isa_in_use)) lath_isa_in_use = (lath_isa_in_use + 1) % LATH_ISA_COUNT;
     fuzz((lath_cursor){data, data + size});
     return 0;
 }

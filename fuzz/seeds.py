@@ -172,6 +172,8 @@ class Seeds:
         for _ in range(200):
             yield self.rng.randbytes(60)
 
+    groups = round_trip
+
 
 def describe_page(header: dict[int, Any], body: bytes) -> bytes:
     details = header.get(5) or header.get(7) or header[8]

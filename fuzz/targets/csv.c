@@ -43,9 +43,8 @@ static void check_summary(trial t, uint8_t choice) {
         trial_set(&sources[i], statistics[choice / 4 % LATH_COUNT_OF(statistics)], "2");
         results[i] = trial_read(trial_with(sources[i], LATH_COMMAND_AGG, "count", NULL));
     }
-    if (!results[0].status && !results[1].status)
-        REQUIRE(results[0].rows == results[1].rows, "%zu groups against %zu", results[0].rows,
-                results[1].rows);
+    /* A row of totals stops only the first. */
+    if (!results[0].status) require_same_table(&results[0], &results[1], "summed up from a table");
     lath_table_free(table);
 }
 
