@@ -3,17 +3,22 @@
 #include "csv_options.h"
 #include "parquet_checks.h"
 
-static void check_cuts(trial t, const outcome *whole, uint8_t sizes) {
+/* Titles and the header are judged by what the sample's slices show. Nothing else may depend on them. */
+static trial with_stated_head(trial t, bool has_header) {
+    trial_set(&t, "skip", "0");
+    return trial_with(t, t.command, has_header ? "header" : "no-header", NULL);
+}
+
+static void check_cuts(trial t, uint8_t sizes) {
+    outcome whole = trial_read(t);
     t.slice_bytes = 1 + 5 * (size_t)(sizes % 16);
     t.piece_bytes = 1 + 7 * (size_t)(sizes / 16) + t.input.size / 32;
     outcome cut = trial_read(t);
-    require_same_outcome(whole, &cut, "in short slices and pieces");
+    require_same_outcome(&whole, &cut, "in short slices and pieces");
 }
 
-/* Only the header is judged by the sample. Types come from the whole column, in a second pass if need be. */
+/* Types come from the whole column, in a second pass if need be. */
 static void check_sample(trial t, uint8_t size) {
-    trial_set(&t, "header", NULL);
-    trial_set(&t, "skip", "0");
     outcome whole = trial_read(t);
     t.sample_bytes = 1 + (size_t)size;
     t.piece_bytes = size % 2 ? 0 : 16 + t.input.size / 8;
@@ -43,8 +48,8 @@ static void check_summary(trial t, uint8_t choice) {
         trial_set(&sources[i], statistics[choice / 4 % LATH_COUNT_OF(statistics)], "2");
         results[i] = trial_read(trial_with(sources[i], LATH_COMMAND_AGG, "count", NULL));
     }
-    /* A row of totals stops only the first. */
-    if (!results[0].status) require_same_table(&results[0], &results[1], "summed up from a table");
+    /* Only in CSV does a row of totals stop it, and can a column with no values be added up. */
+    if (!results[0].status && !results[1].status) require_same_table(&results[0], &results[1], "summed up from a table");
     lath_table_free(table);
 }
 
@@ -59,16 +64,15 @@ static void run_other_command(trial t, uint8_t choice) {
 }
 
 void fuzz(lath_cursor input) {
-    enum { CUTS, SAMPLE, COUNT, SUMMARY, PARQUET, OTHER, CHECKS = 8 };
-    uint8_t check = draw_byte(&input) % CHECKS, detail = draw_byte(&input);
+    enum { CUTS, SAMPLE, COUNT, SUMMARY, PARQUET, OTHER, CHECKS };
+    uint8_t choice = draw_byte(&input), check = choice % CHECKS, detail = draw_byte(&input);
     trial t = draw_csv_trial(&input);
-    if (check == SAMPLE) check_sample(t, detail);
+    if (check == CUTS) check_cuts(with_stated_head(t, choice < 192), detail);
+    else if (check == SAMPLE) check_sample(with_stated_head(t, choice < 192), detail);
     else if (check == SUMMARY) check_summary(t, detail);
     else if (check == OTHER) run_other_command(t, detail);
     else {
         outcome whole = trial_read(t);
-        if (check == COUNT && !whole.status) check_count(t, &whole);
-        else if (check == PARQUET && !whole.status) check_rewriting(t, &whole);
-        else check_cuts(t, &whole, detail);
+        if (!whole.status) (check == COUNT ? check_count : check_rewriting)(t, &whole);
     }
 }

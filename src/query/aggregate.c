@@ -51,9 +51,11 @@ static lath_status check_query(const lath_field *schema, const lath_query *query
             return lath_fail(err, LATH_USAGE, "cannot group by column \"%s\", whose type is %s",
                              lath_excerpt_of(field->name).text, lath_type_name(&field->type).text);
     }
-    for (const lath_query_item *item = query->items; item < query->items + query->item_count; item++)
-        if (item->statistic != LATH_STATISTIC_COUNT)
-            LATH_TRY(check_item(field_of(schema, *item), item->statistic, err));
+    for (size_t i = 0; i < query->item_count; i++) {
+        lath_query_item item = query->items[i];
+        if (item.statistic != LATH_STATISTIC_COUNT)
+            LATH_TRY(check_item(field_of(schema, item), item.statistic, err));
+    }
     return LATH_OK;
 }
 
