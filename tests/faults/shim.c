@@ -67,7 +67,10 @@ static bool strikes(const char *name) {
 
 /* Memory */
 
+static void (*real_free(void))(void *) { return REAL(free); }
+
 static void *count_block(void *block) {
+    real_free(); /* looked up now, since dlsym() may call free() */
     blocks += block != NULL;
     return block;
 }
@@ -90,7 +93,7 @@ void *realloc(void *old, size_t size) {
 
 void free(void *block) {
     blocks -= block != NULL;
-    REAL(free)(block);
+    real_free()(block);
 }
 
 void *mmap(void *at, size_t size, int protection, int flags, int fd, off_t offset) {
@@ -260,7 +263,7 @@ static void free_runtime(const char *function) {
 
 __attribute__((destructor)) static void report(void) {
     plan.calls = NULL;
-    /* A sanitizer allocates behind the shim, and AddressSanitizer finds leaks itself. */
+    /* A sanitizer has memory of its own, and AddressSanitizer finds leaks itself. */
     bool is_sanitized = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != NULL;
     if (!is_sanitized) {
         free_runtime("_ZN9__gnu_cxx9__freeresEv");
@@ -268,7 +271,7 @@ __attribute__((destructor)) static void report(void) {
     }
     char line[128];
     (void)snprintf(line, sizeof line, "\nblocks=%ld mapped_bytes=%ld descriptors=%ld threads=%ld",
-                   is_sanitized ? 0 : (long)blocks, (long)mapped_bytes,
+                   is_sanitized ? 0 : (long)blocks, is_sanitized ? 0 : (long)mapped_bytes,
                    count_descriptors() - descriptors_at_start, (long)threads);
     put_in_log(line);
 }
