@@ -92,11 +92,11 @@ static uint64_t total_size(const lath_span *spans, size_t count) {
 
 static void fill_nulls(const uint8_t *validity, size_t first, size_t count, lath_span cell,
                        lath_span *spans) {
-    static const uint64_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
-    const lath_u64v filler = lath_splat(lath_load64(&cell));
+    const lath_u64v filler = lath_splat(lath_load64(&cell)), lane_bits = lath_splat(1)
+                                                                         << lath_lane_numbers(8);
     for (size_t i = 0; i < count; i += LATH_LANES) {
         uint64_t valid = (uint64_t)lath_load16(validity + (first + i) / 8) >> (first + i) % 8;
-        lath_u64v is_null = (lath_u64v)((lath_load(lane_bits) & valid) == 0);
+        lath_u64v is_null = (lath_u64v)((lane_bits & valid) == 0);
         lath_store(spans + i, lath_select(is_null, filler, lath_load(spans + i)));
     }
 }

@@ -1,43 +1,11 @@
-/* Lanes of `size` bytes, 4 or 8, and unpacking bit-packed values into them. For kernels only; `size` is a
- * constant at every call, so each gets code for one lane size. */
+/* Unpacking bit-packed values into lanes of `size` bytes, and summing them. For kernels only. */
 #ifndef LATH_KERNELS_PACKED_LANES_H
 #define LATH_KERNELS_PACKED_LANES_H
 
-#include "kernels/isa/simd.h"
+#include "kernels/sized_lanes.h"
 
 LATH_INLINE uint64_t lath_value_load(const uint8_t *from, size_t size) {
     return size == 4 ? lath_load32(from) : lath_load64(from);
-}
-
-LATH_INLINE lath_u64v lath_lanes_splat(uint64_t value, size_t size) {
-    return size == 4 ? (lath_u64v)((lath_u32v){0} + (uint32_t)value) : lath_splat(value);
-}
-
-LATH_INLINE uint64_t lath_lanes_get(lath_u64v lanes, size_t lane, size_t size) {
-    return size == 4 ? ((lath_u32v)lanes)[lane] : lanes[lane];
-}
-
-/* 0, 1, 2 and so on. Clang would not see a constant in 64 bytes loaded from an array. */
-LATH_INLINE lath_u64v lath_lane_numbers(size_t size) {
-    lath_u64v numbers = {0};
-    for (uint64_t i = 0; i < LATH_LANES; i++) numbers[i] = size == 4 ? 2 * i | (2 * i + 1) << 32 : i;
-    return numbers;
-}
-
-#define LATH_LANEWISE(a, operator, b, size)                                                                  \
-    ((size) == 4 ? (lath_u64v)((lath_u32v)(a) operator(lath_u32v)(b)) : (a) operator(b))
-
-LATH_INLINE lath_u64v lath_lanes_add(lath_u64v a, lath_u64v b, size_t size) {
-    return LATH_LANEWISE(a, +, b, size);
-}
-LATH_INLINE lath_u64v lath_lanes_sub(lath_u64v a, lath_u64v b, size_t size) {
-    return LATH_LANEWISE(a, -, b, size);
-}
-LATH_INLINE lath_u64v lath_lanes_shl(lath_u64v a, lath_u64v b, size_t size) {
-    return LATH_LANEWISE(a, <<, b, size);
-}
-LATH_INLINE lath_u64v lath_lanes_shr(lath_u64v a, lath_u64v b, size_t size) {
-    return LATH_LANEWISE(a, >>, b, size);
 }
 
 /* Running sums over a row of vectors. A lane's sum is that of the same lane one vector earlier, plus a window

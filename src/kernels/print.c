@@ -125,10 +125,9 @@ LATH_INLINE lath_u64v spell(lath_u64v places, bool has_point, size_t i, size_t w
 
 /* Stores the spans of a vector of slots, given those within each slot. */
 LATH_INLINE void store_spans(lath_slots out, size_t i, size_t words, lath_u64v within) {
-    static const uint64_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const uint64_t both = 1 + (UINT64_C(1) << 32);
     lath_store(out.spans + i,
-               within + lath_load(lanes) * (8 * words * both) + (out.at + 8 * words * i) * both);
+               within + lath_lane_numbers(8) * (8 * words * both) + (out.at + 8 * words * i) * both);
 }
 
 LATH_INLINE size_t store_slots(slot_planes planes, size_t count, size_t words, lath_slots out) {

@@ -25,8 +25,7 @@ LATH_INLINE lath_f64v absolute(lath_u64v bits) { return (lath_f64v)(bits & INT64
 
 /* The top bit is set in each lane that lies within `count`. */
 LATH_INLINE lath_u64v lanes_within(size_t first, size_t count) {
-    static const uint64_t lanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return lath_load(lanes) + first - count;
+    return lath_lane_numbers(8) + first - count;
 }
 
 /* Takes the doubles that are nearest to a number below 10^7 with seven places, such as money. No two decimals

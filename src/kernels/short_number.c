@@ -1,16 +1,16 @@
 #include "kernels/short_number.h"
 
+#include "kernels/sized_lanes.h"
+
 /* A cell's lane has `size` bytes, 4 or 8. With 4, a vector takes the cells of two: the first one's in the
  * low halves of its words, and the second one's in the high halves. */
-#define LANEWISE(size, a, op, b)                                                                             \
-    ((size) == 4 ? (lath_u64v)((lath_u32v)(a)op(lath_u32v)(b)) : (lath_u64v)((a)op(b)))
 
 LATH_INLINE lath_u64v each_lane(uint64_t value, size_t size) {
-    return lath_held(lath_splat(size == 4 ? (uint32_t)value * UINT64_C(0x100000001) : value));
+    return lath_held(lath_lanes_splat(value, size));
 }
 
 LATH_INLINE lath_u64v negated(lath_u64v lanes, size_t size) {
-    return LANEWISE(size, lath_splat(0), -, lanes);
+    return lath_lanes_sub(lath_splat(0), lanes, size);
 }
 
 LATH_INLINE lath_u64v widen(lath_u64v lanes, size_t size, bool second) {
@@ -56,16 +56,16 @@ LATH_INLINE short_lanes read_lanes(cell_tails cells, lath_short_form form, bool 
 
     short_lanes n;
     lath_u64v before = each_lane(bits + 8 * has_mark, size) - (cells.lengths << 3);
-    n.negative =
-        LANEWISE(size, lath_shift_down(closed, before, size) & first_byte, ==, each_lane('-' ^ '0', size));
+    n.negative = LATH_LANEWISE(lath_shift_down(closed, before, size) & first_byte, ==,
+                               each_lane('-' ^ '0', size), size);
     before += n.negative & each_lane(8, size);
     lath_u64v leading = lath_shift_down(closed, before, size), digits = lath_shift_up(leading, before, size);
     n.magnitude = size == 4 ? lath_fours_value(digits) : lath_digits_value(digits);
-    n.spare_bits = LANEWISE(size, each_lane(bits - 8 - 8 * form.places, size), -, before);
+    n.spare_bits = lath_lanes_sub(each_lane(bits - 8 - 8 * form.places, size), before, size);
 
     /* A difference that is negative has the top bit set. */
     lath_u64v leading_zero =
-        LANEWISE(size, leading & first_byte, -, each_lane(1, size)) & negated(n.spare_bits, size);
+        lath_lanes_sub(leading & first_byte, each_lane(1, size), size) & negated(n.spare_bits, size);
     lath_u64v misshapen = (n.spare_bits | negated(wrong_mark, size)) & negated(cells.lengths, size);
     n.flaws = (digits + each_lane(LATH_EACH_BYTE(0x76), 8)) | digits | leading_zero | misshapen;
     return n;
@@ -75,7 +75,7 @@ LATH_INLINE lath_u64v result(short_lanes n, bool as_doubles, lath_f64v power, si
     if (as_doubles)
         return (lath_u64v)(lath_as_double(widen(n.magnitude, size, second)) / power) |
                widen(n.negative, size, second) << 63;
-    lath_u64v value = LANEWISE(size, n.magnitude ^ n.negative, -, n.negative);
+    lath_u64v value = lath_lanes_sub(n.magnitude ^ n.negative, n.negative, size);
     if (size == 8) return value;
     /* With its top bit flipped, a signed half widens as an unsigned one. */
     const uint64_t top = UINT64_C(1) << 31;

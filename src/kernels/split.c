@@ -142,7 +142,6 @@ LATH_INLINE rhythm start_rhythm(size_t columns) {
 }
 
 LATH_INLINE void follow_rhythm(rhythm *r, uint64_t fields, uint64_t lines, const lath_split *out) {
-
 #ifdef LATH_HAS_DEPOSIT
     size_t before_line_end = (out->line_count + 1) * out->columns - 1 - out->end_count;
     r->faults |= lines ^ lath_deposit_bits(r->beats << before_line_end % 64, fields);

@@ -39,8 +39,7 @@ LATH_INLINE bool lath_has_any(const uint8_t *from, size_t blocks, uint8_t a, uin
 
 #define LATH_HAS_STORE_POSITIONS
 LATH_INLINE void lath_store_positions(uint32_t *out, uint64_t mask, uint32_t base) {
-    const lath_u64v numbers =
-        (lath_u64v){0, 1, 2, 3, 4, 5, 6, 7} * LATH_EACH_BYTE(8) + UINT64_C(0x0706050403020100);
+    const lath_u64v numbers = lath_lane_numbers(8) * LATH_EACH_BYTE(8) + UINT64_C(0x0706050403020100);
     __m512i packed = _mm512_mask_compress_epi8((__m512i)numbers, mask, (__m512i)numbers);
     __m512i bases = _mm512_set1_epi32((int)base);
     for (int left = __builtin_popcountll(mask);; left -= 16, out += 16) {
@@ -156,7 +155,7 @@ LATH_INLINE lath_u64v lath_pick(const uint8_t *from, lath_picker picker, size_t 
 
 #define LATH_HAS_STORE_STRIDED
 LATH_INLINE void lath_store_strided(uint8_t *out, lath_u64v lanes, size_t first, size_t bits) {
-    lath_u64v starts = lath_mul32((lath_u64v){0, 1, 2, 3, 4, 5, 6, 7} + first, lath_splat(bits));
+    lath_u64v starts = lath_mul32(lath_lane_numbers(8) + first, lath_splat(bits));
     /* A byte is kept if its top bit lies below the next lane's start. */
     __m512i beyond = _mm512_sllv_epi64(_mm512_set1_epi8(-1), (__m512i)((starts & 7) + bits));
     __mmask64 kept = _mm512_testn_epi8_mask(beyond, beyond);

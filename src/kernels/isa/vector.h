@@ -38,14 +38,21 @@ LATH_INLINE size_t lath_scalar(size_t word) {
     return word;
 }
 
+/* 0, 1, 2 and so on, in lanes of 4 or 8 bytes. Clang would not see a constant in 64 bytes loaded from an
+ * array. */
+LATH_INLINE lath_u64v lath_lane_numbers(size_t lane_size) {
+    lath_u64v numbers = {0};
+    for (uint64_t i = 0; i < LATH_LANES; i++) numbers[i] = lane_size == 4 ? 2 * i | (2 * i + 1) << 32 : i;
+    return numbers;
+}
+
 /* For a byte shuffle: each byte's place in its lane, and the place of that lane's first byte among 16. */
 LATH_INLINE lath_u8v lath_places_in_lanes(size_t lane_size) {
     return (lath_u8v)lath_splat(lane_size == 4 ? UINT64_C(0x0302010003020100) : UINT64_C(0x0706050403020100));
 }
 
 LATH_INLINE lath_u8v lath_lane_starts(size_t lane_size) {
-    static const uint64_t odd[] = {0, 1, 0, 1, 0, 1, 0, 1};
-    return (lath_u8v)(lath_load(odd) * LATH_EACH_BYTE(8) +
+    return (lath_u8v)((lath_lane_numbers(8) & 1) * LATH_EACH_BYTE(8) +
                       (lane_size == 4 ? UINT64_C(0x0404040400000000) : 0));
 }
 
