@@ -28,7 +28,7 @@ struct lath_sink {
     const lath_sink_ops *ops;
     const unsigned *forms; /* for each column, the lath_form bits that it takes besides Arrow's layout */
     uint64_t last_rows;    /* if not 0, it has no use for any but so many rows at the end */
-    bool prints, stores, takes_strips; /* see lath_scan */
+    bool prints, stores, shows_cuts, takes_strips; /* see lath_scan */
     /* Set by the pass: rows count as soon as they are appended, so the sink may commit a part of a piece
      * after lath_crew_await_turn. */
     bool may_commit_early;

@@ -1,6 +1,6 @@
 /* What the pipeline asks of an input format.
  *
- * A source cuts its input into pieces, by the input alone. A pass is:
+ * A source cuts its input into pieces, whatever the number of workers. A pass is:
  *   begin, then for each piece { start_piece, next_batch..., commit_piece }, then end.
  * A pass that fails or is cut short by a row limit gets no `end`. */
 #ifndef LATH_COLUMN_SOURCE_H
@@ -28,6 +28,7 @@ typedef struct lath_scan {
     uint64_t last_rows; /* if not 0, rows before so many at the end may be left out */
     bool is_printed;    /* text takes several times the room of values, so pieces had better be small */
     bool is_stored;     /* the rows go straight to memory, so a wide table's batches had better be long */
+    bool shows_cuts;    /* the result depends on where pieces end, so a pipe must be cut as a file is */
     bool takes_strips;  /* a source that outlines its pieces may make all of them strips */
 } lath_scan;
 

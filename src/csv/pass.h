@@ -3,7 +3,7 @@
 #define LATH_CSV_PASS_H
 
 #include "csv/piece.h"
-#include "csv/resume.h"
+#include "csv/sizing.h"
 #include <stdatomic.h>
 
 /* The state of one pass. */
@@ -31,7 +31,7 @@ typedef struct csv_source {
     lath_source base;
     lath_csv_table table;
     const char *dialect;
-    uint64_t piece_bytes;
+    lath_csv_sizing sizing;
     lath_csv_progress progress;
     lath_csv_bookmark *bookmark; /* that lent the table and the progress, or NULL */
     pass pass;
@@ -45,7 +45,7 @@ typedef struct csv_source {
 extern const lath_source_ops lath_csv_ops;
 
 static inline uint64_t lath_csv_cut_of(const csv_source *s, size_t piece) {
-    return s->table.data.offset + piece * s->piece_bytes;
+    return s->table.data.offset + lath_csv_piece_offset(s->sizing, piece);
 }
 
 #endif

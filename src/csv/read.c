@@ -5,7 +5,6 @@
 #include "csv/pass.h"
 #include "csv/sample.h"
 #include "csv/schema.h"
-#include "csv/sizing.h"
 #include "csv/totals.h"
 #include <inttypes.h>
 
@@ -66,7 +65,15 @@ static size_t count_pieces(const csv_source *s) {
     if (s->progress.is_surveyed) return s->progress.starts.size / sizeof(uint64_t);
     if (!lath_input_size(s->table.layout.input, &size)) return SIZE_MAX;
     size = LATH_MIN(size, s->table.layout.end);
-    return size > start ? (size - start - 1) / s->piece_bytes + 1 : 1;
+    return size > start ? lath_csv_piece_at(s->sizing, size - start - 1) + 1 : 1;
+}
+
+/* Row groups follow the pieces. Other processes and other files of a dataset reckon with whole ones too. */
+static lath_csv_piece_kind wanted_pieces(const csv_source *s, const lath_scan *scan) {
+    bool is_encoded =
+        scan->purpose == LATH_SCAN_ROWS && scan->column_count && !scan->is_printed && !scan->is_stored;
+    if (is_encoded || s->relay || s->bookmark) return LATH_WHOLE_PIECES;
+    return scan->shows_cuts ? LATH_GROWING_PIECES : LATH_FITTED_PIECES;
 }
 
 static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pieces, lath_error *err) {
@@ -88,7 +95,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     LATH_TRY(plan_columns(&s->table, scan, p, err));
     LATH_TRY(refuse_totals(s, err));
     if (!s->progress.is_surveyed) s->progress.starts.size = 0;
-    lath_csv_size_pieces(s, scan);
+    lath_csv_size_pieces(&s->sizing, wanted_pieces(s, scan), &s->table, &s->progress);
     *pieces = count_pieces(s);
     return lath_input_rewind(s->table.layout.input, err);
 }
@@ -276,7 +283,7 @@ lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath
     if (!s) return lath_fail_memory(err);
     s->base = (lath_source){.ops = &lath_csv_ops, .row_count = -1};
     s->table = bookmark->table;
-    s->piece_bytes = lath_csv_piece_bytes(&s->table);
+    s->sizing.shortest = lath_csv_piece_bytes(&s->table);
     s->progress = bookmark->progress;
     s->bookmark = bookmark;
     *out = &s->base;
@@ -285,9 +292,9 @@ lath_status lath_csv_resume(lath_csv_bookmark *bookmark, lath_source **out, lath
 
 static lath_outline outline_piece(const lath_source *source, size_t piece) {
     const csv_source *s = (const csv_source *)source;
-    uint64_t start = lath_csv_cut_of(s, piece), size;
+    uint64_t start = lath_csv_cut_of(s, piece), end = lath_csv_cut_of(s, piece + 1), size;
     bool is_known = s->table.row_bytes && lath_input_size(s->table.layout.input, &size) && size > start;
-    return (lath_outline){is_known ? LATH_MIN(size - start, s->piece_bytes) / s->table.row_bytes : 0,
+    return (lath_outline){is_known ? (LATH_MIN(size, end) - start) / s->table.row_bytes : 0,
                           .is_guess = true};
 }
 
@@ -295,7 +302,7 @@ static lath_status load(csv_source *s, lath_input *input, const lath_csv_options
     s->base = (lath_source){
         .ops = &lath_csv_ops, .provisional = true, .row_count = -1, .outline_piece = outline_piece};
     LATH_TRY(lath_csv_table_open(&s->table, input, options, err));
-    s->piece_bytes = lath_csv_piece_bytes(&s->table);
+    s->sizing.shortest = lath_csv_piece_bytes(&s->table);
     LATH_TRY(lath_csv_describe_dialect(&s->table, &s->dialect, err));
     return lath_csv_make_schema(&s->table, &s->base.schema, err);
 }

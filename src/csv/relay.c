@@ -3,7 +3,6 @@
 #include "csv/cuts.h"
 #include "csv/pass.h"
 #include "csv/schema.h"
-#include "csv/sizing.h"
 
 /* Evidence */
 
@@ -79,7 +78,7 @@ lath_status lath_csv_cuts_load(lath_csv_table *table, lath_csv_progress *progres
 
 void lath_csv_save(lath_source *source, lath_wire_out *out) {
     csv_source *s = (csv_source *)source;
-    lath_csv_use_whole_pieces(s);
+    lath_csv_size_pieces(&s->sizing, LATH_WHOLE_PIECES, &s->table, &s->progress);
     lath_csv_cuts_save(&s->table, &s->progress, out);
     for (size_t i = 0; i < s->table.layout.columns; i++) lath_csv_column_save(&s->table.columns[i], out);
 }

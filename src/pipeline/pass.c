@@ -175,6 +175,7 @@ static lath_status plan_scan(pass_state *state, lath_arena *arena, lath_scan *sc
         scan->last_rows = pass->where ? 0 : sink->last_rows;
         scan->is_printed = sink->prints;
         scan->is_stored = sink->stores;
+        scan->shows_cuts = sink->shows_cuts;
         scan->takes_strips = sink->takes_strips && !is_reshaped && !state->filter;
     }
     if (state->filter)

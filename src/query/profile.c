@@ -128,11 +128,12 @@ lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_bu
     *out = NULL;
     profiler *self = lath_alloc(1, sizeof *self);
     if (!self) return lath_fail_memory(err);
-    *self = (profiler){.sink.ops = &ops,
-                       .schema = schema,
-                       .crew = crew,
-                       .budget = budget,
-                       .worker_count = lath_crew_workers(crew)};
+    *self = (profiler){
+        .sink = {.ops = &ops, .shows_cuts = true}, /* the sample goes by a row's place in its piece */
+        .schema = schema,
+        .crew = crew,
+        .budget = budget,
+        .worker_count = lath_crew_workers(crew)};
     lath_status status = plan(self, err);
     if (status == LATH_OK) *out = &self->sink;
     else close_sink(&self->sink);

@@ -2,6 +2,10 @@
 
 #include "base/compressor.h"
 
+static bool compresses(const lath_text_sink *sink) {
+    return sink->sink.ops->seal && lath_output_codec(sink->output);
+}
+
 lath_status lath_text_sink_start(lath_text_sink *sink, lath_crew *crew, bool spelled, lath_sink **out,
                                  lath_error *err) {
     sink->sink.forms = sink->forms = lath_alloc(sink->schema->child_count, sizeof *sink->forms);
@@ -13,6 +17,7 @@ lath_status lath_text_sink_start(lath_text_sink *sink, lath_crew *crew, bool spe
         return lath_fail_memory(err);
     }
     sink->sink.prints = true;
+    sink->sink.shows_cuts = compresses(sink); /* a frame ends where its piece does */
     sink->crew = crew;
     sink->worker_count = lath_crew_workers(crew);
     sink->slot_count = lath_crew_slots(crew);
@@ -39,7 +44,7 @@ static lath_status compress_slot(lath_text_sink *sink, lath_turn turn, size_t le
     lath_codec codec = lath_output_codec(sink->output);
     lath_buffer *text = &sink->slots[turn.slot];
     size_t kept = sink->schema->child_count + 1, done = 0;
-    if (!codec || !sink->sink.ops->seal || text->size < least + kept) return LATH_OK;
+    if (!compresses(sink) || text->size < least + kept) return LATH_OK;
     for (size_t step; text->size - done >= least + kept; done += step) {
         step = LATH_MIN(text->size - done - kept, (size_t)LATH_FRAME_BYTES);
         LATH_TRY(lath_compress(&sink->workers[turn.worker].codec, codec, 0, text->data + done, step,

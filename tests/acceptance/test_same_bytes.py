@@ -1,4 +1,4 @@
-"""Output depends on neither the number of threads nor the instruction set."""
+"""Output depends on neither the number of threads, nor the instruction set, nor whether the input is a pipe."""
 
 import hashlib
 
@@ -37,3 +37,17 @@ def test_same_bytes(lath, isas, name, tmp_path):
             lath(*arguments, "-o", output, "-j", threads, env={"LATH_ISA": isa})
             digests[isa, threads] = hashlib.sha256(output.read_bytes()).hexdigest()
         assert len(set(digests.values())) == 1, (arguments, digests)
+
+
+@pytest.mark.parametrize(
+    "job",
+    ["stats -o out.csv", "cat -o out.csv.gz", "head -n 100000 -o out.jsonl.zst", "convert -o out.parquet"],
+)
+def test_a_pipe_gives_the_bytes_of_a_file(lath, job, tmp_path):
+    source = tmp_path / "table.csv"
+    datasets.write("trips", 110_000, source)
+    *arguments, name = job.split()
+    from_file, from_pipe = tmp_path / f"file-{name}", tmp_path / f"pipe-{name}"
+    lath(*arguments, from_file, source)
+    lath(*arguments, from_pipe, "-j", 3, stdin=source.read_bytes())
+    assert from_file.read_bytes() == from_pipe.read_bytes()
