@@ -49,7 +49,8 @@ static void check_summary(trial t, uint8_t choice) {
         results[i] = trial_read(trial_with(sources[i], LATH_COMMAND_AGG, "count", NULL));
     }
     /* Only in CSV does a row of totals stop it, and can a column with no values be added up. */
-    if (!results[0].status && !results[1].status) require_same_table(&results[0], &results[1], "summed up from a table");
+    if (!results[0].status && !results[1].status)
+        require_same_table(&results[0], &results[1], "summed up from a table");
     lath_table_free(table);
 }
 

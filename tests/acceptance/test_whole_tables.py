@@ -13,8 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import datasets
-import inputs
 from peers.pyarrow import TYPES
+from tables import PLAIN, TABLES
+from task import Source
 
 GENERATED_ROWS = {
     "weather": 30_000,
@@ -90,10 +91,10 @@ def table(request, lath, tmp_path_factory):
     name, folder = request.param, tmp_path_factory.mktemp("table")
     if name in REAL_TYPES:
         path = request.getfixturevalue("shared_data") / "csv-real" / f"{name}.csv"
-        source = inputs.Source(path, REAL_TYPES[name])
+        source = Source(path, REAL_TYPES[name], PLAIN)
     else:
         datasets.write(name, GENERATED_ROWS[name], folder / "table.csv")
-        source = inputs.describe(name, folder / "table.csv")
+        source = TABLES[name].describe(folder / "table.csv")
     parquet = folder / "table.parquet"
     lath("convert", source.path, "-o", parquet)
     schema = pa.schema((field.name, field.type) for field in pq.read_schema(parquet))
