@@ -61,12 +61,12 @@ LATH_INLINE size_t convert(lath_csv_parse *p, lath_csv_target target, bool is_do
         lath_number_shape shape = parts->shapes[i];
         bool fits = is_allowed(&a, shape);
         if (fits) {
-            lath_held_number n = {parts->whole.low[i] * (uint64_t)lath_held_powers[shape.places] +
+            lath_held_number n = {parts->whole.low[i] * (uint64_t)lath_powers_of_ten[shape.places] +
                                       parts->fraction.low[i],
                                   (size_t)shape.whole_digits + shape.places, shape.exponent - shape.places,
                                   shape.features & LATH_HAS_MINUS};
             if (parts->whole.high[i] | parts->fraction.high[i] || n.digit_count > 19)
-                n.digits = digits_at(&parts->whole, i) * lath_held_powers[shape.places] +
+                n.digits = digits_at(&parts->whole, i) * lath_powers_of_ten[shape.places] +
                            digits_at(&parts->fraction, i);
             uint8_t *out = values + rows[i] * target.size;
             fits = is_double ? lath_held_to_double(n, powers, out)

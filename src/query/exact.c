@@ -12,12 +12,6 @@ enum {
     SQUARE_LIMBS = 2 * LATH_EXACT_LIMBS,
 };
 
-uint64_t lath_exact_power_of_ten(int exponent) {
-    uint64_t power = 1;
-    while (exponent-- > 0) power *= 10;
-    return power;
-}
-
 void lath_exact_add(lath_exact *number, lath_i128 value, int exponent) {
     unsigned first = (unsigned)(POINT + exponent) / 64, shift = (unsigned)(POINT + exponent) % 64;
     uint64_t part = (uint64_t)value << shift;

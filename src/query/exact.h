@@ -3,6 +3,7 @@
 #define LATH_QUERY_EXACT_H
 
 #include "base/bits.h"
+#include "text/digits.h"
 
 /* A two's complement number with 1152 bits after the point and 1216 before it: room for any sum of
  * doubles, times 10^10. All zero is 0. */
@@ -44,6 +45,8 @@ void lath_exact_squares_multiply(lath_exact_squares *squares, uint64_t factor);
 double lath_exact_deviation(lath_exact_squares *squares, const lath_exact *sum, int places, uint64_t count);
 
 /* `exponent` is 0 to 19. */
-uint64_t lath_exact_power_of_ten(int exponent);
+static inline uint64_t lath_exact_power_of_ten(int exponent) {
+    return (uint64_t)lath_powers_of_ten[exponent];
+}
 
 #endif

@@ -4,29 +4,12 @@
 
 #include "base/bits.h"
 
+/* All that 128 bits hold, from 10^0. */
+extern const lath_u128 lath_powers_of_ten[39];
+
 static inline size_t lath_count_digits(uint64_t value) {
-    static const uint64_t least[] = {0,
-                                     10U,
-                                     100U,
-                                     1000U,
-                                     10000U,
-                                     100000U,
-                                     1000000U,
-                                     10000000U,
-                                     100000000U,
-                                     1000000000U,
-                                     10000000000U,
-                                     100000000000U,
-                                     1000000000000U,
-                                     10000000000000U,
-                                     100000000000000U,
-                                     1000000000000000U,
-                                     10000000000000000U,
-                                     100000000000000000U,
-                                     1000000000000000000U,
-                                     10000000000000000000U};
     size_t fewer = lath_bit_width(value) * 1233 >> 12; /* 1233 / 2^12 is log10(2) */
-    return fewer + (value >= least[fewer]);
+    return fewer + ((value | 1) >= (uint64_t)lath_powers_of_ten[fewer]);
 }
 
 /* Pads with zeros to `least` digits. Returns the end of what it wrote. */

@@ -2,13 +2,11 @@
 #ifndef LATH_TEXT_HELD_DIGITS_H
 #define LATH_TEXT_HELD_DIGITS_H
 
+#include "text/digits.h"
 #include "text/parse_number.h"
 #include "text/shortest.h"
 
 enum { LATH_MAX_HELD_DIGITS = 38 };
-
-/* Up to 10^LATH_MAX_HELD_DIGITS. */
-extern const lath_u128 lath_held_powers[];
 
 /* digits * 10^exponent. */
 typedef struct lath_held_number {
@@ -23,7 +21,8 @@ LATH_INLINE bool lath_held_to_fixed(lath_held_number n, int32_t scale, size_t pr
                                     size_t size) {
     int64_t zeros = n.exponent + scale;
     if (zeros < 0 || n.digit_count + (size_t)zeros > LATH_MIN(precision, LATH_MAX_HELD_DIGITS)) return false;
-    lath_u128 magnitude = n.digits * lath_held_powers[zeros], sign = (lath_u128)(lath_i128) - (int)n.negative;
+    lath_u128 magnitude = n.digits * lath_powers_of_ten[zeros],
+              sign = (lath_u128)(lath_i128) - (int)n.negative;
     lath_u128 value = (magnitude ^ sign) - sign;
     if (size == sizeof value) memcpy(out, &value, sizeof value);
     else if (magnitude <= INT64_MAX) lath_store64(out, (uint64_t)value);
@@ -35,8 +34,8 @@ LATH_INLINE bool lath_held_to_fixed(lath_held_number n, int32_t scale, size_t pr
 LATH_INLINE bool lath_few_digits_to_double(lath_held_number n, void *out) {
     if (n.digit_count > LATH_DOUBLE_DIGITS || n.exponent < -18 || n.exponent > 18) return false;
     double magnitude = (double)(int64_t)n.digits *
-                       (double)(int64_t)lath_held_powers[LATH_MAX(n.exponent, 0)] /
-                       (double)(int64_t)lath_held_powers[LATH_MAX(-n.exponent, 0)];
+                       (double)(int64_t)lath_powers_of_ten[LATH_MAX(n.exponent, 0)] /
+                       (double)(int64_t)lath_powers_of_ten[LATH_MAX(-n.exponent, 0)];
     lath_store64(out, (uint64_t)n.negative << 63 | lath_load64(&magnitude));
     return true;
 }
