@@ -4,6 +4,7 @@
 #include "csv/header.h"
 #include "csv/sample.h"
 #include "csv/schema.h"
+#include "csv/sizing.h"
 #include <inttypes.h>
 
 bool lath_csv_drop_empty_tail(lath_csv_table *table, const lath_csv_tail *tail) {

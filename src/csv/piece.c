@@ -80,13 +80,18 @@ static delivery choose_delivery(const lath_csv_reader *r, size_t position, const
                : AS_VALUES;
 }
 
+/* Text is looked at again at even steps through the input, however it is cut into pieces. */
+static bool is_spot_check_due(const lath_csv_reader *r) {
+    enum { STEP = 1 << 20 };
+    return (r->rows.slicer.offset - r->table->data.offset) % STEP < r->table->layout.slice_bytes;
+}
+
 static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *column,
                           const lath_csv_evidence *evidence, bool keeps_values) {
     const lath_type *stated = column->rules.stated_type;
     if (keeps_values) return true;
     if (stated) return stated->id != LATH_TYPE_STRING;
-    bool is_first_slice = r->piece->range.row_count == r->rows.count;
-    return !column->is_final && !r->plan->is_preview && (!evidence->is_settled_text || is_first_slice);
+    return !column->is_final && !r->plan->is_preview && (!evidence->is_settled_text || is_spot_check_due(r));
 }
 
 /* Parses the cells just taken, into the output if `keeps_values`. Returns whether the batch can go on. */

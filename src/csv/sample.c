@@ -1,6 +1,7 @@
 #include "csv/sample.h"
 
 #include "csv/cuts.h"
+#include "csv/sizing.h"
 
 enum { SAMPLE_BYTES = 1 << 20, PROBES = 8, PROBE_BYTES = 16 << 10 };
 
@@ -18,13 +19,6 @@ static lath_status survey_range(lath_csv_table *table, lath_csv_reader *reader, 
     reader->plan = NULL;
     lath_free(columns);
     return status;
-}
-
-void lath_csv_size_slices(lath_csv_table *table, size_t row_bytes) {
-    enum { ROWS = 256, LEAST_ROWS = 16, COLUMN_BYTES = 2 << 10, LEAST = 2 * LATH_CSV_SLICE, MOST = 4 << 20 };
-    if (table->options.slice_bytes) return;
-    size_t enough = LATH_MAX(LEAST_ROWS * row_bytes, COLUMN_BYTES * table->layout.columns);
-    table->layout.slice_bytes = LATH_MAX(LATH_MIN(ROWS * row_bytes, LATH_MIN(enough, MOST)), LEAST);
 }
 
 lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,

@@ -9,9 +9,6 @@
 lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,
                             lath_error *err);
 
-/* Gives a slice enough rows of this size, or enough bytes, to pay for each column's set-up. */
-void lath_csv_size_slices(lath_csv_table *table, size_t row_bytes);
-
 /* Looks further into a file for the order of dates that the sample left open. It only improves the guess. */
 lath_status lath_csv_hint_date_orders(lath_csv_table *table, lath_csv_reader *reader, lath_csv_piece *piece,
                                       lath_error *err);

@@ -65,3 +65,10 @@ size_t lath_csv_piece_at(lath_csv_sizing sizing, uint64_t offset) {
     while (doublings < sizing.doublings && lengths >> doublings >= 2 * PIECES_PER_LENGTH) doublings++;
     return (lengths >> doublings) + doublings * PIECES_PER_LENGTH;
 }
+
+void lath_csv_size_slices(lath_csv_table *table, size_t row_bytes) {
+    enum { ROWS = 256, LEAST_ROWS = 16, COLUMN_BYTES = 2 << 10, LEAST = 2 * LATH_CSV_SLICE, MOST = 4 << 20 };
+    if (table->options.slice_bytes) return;
+    size_t enough = LATH_MAX(LEAST_ROWS * row_bytes, COLUMN_BYTES * table->layout.columns);
+    table->layout.slice_bytes = LATH_MAX(LATH_MIN(ROWS * row_bytes, LATH_MIN(enough, MOST)), LEAST);
+}

@@ -1,4 +1,4 @@
-/* Where a CSV source cuts its input into pieces. */
+/* How long a CSV source's pieces and slices are. */
 #ifndef LATH_CSV_SIZING_H
 #define LATH_CSV_SIZING_H
 
@@ -25,5 +25,8 @@ void lath_csv_size_pieces(lath_csv_sizing *sizing, lath_csv_piece_kind wanted, c
 /* Offsets count from the first row. */
 uint64_t lath_csv_piece_offset(lath_csv_sizing sizing, size_t piece);
 size_t lath_csv_piece_at(lath_csv_sizing sizing, uint64_t offset);
+
+/* Gives a slice enough rows of this size, or enough bytes, to pay for each column's set-up. */
+void lath_csv_size_slices(lath_csv_table *table, size_t row_bytes);
 
 #endif

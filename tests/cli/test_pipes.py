@@ -64,3 +64,11 @@ def test_a_row_of_totals_in_a_long_pipe(lath):
     assert "totals" in lath("check", stdin=text).err
     assert lath("count", stdin=text).out == "300001\n"
     assert "--skip-last 1" in lath("agg", "--sum", "n", stdin=text, status=1).err
+
+
+@pytest.mark.parametrize(("text_rows", "has_note"), [(20_000, True), (300_000, False)])
+def test_a_pipe_and_a_file_agree_on_whether_a_column_is_mostly_numbers(lath, text_rows, has_note):
+    text = "a,b\n" + "".join(f"{i},{'w' * (i < text_rows)}{i}\n" for i in range(330_000))
+    Path("in.csv").write_text(text)
+    for result in lath("check", "in.csv"), lath("check", stdin=text):
+        assert ("stays text" in result.err) == has_note
