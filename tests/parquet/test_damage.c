@@ -89,7 +89,7 @@ static void change_each_byte(lath_buffer *file, uint8_t flipped, const char *cod
         file->data[at] ^= flipped;
         outcome read = trial_read(t);
         file->data[at] ^= flipped;
-        CHECK(!outcome_is_too_large(&read), "%s, byte %zu: %s", codec, at, read.error.message);
+        CHECK(read.status != LATH_CANCELLED, "%s, byte %zu: the read does not end", codec, at);
         CHECK(!in_body[at] || read.status == LATH_CORRUPT || read.values == whole.values, "%s, byte %zu",
               codec, at);
     }
