@@ -3,7 +3,7 @@
 #include "kernels/bitmap.h"
 #include "kernels/rearrange.h"
 
-lath_status lath_builder_init(lath_builder *builder, const lath_field *field, lath_error *err) {
+static lath_status make_buffers(lath_builder *builder, const lath_field *field, lath_error *err) {
     *builder = (lath_builder){.field = field};
     LATH_TRY(lath_buffer_reserve(&builder->values, sizeof(int32_t), err));
     if (lath_type_is_text(&field->type)) LATH_TRY(lath_buffer_reserve(&builder->bytes, 0, err));
@@ -17,6 +17,12 @@ lath_status lath_builder_init(lath_builder *builder, const lath_field *field, la
     for (size_t i = 0; i < field->child_count; i++)
         LATH_TRY(lath_builder_init(&builder->children[i], &field->children[i], err));
     return LATH_OK;
+}
+
+lath_status lath_builder_init(lath_builder *builder, const lath_field *field, lath_error *err) {
+    lath_status status = make_buffers(builder, field, err);
+    if (status != LATH_OK) lath_builder_free(builder);
+    return status;
 }
 
 void lath_builder_free(lath_builder *builder) {

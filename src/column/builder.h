@@ -13,7 +13,7 @@ typedef struct lath_builder {
     lath_column *child_views;
 } lath_builder;
 
-/* Free the builder after a failure too. */
+/* After a failure it is all zero, so a builder that has a field is ready for use. */
 lath_status lath_builder_init(lath_builder *builder, const lath_field *field, lath_error *err);
 void lath_builder_free(lath_builder *builder);
 

@@ -16,7 +16,18 @@ FAILURES = {
     "open": (OPENS, errno.EMFILE, "too many open files"),
 }
 SMALL_PIECES = {"LATH_TEST_PIECE_BYTES": "2000"}
-PARALLEL_JOBS = ["csv to parquet", "zstd to gzip", "filter", "hive", "partitions", "stats", "agg", "stream"]
+PARALLEL_JOBS = [
+    "nested",
+    "piped parquet",
+    "csv to parquet",
+    "zstd to gzip",
+    "filter",
+    "hive",
+    "partitions",
+    "stats",
+    "agg",
+    "stream",
+]
 
 
 def fail_in_turn(trial, failure, most, **fault):

@@ -171,6 +171,8 @@ lath_status lath_pq_worker_read(lath_pq_worker *w, lath_batch *out, lath_error *
     lath_pq_piece *piece = &w->piece;
     size_t rows = LATH_MIN(piece->batch_rows, piece->range.rows - w->place.row);
     for (lath_status status; (status = try_batch(w, &rows, out, err)) != LATH_OK;) {
+        if (status == LATH_NO_MEMORY && !w->space.overfull)
+            return status; /* which may leave things half made */
         /* Which fault is met first must not depend on the worker. */
         if (w->first_column || w->goes_back) order_columns(w, 0);
         else if (w->space.overfull && rows > 1) rows = piece->batch_rows = LATH_MAX(rows / 8, 1);
