@@ -1,4 +1,4 @@
-"""Output depends on neither the number of threads, nor the instruction set, nor whether the input is a pipe."""
+"""Output does not depend on the number of threads, the instruction set or whether the input is a pipe."""
 
 import hashlib
 
