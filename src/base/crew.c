@@ -33,7 +33,6 @@ typedef struct ordered_run {
 typedef struct shared_tasks {
     lath_task *task;
     void *context;
-    lath_budget *budget;
     size_t next, working;
     size_t end; /* the count, or the lowest task that failed */
     lath_status status;
@@ -43,6 +42,7 @@ typedef struct shared_tasks {
 struct lath_crew {
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    lath_budget *budget;
     size_t workers, slots;
     cpu_set_t cores; /* that the process may use */
     crew_member *members;
@@ -59,6 +59,13 @@ struct lath_crew {
     lath_lookout callers_lookout; /* from before there was a watcher */
 };
 
+/* Each worker has buffers of its own, so many cores must not use up a small budget. */
+static size_t usual_workers(const cpu_set_t *cores) {
+    enum { BYTES_EACH = 128 << 20 };
+    uint64_t workers = LATH_MIN((uint64_t)CPU_COUNT(cores), lath_budget_left() / BYTES_EACH + 1);
+    return (size_t)LATH_MAX(workers, 1);
+}
+
 static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lath_error *err) {
     enum { ROOMY_SLOTS_EACH = 16, MOST_ROOMY_SLOTS = 64 }; /* a slot may keep a file open */
     *out = NULL;
@@ -66,9 +73,10 @@ static lath_status open_crew(size_t threads, bool is_roomy, lath_crew **out, lat
     if (!crew) return lath_fail_memory(err);
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->changed, NULL);
+    crew->budget = lath_budget_current();
     crew->started = 1;
     sched_getaffinity(0, sizeof crew->cores, &crew->cores);
-    crew->workers = threads ? threads : (size_t)LATH_MAX(CPU_COUNT(&crew->cores), 1);
+    crew->workers = threads ? threads : usual_workers(&crew->cores);
     /* The spare slots let workers go on past a slow piece. */
     crew->slots = crew->workers + crew->workers / 2;
     if (is_roomy) crew->slots += LATH_MIN((crew->workers - 1) * ROOMY_SLOTS_EACH, MOST_ROOMY_SLOTS);
@@ -133,9 +141,7 @@ static bool try_task(lath_crew *crew, size_t worker) {
 
     pthread_mutex_unlock(&crew->lock);
     lath_error error;
-    lath_budget *own = lath_budget_enter(shared->budget);
     lath_status status = shared->task(shared->context, index, worker, &error);
-    lath_budget_enter(own);
     if (status == LATH_OK) status = lath_crew_report(crew, 0, 0, &error);
     pthread_mutex_lock(&crew->lock);
 
@@ -212,6 +218,7 @@ static void *serve(void *argument) {
     crew_member *member = argument;
     lath_crew *crew = member->crew;
     if (crew->watcher) lath_lookout_enter((lath_lookout){report_waiting, crew});
+    lath_budget_join(crew->budget);
     pthread_mutex_lock(&crew->lock);
     while (!crew->closing)
         if (!try_work(crew, (size_t)(member - crew->members))) pthread_cond_wait(&crew->changed, &crew->lock);
@@ -275,8 +282,7 @@ lath_status lath_crew_await_turn(lath_crew *crew, lath_turn turn, lath_error *er
 
 lath_status lath_crew_share(lath_crew *crew, size_t worker, size_t count, lath_task *task, void *context,
                             lath_error *err) {
-    shared_tasks shared = {
-        .task = task, .context = context, .budget = lath_budget_current(), .end = count, .err = err};
+    shared_tasks shared = {.task = task, .context = context, .end = count, .err = err};
     pthread_mutex_lock(&crew->lock);
     crew->shared = &shared;
     start_workers(crew, count);

@@ -7,7 +7,7 @@
 
 typedef struct lath_crew lath_crew;
 
-/* `threads` of 0 means every core that this process may use. */
+/* `threads` of 0 means every core that this process may use, as far as the budget allows. */
 lath_status lath_crew_open(size_t threads, lath_crew **out, lath_error *err);
 /* The same with many more slots, for uneven pieces whose results stay in memory anyway. */
 lath_status lath_crew_open_roomy(size_t threads, lath_crew **out, lath_error *err);

@@ -16,6 +16,9 @@
 /* The error then has no place. */
 void lath_error_set(lath_error *err, const char *format, ...) LATH_PRINTF(2);
 
+/* Says that memory ran out, or that the thread's budget did; so it is defined in budget.c. */
+void lath_error_set_memory(lath_error *err);
+
 /* Puts the place of a fault in front of its message. */
 void lath_error_prefix(lath_error *err, const char *format, ...) LATH_PRINTF(2);
 
@@ -27,7 +30,7 @@ lath_status lath_blame_column(const char *name, lath_status status, lath_error *
 
 /* Macros, so that compilers and analysers see the status that a failure returns. */
 #define lath_fail(err, status, ...) (lath_error_set(err, __VA_ARGS__), (status))
-#define lath_fail_memory(err) lath_fail(err, LATH_NO_MEMORY, "out of memory")
+#define lath_fail_memory(err) (lath_error_set_memory(err), LATH_NO_MEMORY)
 
 /* Users' text made safe for a message: control characters and invalid UTF-8 escaped, the middle of
  * a long text left out. Use as `lath_excerpt_of(name).text` among the arguments of one call. */

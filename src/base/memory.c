@@ -22,11 +22,32 @@ enum {
     DOUBLING_LIMIT = 16 << 20
 };
 
+/* Stands before what lath_alloc() gives. */
+typedef struct receipt {
+    alignas(max_align_t) lath_budget *budget;
+    size_t size;
+} receipt;
+
 void *lath_alloc(size_t count, size_t item_size) {
-    return calloc(count ? count : 1, item_size ? item_size : 1);
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4) return NULL;
+    receipt charged = {lath_budget_current(), sizeof charged + size};
+    if (!lath_budget_charge(charged.budget, charged.size)) return NULL;
+    receipt *start = calloc(1, charged.size);
+    if (!start) {
+        lath_budget_refund(charged.budget, charged.size);
+        return NULL;
+    }
+    *start = charged;
+    return start + 1;
 }
 
-void lath_free(void *memory) { free(memory); }
+void lath_free(void *memory) {
+    if (!memory) return;
+    receipt *start = (receipt *)memory - 1;
+    lath_budget_refund(start->budget, start->size);
+    free(start);
+}
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -84,15 +105,11 @@ static lath_status leave_lent_memory(lath_buffer *buffer, size_t extra, lath_err
     return LATH_OK;
 }
 
-static lath_budget *budget_of(const lath_buffer *buffer) {
-    return buffer->budget ? buffer->budget : lath_budget_current();
-}
-
 /* `size` includes the padding. */
 static lath_status enlarge(lath_buffer *buffer, size_t size, lath_error *err) {
-    lath_budget *budget = budget_of(buffer);
+    lath_budget *budget = buffer->budget ? buffer->budget : lath_budget_current();
     size_t old_size = buffer->capacity + LATH_PADDING, charge = size - (buffer->budget ? old_size : 0);
-    LATH_TRY(lath_budget_charge(budget, charge, err));
+    if (!lath_budget_charge(budget, charge)) return lath_fail_memory(err);
     lath_status status =
         is_mapped(old_size) ? extend_mapping(buffer, size, err) : move_to_larger(buffer, size, err);
     if (status == LATH_OK) buffer->budget = budget;
@@ -103,9 +120,8 @@ static lath_status enlarge(lath_buffer *buffer, size_t size, lath_error *err) {
 lath_status lath_buffer_grow(lath_buffer *buffer, size_t extra, lath_error *err) {
     if (extra > SIZE_MAX / 4 - buffer->size) return lath_fail_memory(err);
     if (buffer->is_lent) return leave_lent_memory(buffer, extra, err);
-    /* Spare room is charged too, so a large buffer in a budget takes less of it. */
-    size_t spare =
-        budget_of(buffer) && buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
+    /* Spare room is charged too, so a large buffer takes less of it. */
+    size_t spare = buffer->capacity > DOUBLING_LIMIT ? buffer->capacity / 4 : buffer->capacity;
     size_t size =
         round_up(LATH_MAX(buffer->size + extra, buffer->capacity + spare) + LATH_PADDING, CACHE_LINE);
     /* A huge page is resident as a whole, so doubling alone must not lead to one. */

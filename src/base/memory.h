@@ -1,4 +1,4 @@
-/* All of the library's memory comes from here. */
+/* All of the library's memory comes from here, and counts against the thread's budget (base/budget.h). */
 #ifndef LATH_BASE_MEMORY_H
 #define LATH_BASE_MEMORY_H
 
@@ -14,7 +14,7 @@ void lath_free(void *memory);
 typedef struct lath_buffer {
     uint8_t *data;
     size_t size, capacity;
-    struct lath_budget *budget; /* that is charged for it; see base/budget.h */
+    struct lath_budget *budget; /* that is charged for it */
     bool is_lent; /* the memory is someone else's, so it is left behind on growing, and never freed */
 } lath_buffer;
 

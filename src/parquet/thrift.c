@@ -172,7 +172,8 @@ static bool read_list(reader *r, const lath_thrift_member *member, uint8_t *pare
         return false;
     }
     uint8_t *items = lath_arena_alloc(r->input.arena, count, size);
-    if (!items) stop(r, LATH_NO_MEMORY, "out of memory");
+    if (!items && r->status == LATH_OK) r->status = lath_fail_memory(r->err);
+    if (!items) r->input.at = r->input.end;
     for (size_t i = 0; i < count && r->status == LATH_OK; i++) read_item(r, member, items + i * size);
     memcpy(parent + member->offset, (const void *)&items, sizeof items);
     memcpy(parent + member->companion, &count, sizeof count);

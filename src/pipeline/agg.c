@@ -70,8 +70,7 @@ static lath_status plan_query(void *context, const lath_field *schema, lath_colu
                                .key_parts = LATH_ITEMS(plan->parts, lath_date_part),
                                .sort = job->sort,
                                .top = job->limit,
-                               .stays_here = !plan->run->relay,
-                               .budget = &plan->run->budget};
+                               .stays_here = !plan->run->relay};
     for (size_t i = 0; i < plan->query.item_count; i++)
         items[i].column = items[i].statistic == LATH_STATISTIC_COUNT ? 0 : places[items[i].column];
     return job->format == LATH_FORMAT_1BRC ? lath_challenge_check(&plan->query, err) : LATH_OK;
@@ -100,7 +99,6 @@ static lath_status aggregate(agg_plan *plan, lath_error *err) {
 
 lath_status lath_run_agg(lath_run *run, lath_error *err) {
     agg_plan plan = {.run = run};
-    lath_budget_init(&run->budget, run->job->memory);
     lath_status status = aggregate(&plan, err);
     lath_buffer_free(&plan.uses);
     lath_buffer_free(&plan.items);

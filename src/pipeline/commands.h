@@ -2,6 +2,7 @@
 #ifndef LATH_PIPELINE_COMMANDS_H
 #define LATH_PIPELINE_COMMANDS_H
 
+#include "base/budget.h"
 #include "pipeline/delivery.h"
 #include "pipeline/destination.h"
 #include "pipeline/origin.h"
@@ -14,7 +15,7 @@ typedef struct lath_run {
     lath_destination destination;
     lath_crew *crew;
     lath_meter meter;
-    lath_budget budget; /* of --memory; the commands that keep to it set it up */
+    lath_budget *budget;
     lath_arena arena;
     lath_relay *relay; /* or NULL */
 } lath_run;

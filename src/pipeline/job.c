@@ -151,6 +151,7 @@ lath_status lath_run_carry_out(lath_run *run, lath_error *err) {
     const lath_job *job = run->job;
     bool has_output = !run->destination.outlet;
     LATH_TRY(check_command(job, has_output, err));
+    LATH_TRY(lath_budget_open(job->memory, &run->budget, err));
     LATH_TRY(lath_origin_list(&run->origin, job, err));
     LATH_TRY(check_paths(run, err));
     if (has_output) LATH_TRY(lath_destination_open(&run->destination, job, err));
@@ -171,6 +172,7 @@ void lath_run_close(lath_run *run) {
     lath_crew_close(run->crew);
     lath_destination_close(&run->destination);
     lath_arena_free(&run->arena);
+    lath_budget_close(run->budget);
 }
 
 lath_status lath_job_run_into(const lath_job *job, lath_outlet *outlet, lath_error *err) {

@@ -214,7 +214,7 @@ static const struct option_entry {
       "table csv tsv excel jsonl parquet"}, set_format, AT(format)},
     {{"threads", 'j', "N", general, ALL, "Use N threads instead of every core", NULL},
      set_threads, AT(threads)},
-    {{"memory", 0, "SIZE", general, ALL, "Stop if a summary needs more, as in 500M or 4G", NULL},
+    {{"memory", 0, "SIZE", general, ALL | ONLY(META), "Stop rather than use more, as in 500M or 4G", NULL},
      set_size, AT(memory)},
     {{"quiet", 'q', NULL, general, ALL, "Give no notes and no progress bar", NULL}, set_flag, AT(quiet)},
 

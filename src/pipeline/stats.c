@@ -79,11 +79,10 @@ static lath_status write_rows(const lath_destination *destination, lath_profiles
 
 static lath_status open_profile(void *context, const lath_field *schema, lath_sink **out, lath_error *err) {
     lath_run *run = context;
-    return lath_profile_open(schema, run->crew, &run->budget, out, err);
+    return lath_profile_open(schema, run->crew, out, err);
 }
 
 lath_status lath_run_stats(lath_run *run, lath_error *err) {
-    lath_budget_init(&run->budget, run->job->memory);
     lath_delivery delivery = lath_run_delivery(run);
     delivery.purpose = LATH_SCAN_SUMMARY;
     delivery.open_sink = open_profile;

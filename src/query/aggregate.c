@@ -82,7 +82,9 @@ static lath_status count_rows(lath_summary *summary, size_t worker, const lath_b
     return lath_layer_count_nulls(counts, groups, &batch->columns[summary->counter->column], err);
 }
 
-static lath_status add_batch(lath_summary *summary, size_t worker, const lath_batch *batch, lath_error *err) {
+static lath_status append(lath_sink *sink, lath_turn turn, const lath_batch *batch, lath_error *err) {
+    lath_summary *summary = (lath_summary *)sink;
+    size_t worker = turn.worker;
     lath_summary_worker *own = &summary->workers[worker];
     for (size_t key = 0; key < summary->query.key_count; key++)
         LATH_TRY(add_key(summary, worker, key, batch, err));
@@ -103,15 +105,8 @@ static lath_status add_batch(lath_summary *summary, size_t worker, const lath_ba
     return LATH_OK;
 }
 
-static lath_status append(lath_sink *sink, lath_turn turn, const lath_batch *batch, lath_error *err) {
+static lath_status finish(lath_sink *sink, lath_error *err) {
     lath_summary *summary = (lath_summary *)sink;
-    lath_budget *callers = lath_budget_enter(summary->query.budget);
-    lath_status status = add_batch(summary, turn.worker, batch, err);
-    lath_budget_enter(callers);
-    return status;
-}
-
-static lath_status merge_workers(lath_summary *summary, lath_error *err) {
     LATH_TRY(lath_grouping_finish(&summary->grouping, summary->crew, err));
     for (size_t i = 0; i < summary->measure_count; i++) {
         lath_measure_finish(&summary->measures[i], summary->grouping.workers);
@@ -122,14 +117,6 @@ static lath_status merge_workers(lath_summary *summary, lath_error *err) {
                                          summary->grouping.count, summary->crew, err));
     }
     return lath_result_finish(summary->result, err);
-}
-
-static lath_status finish(lath_sink *sink, lath_error *err) {
-    lath_summary *summary = (lath_summary *)sink;
-    lath_budget *callers = lath_budget_enter(summary->query.budget);
-    lath_status status = merge_workers(summary, err);
-    lath_budget_enter(callers);
-    return status;
 }
 
 static void close_sink(lath_sink *sink) {

@@ -2,7 +2,6 @@
 #ifndef LATH_QUERY_AGGREGATE_H
 #define LATH_QUERY_AGGREGATE_H
 
-#include "base/budget.h"
 #include "column/sink.h"
 #include "column/source.h"
 #include "kernels/date_part.h"
@@ -32,7 +31,6 @@ typedef struct lath_query {
     const lath_date_part *key_parts; /* NULL, or for each key the part of its column that counts */
     const char *sort;                /* NULL, or a column of the result, perhaps with :asc or :desc */
     uint64_t top;                    /* if not 0, no more groups than this will be read */
-    lath_budget *budget;             /* may be NULL */
     bool stays_here; /* no state is saved for another process, so medians may list their rows */
 } lath_query;
 

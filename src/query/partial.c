@@ -190,7 +190,6 @@ static lath_status merge_worker(merger *m, lath_summary *summary, lath_error *er
 
 lath_status lath_partial_merge(lath_sink *sink, lath_wire_in *in, lath_error *err) {
     lath_summary *summary = (lath_summary *)sink;
-    lath_budget *callers = lath_budget_enter(summary->query.budget);
     size_t workers = lath_wire_get_number(in, in->size);
     lath_status status = lath_wire_read(in, err);
     for (size_t w = 0; w < workers && status == LATH_OK; w++) {
@@ -198,6 +197,5 @@ lath_status lath_partial_merge(lath_sink *sink, lath_wire_in *in, lath_error *er
         status = merge_worker(&m, summary, err);
         lath_arena_free(&m.arena);
     }
-    lath_budget_enter(callers);
     return status;
 }

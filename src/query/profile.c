@@ -21,7 +21,6 @@ typedef struct profiler {
     lath_sink sink;
     const lath_field *schema;
     lath_crew *crew;
-    lath_budget *budget;
     size_t count, shards, worker_count;
     lath_subject *subjects;
     lath_observer *observers;
@@ -45,7 +44,8 @@ static lath_status observe(profiler *self, size_t index, size_t worker, const la
     return status;
 }
 
-static lath_status add_batch(profiler *self, lath_turn turn, const lath_batch *batch, lath_error *err) {
+static lath_status append(lath_sink *sink, lath_turn turn, const lath_batch *batch, lath_error *err) {
+    profiler *self = (profiler *)sink;
     profile_worker *own = &self->workers[turn.worker];
     LATH_TRY(lath_buffer_reserve(&own->heights, batch->rows, err));
     lath_sample_heights(turn.piece, own->piece_rows, batch->rows, own->heights.data);
@@ -55,14 +55,6 @@ static lath_status add_batch(profiler *self, lath_turn turn, const lath_batch *b
     for (size_t i = 0; i < self->count; i++)
         LATH_TRY(observe(self, (first + i) % self->count, turn.worker, batch, err));
     return LATH_OK;
-}
-
-static lath_status append(lath_sink *sink, lath_turn turn, const lath_batch *batch, lath_error *err) {
-    profiler *self = (profiler *)sink;
-    lath_budget *callers = lath_budget_enter(self->budget);
-    lath_status status = add_batch(self, turn, batch, err);
-    lath_budget_enter(callers);
-    return status;
 }
 
 static lath_status seal(lath_sink *sink, lath_turn turn, lath_error *err) {
@@ -79,10 +71,7 @@ static lath_status finish_subject(void *context, size_t index, size_t worker, la
 
 static lath_status finish(lath_sink *sink, lath_error *err) {
     profiler *self = (profiler *)sink;
-    lath_budget *callers = lath_budget_enter(self->budget);
-    lath_status status = lath_crew_share(self->crew, 0, self->count, finish_subject, self, err);
-    lath_budget_enter(callers);
-    return status;
+    return lath_crew_share(self->crew, 0, self->count, finish_subject, self, err);
 }
 
 static void close_sink(lath_sink *sink) {
@@ -122,8 +111,7 @@ static lath_status plan(profiler *self, lath_error *err) {
     return LATH_OK;
 }
 
-lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_budget *budget, lath_sink **out,
-                              lath_error *err) {
+lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_sink **out, lath_error *err) {
     static const lath_sink_ops ops = {.append = append, .seal = seal, .finish = finish, .close = close_sink};
     *out = NULL;
     profiler *self = lath_alloc(1, sizeof *self);
@@ -132,7 +120,6 @@ lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_bu
         .sink = {.ops = &ops, .shows_cuts = true}, /* the sample goes by a row's place in its piece */
         .schema = schema,
         .crew = crew,
-        .budget = budget,
         .worker_count = lath_crew_workers(crew)};
     lath_status status = plan(self, err);
     if (status == LATH_OK) *out = &self->sink;

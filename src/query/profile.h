@@ -2,7 +2,6 @@
 #ifndef LATH_QUERY_PROFILE_H
 #define LATH_QUERY_PROFILE_H
 
-#include "base/budget.h"
 #include "column/sink.h"
 
 enum { LATH_QUARTILES = 3, LATH_TOP_VALUES = 3, LATH_HISTOGRAM_BINS = 16 };
@@ -33,9 +32,8 @@ typedef struct lath_profiles {
     size_t columns; /* of the table; nested ones have several profiles */
 } lath_profiles;
 
-/* `schema`, `crew` and `budget` are borrowed until the sink is closed. */
-lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_budget *budget, lath_sink **out,
-                              lath_error *err);
+/* `schema` and `crew` are borrowed until the sink is closed. */
+lath_status lath_profile_open(const lath_field *schema, lath_crew *crew, lath_sink **out, lath_error *err);
 
 /* Once the sink has finished, and until it is closed. */
 lath_profiles lath_profile_result(const lath_sink *sink);

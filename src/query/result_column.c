@@ -3,6 +3,7 @@
 #include "query/summary.h"
 
 #include "query/quantile.h"
+#include <stdatomic.h>
 
 enum { SURVEYED_GROUPS = 16 * LATH_RESULT_BATCH };
 

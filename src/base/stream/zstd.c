@@ -1,4 +1,5 @@
 /* Every frame of a zstd file. */
+#include "base/budget.h"
 #include "base/stream/decoder.h"
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -6,6 +7,8 @@
 typedef struct zstd_state {
     ZSTD_DCtx *context;
     bool in_frame;
+    lath_budget *budget;
+    size_t charged;
 } zstd_state;
 
 static lath_status fail_zstd(size_t result, lath_error *err) {
@@ -21,6 +24,15 @@ static lath_status fail_zstd(size_t result, lath_error *err) {
     }
 }
 
+/* zstd allocates the window that a frame asks for, but touches it only as it fills. */
+static lath_status charge_window(zstd_state *zstd, lath_error *err) {
+    size_t size = ZSTD_sizeof_DCtx(zstd->context);
+    if (size <= zstd->charged) return LATH_OK;
+    if (!lath_budget_charge(zstd->budget, size - zstd->charged)) return lath_fail_memory(err);
+    zstd->charged = size;
+    return LATH_OK;
+}
+
 static lath_status step_zstd(void *state, lath_flow *in, lath_flow *out, lath_error *err) {
     zstd_state *zstd = state;
     if (!zstd->in_frame && !in->left) return LATH_OK;
@@ -31,7 +43,7 @@ static lath_status step_zstd(void *state, lath_flow *in, lath_flow *out, lath_er
     zstd->in_frame = result != 0;
     lath_flow_advance(in, source.pos);
     lath_flow_advance(out, target.pos);
-    return LATH_OK;
+    return charge_window(zstd, err);
 }
 
 static lath_status finish_zstd(void *state, size_t unread, lath_flow *out, lath_error *err) {
@@ -47,14 +59,16 @@ static void reset_zstd(void *state) {
 }
 
 static void free_zstd(void *state) {
-    ZSTD_freeDCtx(((zstd_state *)state)->context);
+    zstd_state *zstd = state;
+    ZSTD_freeDCtx(zstd->context);
+    lath_budget_refund(zstd->budget, zstd->charged);
     lath_free(state);
 }
 
 lath_status lath_chain_zstd(lath_reader **chain, lath_error *err) {
     static const lath_decoder_ops ops = {step_zstd, finish_zstd, reset_zstd, free_zstd};
     zstd_state *zstd = lath_alloc(1, sizeof *zstd);
-    if (zstd) zstd->context = ZSTD_createDCtx();
+    if (zstd) *zstd = (zstd_state){.context = ZSTD_createDCtx(), .budget = lath_budget_current()};
     if (zstd && zstd->context) return lath_chain_decoder(chain, &ops, zstd, err);
     lath_free(zstd);
     return lath_fail_memory(err);

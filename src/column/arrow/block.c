@@ -5,6 +5,7 @@
 enum {
     LARGEST_GUESS = 64 << 20,
     CACHE_LINE = 64,
+    SLABS_PER_BUDGET = 64, /* the unused end of each worker's slab is charged too */
 };
 
 typedef struct lath_slab {
@@ -67,10 +68,8 @@ static lath_status find_room(lath_block_maker *maker, cutter *c, lath_slab **sla
         release_slab(maker->slab);
         if (!(maker->slab = lath_alloc(1, sizeof *maker->slab))) return lath_fail_memory(err);
         size_t usual = LATH_MIN(4 * maker->bytes_made, maker->slab_bytes);
-        lath_budget *budget = lath_budget_enter(NULL); /* a slab may outlive the job */
-        lath_status status = lath_buffer_reserve(&maker->slab->memory, LATH_MAX(size, usual), err);
-        lath_budget_enter(budget);
-        LATH_TRY(status);
+        usual = LATH_MIN(usual, lath_budget_left() / SLABS_PER_BUDGET);
+        LATH_TRY(lath_buffer_reserve(&maker->slab->memory, LATH_MAX(size, usual), err));
     }
     *slab = maker->slab;
     lath_hold(&maker->slab->holders);
