@@ -1,5 +1,6 @@
 #include "column/cast.h"
 
+#include "column/finder.h"
 #include "column/scalar.h"
 #include "column/type_name.h"
 #include "column/widen.h"
@@ -12,6 +13,7 @@ void lath_cast_free(lath_cast *cast) {
     lath_free(cast->children);
     lath_free(cast->views);
     lath_buffer_free(&cast->values);
+    lath_buffer_free(&cast->members);
     lath_buffer_free(&cast->integers);
     *cast = (lath_cast){0};
 }
@@ -145,8 +147,12 @@ static lath_status cast_field(lath_cast *cast, const lath_field *from, const lat
     }
     LATH_TRY(make_children(cast, to, err));
     out->children = cast->views;
+    by_name &= to->type.id == LATH_TYPE_STRUCT;
+    LATH_TRY(lath_buffer_reserve(&cast->members, to->child_count * sizeof(size_t), err));
+    size_t *members = (size_t *)cast->members.data;
+    if (by_name) lath_find_counterparts(to, from, members);
     for (size_t i = 0; i < to->child_count; i++) {
-        size_t own = by_name && to->type.id == LATH_TYPE_STRUCT ? lath_field_counterpart(to, i, from) : i;
+        size_t own = by_name ? members[i] : i;
         if (own >= from->child_count)
             LATH_TRY(lath_cast_nulls(&cast->children[i], &to->children[i], in->length, &cast->views[i], err));
         else

@@ -10,6 +10,7 @@ typedef struct lath_cast {
     struct lath_cast *children;
     lath_column *views;
     size_t child_count;
+    lath_buffer members; /* for each child, the position of its source */
 } lath_cast;
 
 void lath_cast_free(lath_cast *cast);

@@ -1,11 +1,14 @@
 #include "column/key_table.h"
 
 #include "column/key_range.h"
+#include <unistd.h>
+#include <xxhash.h>
 
 enum {
     FIRST_SLOT_BITS = 11, /* room for a block of new keys, so the slots grow only between blocks */
     SPARSE_SLOTS_PER_KEY = 64,
     BUSY_LOOKUPS = 1 << 19, /* enough to repay four times as many */
+    CROWDED_STEPS = 16,     /* for each lookup, where a fair hash takes under two */
     MAX_KEYS = (1 << 30) - LATH_KEY_BLOCK,
     AS_TEXT = sizeof(lath_key_words),
 };
@@ -22,6 +25,7 @@ void lath_key_table_reset(lath_key_table *table, size_t width, size_t limit) {
     table->limit = limit;
     table->count = table->lookups = table->values.size = table->bytes.size = table->words.size = 0;
     table->slot_bits = 0;
+    table->steps = table->seed = 0;
     table->range = (lath_key_range){0};
 }
 
@@ -58,6 +62,23 @@ static bool is_long_text(const lath_key_index *index, size_t id) {
     return index->offsets[id + 1] - index->offsets[id] > LATH_KEY_INLINE;
 }
 
+/* Keys can be made to collide under the kernels' hash. This one is slower, but its seed is secret. */
+static void hash_with_seed(const lath_key_table *table, lath_bytes key, size_t row, lath_key_block *block) {
+    block->hashes[row] = block->digests[row] =
+        (uint32_t)XXH3_64bits_withSeed(key.data, key.size, table->seed);
+}
+
+static lath_bytes stored_key(lath_key_table *table, size_t id) {
+    if (holds_integers(table)) return (lath_bytes){table->values.data + id * table->width, table->width};
+    const uint32_t *offsets = (const uint32_t *)text_offsets(table)->data + id;
+    return lath_span_bytes(text_bytes(table)->data, (lath_span){offsets[0], offsets[1]});
+}
+
+static lath_bytes given_key(const key_run *run, size_t width, size_t row) {
+    return run->spans ? lath_span_bytes(run->bytes, run->spans[row])
+                      : (lath_bytes){run->bytes + row * width, width};
+}
+
 static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_error *err) {
     LATH_TRY(lath_buffer_reserve(&table->slots, sizeof(uint32_t) << bits, err));
     uint32_t *slots = memset(table->slots.data, 0, sizeof(uint32_t) << bits);
@@ -69,6 +90,8 @@ static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_erro
     for (size_t first = 0; first < table->count; first += LATH_KEY_BLOCK) {
         size_t count = LATH_MIN(table->count - first, LATH_KEY_BLOCK);
         lath_keys()->hash(&index, width, first, count, &block);
+        for (size_t i = 0; table->seed && i < count; i++)
+            hash_with_seed(table, stored_key(table, first + i), i, &block);
         for (size_t i = 0; i < count; i++) {
             __builtin_prefetch(&slots[lath_key_home(block.hashes[i], bits)], 1);
             if (width == AS_TEXT && is_long_text(&index, first + i))
@@ -90,6 +113,10 @@ static lath_status rebuild_slots(lath_key_table *table, unsigned bits, lath_erro
  * Beyond that they may be half full. */
 static lath_status make_room(lath_key_table *table, lath_error *err) {
     if (table->count > MAX_KEYS) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^30 distinct values");
+    if (!table->seed && table->steps > CROWDED_STEPS * (table->lookups + LATH_KEY_BLOCK)) {
+        if (getentropy(&table->seed, sizeof table->seed) != 0) table->seed = (uintptr_t)table;
+        LATH_TRY(rebuild_slots(table, table->slot_bits, err));
+    }
     size_t per_key = table->lookups < BUSY_LOOKUPS ? SPARSE_SLOTS_PER_KEY : 4 * SPARSE_SLOTS_PER_KEY;
     unsigned sparse = LATH_MIN(lath_bit_width(table->count * per_key), LATH_KEY_CACHED_BITS);
     if (table->compact) sparse = 0;
@@ -136,7 +163,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
     uint8_t *integers = table->values.data;
     unsigned bits = table->slot_bits;
     uint32_t mask = (uint32_t)lath_low_bits(bits), id_mask = lath_key_id_mask(bits);
-    size_t count = table->count, limit = table->limit ? table->limit : SIZE_MAX;
+    size_t count = table->count, limit = table->limit ? table->limit : SIZE_MAX, steps = 0;
     for (size_t i = 0; i < missed; i++) {
         uint32_t row = block->misses[i], hash = block->hashes[row];
         lath_key_words words = {0};
@@ -147,7 +174,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
                 (lath_bytes){run->bytes + run->spans[row].start, run->spans[row].end - run->spans[row].start};
         } else words.low = block->low[row];
         uint32_t at = lath_key_home(hash, bits), tag = lath_key_tag(hash, bits);
-        for (bool has_digest = text.size > LATH_KEY_INLINE; slots[at]; has_digest = false) {
+        for (bool has_digest = text.size > LATH_KEY_INLINE; slots[at]; has_digest = false, steps++) {
             uint32_t id = slots[at] ^ tag;
             if (id <= id_mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
                                                    : lath_key_integer(integers, width, id) == words.low))
@@ -167,6 +194,7 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
         ids[row] = slots[at] & id_mask;
     }
     table->count = count;
+    table->steps += steps;
     if (width != AS_TEXT) table->values.size = count * width;
     return LATH_OK;
 }
@@ -186,6 +214,8 @@ static lath_status add_run(lath_key_table *table, key_run *run, uint32_t *ids, l
     if (!table->count) {
         for (missed = 0; missed < run->count; missed++) block.misses[missed] = (uint32_t)missed;
     }
+    for (size_t i = 0; table->seed && i < missed; i++)
+        hash_with_seed(table, given_key(run, table->width, block.misses[i]), block.misses[i], &block);
     if (run->spans) return settle(table, AS_TEXT, run, &block, missed, ids, err);
     switch (table->width) {
     case 1: return settle(table, 1, run, &block, missed, ids, err);

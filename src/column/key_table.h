@@ -19,6 +19,8 @@ typedef struct lath_key_table {
     unsigned slot_bits;       /* 0 until keys are hashed */
     size_t lookups;           /* by hash */
     lath_key_range range;     /* until then, see key_range.h */
+    size_t steps;             /* from one slot to another */
+    uint64_t seed;            /* 0 until keys crowd together under the fixed hash */
 } lath_key_table;
 
 /* Empties the table, keeping its memory, and says what it will hold next. */

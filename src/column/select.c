@@ -14,18 +14,18 @@ static lath_status fail_unknown(const lath_field *schema, const char *item, lath
 }
 
 bool lath_schema_find_exact(const lath_field *schema, const char *name, size_t *index) {
-    for (*index = 0; *index < schema->child_count; ++*index)
-        if (strcmp(schema->children[*index].name, name) == 0) return true;
-    return false;
+    return (*index = lath_find_exact(&(lath_finder){.parent = schema}, name, SIZE_MAX)) != SIZE_MAX;
 }
 
 lath_status lath_schema_find(const lath_field *schema, const char *item, size_t *index, lath_error *err) {
-    if (lath_schema_find_exact(schema, item, index)) return LATH_OK;
-    size_t matches = 0;
-    for (size_t i = 0; i < schema->child_count; i++) {
-        if (!lath_ascii_same(schema->children[i].name, item)) continue;
-        if (matches++ == 0) *index = i;
-    }
+    return lath_find_item(&(lath_finder){.parent = schema}, item, index, err);
+}
+
+lath_status lath_find_item(lath_finder *finder, const char *item, size_t *index, lath_error *err) {
+    const lath_field *schema = finder->parent;
+    size_t matches = 1;
+    *index = lath_find_exact(finder, item, SIZE_MAX);
+    if (*index == SIZE_MAX) *index = lath_find_any_case(finder, item, &matches);
     if (matches == 1) return LATH_OK;
     if (matches > 1)
         return lath_fail(err, LATH_USAGE, "\"%s\" fits %zu columns\n  spell it exactly, as in \"%s\"",
@@ -51,10 +51,11 @@ lath_status lath_schema_find_list(const lath_field *schema, const char *list, la
     if (!item || !*indexes) return lath_fail_memory(err);
     *count = 1;
     if (lath_schema_find_exact(schema, list, *indexes)) return LATH_OK; /* one name, commas and all */
+    lath_finder finder = {schema, .arena = arena};
     for (*count = 0; *count < items; ++*count) {
         size_t size = strcspn(item, ",");
         item[size] = '\0';
-        LATH_TRY(lath_schema_find(schema, item, *indexes + *count, err));
+        LATH_TRY(lath_find_item(&finder, item, *indexes + *count, err));
         item += size + 1;
     }
     return LATH_OK;

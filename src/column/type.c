@@ -23,6 +23,28 @@ size_t lath_field_count(const lath_field *field) {
     return count;
 }
 
+static bool count_leaves(const lath_field *parent, size_t depth, size_t *leaves) {
+    if (parent->type.id == LATH_TYPE_MAP) parent = parent->children;
+    for (size_t i = 0; i < parent->child_count; i++) {
+        const lath_field *child = &parent->children[i];
+        if (!child->child_count) ++*leaves;
+        else if (depth == LATH_MAX_DEPTH || !count_leaves(child, depth + 1, leaves)) return false;
+    }
+    return true;
+}
+
+lath_status lath_check_column_count(size_t count, lath_error *err) {
+    if (count <= LATH_MAX_COLUMNS) return LATH_OK;
+    return lath_fail(err, LATH_UNSUPPORTED, "%zu columns are more than the limit of %d", count,
+                     LATH_MAX_COLUMNS);
+}
+
+lath_status lath_schema_check_limits(const lath_field *schema, lath_error *err) {
+    size_t leaves = 0;
+    if (!count_leaves(schema, 0, &leaves)) return lath_fail_depth(err, LATH_UNSUPPORTED);
+    return lath_check_column_count(leaves, err);
+}
+
 static bool copy_text(const char **text, lath_arena *arena) {
     return !*text || (*text = lath_arena_text(arena, *text, strlen(*text)));
 }

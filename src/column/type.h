@@ -107,6 +107,16 @@ static inline bool lath_type_has_offsets(const lath_type *type) {
 /* The field and all below it. */
 size_t lath_field_count(const lath_field *field);
 
+/* A list, a map or a struct is one level. Columns are counted after structs are taken apart. */
+enum { LATH_MAX_DEPTH = 100, LATH_MAX_COLUMNS = 100000 };
+
+/* LATH_UNSUPPORTED past those limits. */
+lath_status lath_schema_check_limits(const lath_field *schema, lath_error *err);
+lath_status lath_check_column_count(size_t count, lath_error *err);
+
+#define lath_fail_depth(err, status)                                                                         \
+    lath_fail(err, status, "types are nested more than %d deep", LATH_MAX_DEPTH)
+
 /* Copies all that a field points to into `arena`. */
 lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
 

@@ -3,7 +3,7 @@
 #include "base/ascii.h"
 #include <stdio.h>
 
-enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76, MAX_DEPTH = 100 };
+enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76 };
 
 /* A type is printed with its first name here; the later ones are only read. */
 static const struct {
@@ -178,7 +178,8 @@ static lath_status take_member_name(type_reader *r, const char **out) {
 static lath_status take_field(type_reader *r, int depth, lath_field *out);
 
 static lath_status take_children(type_reader *r, int depth, bool are_named, lath_buffer *children) {
-    LATH_TRY(require(depth < MAX_DEPTH && take_mark(&r->text, "<")));
+    if (depth == LATH_MAX_DEPTH) return lath_fail_depth(r->err, LATH_UNSUPPORTED);
+    LATH_TRY(require(take_mark(&r->text, "<")));
     do {
         lath_field child = {.name = "element", .nullable = true};
         if (are_named) LATH_TRY(take_member_name(r, &child.name));
@@ -230,7 +231,7 @@ lath_status lath_type_parse(const char *name, lath_arena *arena, lath_field *out
     *out = (lath_field){.name = "", .nullable = true};
     lath_status status = take_field(&r, 0, out);
     if (status == LATH_OK) status = require(!r.text[strspn(r.text, " ")]);
-    if (status != LATH_USAGE) return status;
+    if (status != LATH_USAGE) return status == LATH_UNSUPPORTED ? LATH_USAGE : status;
     return lath_fail(err, LATH_USAGE,
                      "unknown type \"%s\"\n  types are written as in bool, int64, float64, decimal(38,2), "
                      "date, time, timestamp, timestamp[ns,UTC] and string",

@@ -1,6 +1,6 @@
 #include "column/widen.h"
 
-#include "base/ascii.h"
+#include "column/finder.h"
 #include "column/scalar.h"
 
 static bool same_zone(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
@@ -67,43 +67,6 @@ bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out) {
     return lath_type_is_text(a) && lath_type_is_text(b);
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-char lath_name_next_letter(const char **name, char previous) {
-    const char *start = *name;
-    while (**name == ' ' || **name == '\t' || **name == '_') ++*name;
-    if (*name != start && is_digit(previous) && is_digit(**name)) return '_';
-    return (char)(**name ? lath_ascii_lower(*(*name)++) : 0);
-}
-
-bool lath_names_alike(const char *a, const char *b) {
-    for (char previous = 0;;) {
-        char letter = lath_name_next_letter(&a, previous);
-        if (letter != lath_name_next_letter(&b, previous)) return false;
-        if (!letter) return true;
-        previous = letter;
-    }
-}
-
-size_t lath_field_find_alike(const lath_field *parent, const char *name, size_t guess) {
-    if (guess < parent->child_count && strcmp(parent->children[guess].name, name) == 0) return guess;
-    size_t found = SIZE_MAX, count = 0;
-    for (size_t i = 0; i < parent->child_count; i++) {
-        if (strcmp(parent->children[i].name, name) == 0) return i;
-        if (!lath_names_alike(parent->children[i].name, name)) continue;
-        found = i;
-        count++;
-    }
-    return count == 1 ? found : SIZE_MAX;
-}
-
-size_t lath_field_counterpart(const lath_field *field, size_t index, const lath_field *other) {
-    size_t found = lath_field_find_alike(other, field->children[index].name, index);
-    bool is_mutual =
-        found != SIZE_MAX && lath_field_find_alike(field, other->children[found].name, index) == index;
-    return is_mutual ? found : SIZE_MAX;
-}
-
 typedef struct widening {
     lath_arena *arena;
     bool fits;
@@ -121,18 +84,21 @@ static lath_field nullable(lath_field field) {
 static lath_status widen_children(widening *w, const lath_field *a, const lath_field *b, bool by_name,
                                   lath_field *out, lath_error *err) {
     lath_field *children = lath_arena_alloc(w->arena, a->child_count + b->child_count, sizeof *children);
-    if (!children) return lath_fail_memory(err);
+    size_t *others = lath_arena_alloc(w->arena, LATH_MAX(a->child_count, b->child_count), sizeof *others);
+    if (!children || !others) return lath_fail_memory(err);
+    if (by_name) lath_find_counterparts(a, b, others);
     out->children = children;
     for (size_t i = 0; i < a->child_count; i++) {
-        size_t other = by_name ? lath_field_counterpart(a, i, b) : i;
+        size_t other = by_name ? others[i] : i;
         children[i] = nullable(a->children[i]);
         if (other < b->child_count)
             LATH_TRY(widen_field(w, &a->children[i], &b->children[other], a->type.id != LATH_TYPE_MAP,
                                  &children[i], err));
     }
-    for (size_t i = 0; by_name && i < b->child_count; i++)
-        if (lath_field_counterpart(b, i, a) == SIZE_MAX)
-            children[out->child_count++] = nullable(b->children[i]);
+    if (!by_name) return LATH_OK;
+    lath_find_counterparts(b, a, others);
+    for (size_t i = 0; i < b->child_count; i++)
+        if (others[i] == SIZE_MAX) children[out->child_count++] = nullable(b->children[i]);
     return LATH_OK;
 }
 

@@ -11,21 +11,9 @@ bool lath_types_equal(const lath_type *a, const lath_type *b);
  * a fine one the fine one, though some values may not fit: lath_cast_column() refuses those. */
 bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out);
 
-/* The same for any fields, with a's name. Members of structs are matched by lath_field_find_alike(), and
+/* The same for any fields, with a's name. Members of structs are matched by lath_find_alike(), and
  * those that only one has are kept. `out` lies in `arena`, and borrows from both. */
 lath_status lath_field_widen(const lath_field *a, const lath_field *b, lath_arena *arena, lath_field *out,
                              bool *fits, lath_error *err);
-
-/* Steps through a name without its case, spaces and underscores, but for those that part two digits.
- * `previous` is the last result, or 0 at the start. Returns 0 at the end. */
-char lath_name_next_letter(const char **name, char previous);
-bool lath_names_alike(const char *a, const char *b);
-
-/* The child called `name`, or else the only one that has a name alike; or SIZE_MAX.
- * `guess` is tried first. */
-size_t lath_field_find_alike(const lath_field *parent, const char *name, size_t guess);
-
-/* Which child of `other` is the same member as child `index` of `field`, or SIZE_MAX. */
-size_t lath_field_counterpart(const lath_field *field, size_t index, const lath_field *other);
 
 #endif

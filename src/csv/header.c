@@ -70,9 +70,7 @@ static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lat
     lath_csv_fault fault = {.column = SIZE_MAX};
     lath_csv_line line = s->split.line_count ? lath_csv_next_line(s, (lath_csv_line){0}) : (lath_csv_line){0};
     if (!line.fields) lath_csv_slicer_explain(s, &fault);
-    else if (line.fields > LATH_CSV_MAX_COLUMNS)
-        fault.status = lath_fail(&fault.cause, LATH_UNSUPPORTED, "%zu columns are more than the limit of %d",
-                                 line.fields, LATH_CSV_MAX_COLUMNS);
+    else fault.status = lath_check_column_count(line.fields, &fault.cause);
     if (fault.status) return lath_csv_report(&fault, &layout, head.line, err);
 
     table->head = head;

@@ -1,7 +1,6 @@
 #include "csv/schema.h"
 
 #include "column/select.h"
-#include "column/widen.h"
 #include "text/cursor.h"
 #include <inttypes.h>
 
@@ -64,15 +63,15 @@ lath_status lath_csv_make_schema(lath_csv_table *table, const lath_field **out, 
 lath_status lath_csv_state_types(lath_csv_table *table, lath_error *err) {
     const lath_field *schema;
     LATH_TRY(make_fields(table, table->layout.columns, &schema, err));
+    lath_finder finder = {schema, .arena = &table->arena};
     for (size_t i = 0, index = SIZE_MAX; i < table->options.type_count; i++) {
         const lath_csv_stated_type *stated = &table->options.types[i];
         /* A schema file lists the columns in order, which spares a search for each. */
         if (table->options.is_one_of_several) {
-            index = lath_field_find_alike(schema, stated->column, index + 1);
+            index = lath_find_alike(&finder, stated->column, index + 1);
             if (index == SIZE_MAX) continue;
-        } else if (++index >= schema->child_count ||
-                   strcmp(schema->children[index].name, stated->column) != 0) {
-            lath_status status = lath_schema_find(schema, stated->column, &index, err);
+        } else if ((index = lath_find_exact(&finder, stated->column, index + 1)) == SIZE_MAX) {
+            lath_status status = lath_find_item(&finder, stated->column, &index, err);
             if (status != LATH_OK) lath_error_prefix(err, "%s: ", lath_input_name(table->layout.input));
             LATH_TRY(status);
         }

@@ -9,7 +9,7 @@
 /* Few system calls, and the window still stays in the second-level cache. */
 enum { READ_BYTES = 256 << 10 };
 
-enum { EXCERPT_BYTES = 40 };
+enum { EXCERPT_BYTES = 40, LONG_SLICE = 4 << 20 };
 
 lath_status lath_csv_report(const lath_csv_fault *fault, const lath_csv_layout *layout, uint64_t first_line,
                             lath_error *err) {
@@ -88,14 +88,28 @@ static void split_slice(lath_csv_slicer *s, size_t size) {
     s->split.fault_at = valid;
 }
 
+/* Room for the position of each `a`, `b` and `c`. One for each byte would be four times a long row. */
+static lath_status reserve_positions(lath_buffer *positions, lath_bytes slice, uint8_t a, uint8_t b,
+                                     uint8_t c, lath_error *err) {
+    uint32_t count = (uint32_t)slice.size;
+    if (slice.size > LONG_SLICE) {
+        count = 0;
+        for (const uint8_t *at = slice.data; at < slice.data + slice.size; at++)
+            count += (uint8_t)((*at == a) | (*at == b) | (*at == c));
+    }
+    return lath_buffer_reserve(positions, (count + 64) * sizeof(uint32_t), err);
+}
+
 lath_status lath_csv_slicer_split(lath_csv_slicer *s, size_t max_row, lath_error *err) {
     for (size_t size = s->layout.slice_bytes;; size = LATH_MIN(2 * size, max_row)) {
         LATH_TRY(lath_csv_slicer_load(s, size + EXCERPT_BYTES, err));
-        size_t slice = LATH_MIN(size, s->loaded), room = (slice + 64) * sizeof(uint32_t);
-        LATH_TRY(lath_buffer_reserve(&s->ends, room, err));
-        LATH_TRY(lath_buffer_reserve(&s->drops, room, err));
-        split_slice(s, slice);
-        if (s->split.line_count || s->split.fault || slice == s->loaded || size >= max_row) return LATH_OK;
+        lath_bytes slice = {s->text, LATH_MIN(size, s->loaded)};
+        lath_split_rules rules = s->layout.rules;
+        LATH_TRY(reserve_positions(&s->ends, slice, rules.delimiter, '\n', '\r', err));
+        LATH_TRY(reserve_positions(&s->drops, slice, rules.quote, rules.escape, rules.escape, err));
+        split_slice(s, slice.size);
+        if (s->split.line_count || s->split.fault || slice.size == s->loaded || size >= max_row)
+            return LATH_OK;
     }
 }
 

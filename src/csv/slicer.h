@@ -6,7 +6,7 @@
 #include "column/type.h"
 #include "kernels/split.h"
 
-enum { LATH_CSV_SLICE = 32 << 10, LATH_CSV_MAX_ROW = 256 << 20, LATH_CSV_MAX_COLUMNS = 100000 };
+enum { LATH_CSV_SLICE = 32 << 10, LATH_CSV_MAX_ROW = 256 << 20 };
 
 /* What it takes to cut an input into rows. */
 typedef struct lath_csv_layout {

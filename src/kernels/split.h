@@ -15,7 +15,7 @@ typedef struct lath_split_rules {
 
 typedef enum lath_split_fault { LATH_SPLIT_OK, LATH_SPLIT_BAD_UTF8, LATH_SPLIT_AFTER_QUOTE } lath_split_fault;
 
-/* The caller gives each array room for one entry per byte, and 64 more. */
+/* The caller gives each array room for each byte that it could list, and 64 more. */
 typedef struct lath_split {
     uint32_t *ends;  /* each delimiter and line end outside quotes; of CR LF, the CR */
     uint32_t *drops; /* each byte that only escapes the next: the first of "", or an escape */

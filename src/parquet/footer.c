@@ -47,6 +47,9 @@ static lath_status count_rows(lath_pq_footer *footer, lath_error *err) {
         if (group->num_rows < 0 || __builtin_add_overflow(footer->rows, group->num_rows, &footer->rows))
             return lath_fail(err, LATH_CORRUPT, "row group %zu claims %" PRId64 " rows", i, group->num_rows);
     }
+    /* No page could show such a claim to be false, so reading would never end. */
+    if (!footer->schema.leaf_count && footer->rows > INT32_MAX)
+        return lath_fail(err, LATH_CORRUPT, "the file has no columns, but claims over 2^31 rows");
     return LATH_OK;
 }
 

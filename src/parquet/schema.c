@@ -3,10 +3,6 @@
 #include "kernels/utf8.h"
 #include "parquet/annotation.h"
 
-static lath_status too_deep(lath_error *err) {
-    return lath_fail(err, LATH_UNSUPPORTED, "the schema is nested more than %d deep", LATH_PQ_MAX_DEPTH);
-}
-
 /* From elements, which list the tree depth first. */
 
 typedef struct parser {
@@ -34,7 +30,7 @@ static lath_status miscounted(parser *p) {
 static lath_status enter(parser *p, const lath_pq_schema_element **element) {
     if (p->next == p->end || p->next->num_children < 0 || p->next->num_children >= p->end - p->next)
         return miscounted(p);
-    if (p->depth == LATH_PQ_MAX_DEPTH) return too_deep(p->err);
+    if (p->depth == LATH_PQ_MAX_DEPTH) return lath_fail_depth(p->err, LATH_UNSUPPORTED);
     *element = p->next++;
     p->path[p->depth++] = (*element)->name;
     return LATH_OK;
@@ -181,7 +177,7 @@ lath_status lath_pq_schema_from_elements(const lath_pq_schema_element *elements,
     LATH_TRY(parse_struct(&p, element, root));
     if (p.next != p.end) return miscounted(&p);
     *out = (lath_pq_schema){elements, count, root, p.leaves, p.leaf_count};
-    return LATH_OK;
+    return lath_schema_check_limits(field, err);
 }
 
 /* From fields. */
@@ -205,7 +201,7 @@ static lath_pq_schema_element *add_element(lath_pq_schema_element **next, const 
 
 static lath_status add_field(lath_pq_schema_element **next, const lath_field *field, const char *name,
                              bool may_be_null, size_t depth, lath_error *err) {
-    if (depth > LATH_PQ_MAX_DEPTH) return too_deep(err);
+    if (depth > LATH_PQ_MAX_DEPTH) return lath_fail_depth(err, LATH_UNSUPPORTED);
     bool optional = may_be_null && (field->nullable || field->type.id == LATH_TYPE_NULL);
     lath_pq_schema_element *element =
         add_element(next, name, optional ? LATH_PQ_OPTIONAL : LATH_PQ_REQUIRED, field->child_count);

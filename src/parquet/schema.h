@@ -4,8 +4,8 @@
 
 #include "parquet/metadata.h"
 
-/* In schema elements, so a level fits a byte. */
-enum { LATH_PQ_MAX_DEPTH = 200 };
+/* In schema elements, of which a list or a map takes two. A level fits a byte. */
+enum { LATH_PQ_MAX_DEPTH = 2 * LATH_MAX_DEPTH + 1 };
 
 /* One for each field. A level entry of a leaf below this node is one of the node's rows when its
  * definition level is at least `slot_level` and its repetition level at most `repetition_level`. */

@@ -24,12 +24,13 @@ static lath_status use_columns(agg_plan *plan, const lath_field *schema, const c
 static lath_status use_keys(agg_plan *plan, const lath_field *schema, const char *list, lath_error *err) {
     size_t column = 0;
     bool is_one_name = lath_schema_find_exact(schema, list, &column);
+    lath_finder finder = {schema, .arena = &plan->run->arena};
     do {
         size_t size = is_one_name ? strlen(list) : strcspn(list, ",");
         const char *key = lath_arena_text(&plan->run->arena, list, size);
         if (!key) return lath_fail_memory(err);
         lath_date_part part = LATH_PART_NONE;
-        LATH_TRY(lath_key_find(schema, key, &plan->run->arena, &column, &part, err));
+        LATH_TRY(lath_key_find(&finder, key, &plan->run->arena, &column, &part, err));
         LATH_TRY(lath_buffer_append(&plan->uses, &column, sizeof column, err));
         LATH_TRY(lath_buffer_append(&plan->parts, &part, sizeof part, err));
         list += size;

@@ -36,7 +36,7 @@ static lath_status make_schema(const lath_delivery *delivery, const lath_pass *p
     schema->children = children;
     schema->child_count = pass->columns.count;
     *out = schema;
-    return LATH_OK;
+    return lath_schema_check_limits(schema, err); /* several inputs may pass them together */
 }
 
 static lath_status open_sink(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {

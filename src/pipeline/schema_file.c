@@ -141,15 +141,17 @@ lath_status lath_schema_file_read(const char *path, lath_stated_types *stated, l
     return status;
 }
 
-static lath_status match_names(const lath_stated_types *stated, const lath_field *schema, bool *listed,
+static lath_status match_names(const lath_stated_types *stated, const lath_field *schema, lath_arena *arena,
                                lath_error *err) {
     const lath_csv_stated_type *entries = LATH_ITEMS(stated->types, const lath_csv_stated_type);
     const char *file = stated->file_name.text;
+    bool *listed = lath_arena_alloc(arena, schema->child_count, sizeof *listed);
+    if (!listed) return lath_fail_memory(err);
+    lath_finder finder = {schema, .arena = arena};
     for (size_t i = 0; i < stated->from_file; i++) {
         const char *name = entries[i].column;
-        size_t position = i;
-        bool in_order = i < schema->child_count && strcmp(schema->children[i].name, name) == 0;
-        if (!in_order && !lath_schema_find_exact(schema, name, &position))
+        size_t position = lath_find_exact(&finder, name, i);
+        if (position == SIZE_MAX)
             return lath_fail(err, LATH_CORRUPT, "has no column \"%s\", which %s lists",
                              lath_excerpt_of(name).text, file);
         if (listed[position])
@@ -166,9 +168,8 @@ static lath_status match_names(const lath_stated_types *stated, const lath_field
 
 lath_status lath_schema_file_match(const lath_stated_types *stated, const lath_field *schema,
                                    const char *input_name, lath_error *err) {
-    bool *listed = lath_alloc(schema->child_count, sizeof *listed);
-    if (!listed) return lath_fail_memory(err);
-    lath_status status = match_names(stated, schema, listed, err);
-    lath_free(listed);
+    lath_arena arena = {0};
+    lath_status status = match_names(stated, schema, &arena, err);
+    lath_arena_free(&arena);
     return lath_blame(input_name, status, err);
 }

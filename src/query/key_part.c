@@ -9,10 +9,10 @@ enum { SECONDS_PER_DAY = 86400 };
 static const char *const part_names[LATH_PART_COUNT] = {"",     "year",    "month", "day",
                                                         "hour", "weekday", "date"};
 
-lath_status lath_key_find(const lath_field *schema, const char *text, lath_arena *arena, size_t *column,
+lath_status lath_key_find(lath_finder *finder, const char *text, lath_arena *arena, size_t *column,
                           lath_date_part *part, lath_error *err) {
     *part = LATH_PART_NONE;
-    lath_status as_column = lath_schema_find(schema, text, column, err);
+    lath_status as_column = lath_find_item(finder, text, column, err);
     size_t size = strlen(text), opening = strcspn(text, "(");
     if (as_column == LATH_OK || opening == size || text[size - 1] != ')') return as_column;
     char *name = lath_arena_text(arena, text, size - 1);
@@ -20,7 +20,7 @@ lath_status lath_key_find(const lath_field *schema, const char *text, lath_arena
     name[opening] = '\0';
     for (*part = LATH_PART_YEAR; *part < LATH_PART_COUNT; ++*part)
         if (lath_ascii_same(name, part_names[*part]))
-            return lath_schema_find(schema, name + opening + 1, column, err);
+            return lath_find_item(finder, name + opening + 1, column, err);
     lath_error unknown = *err;
     return lath_fail(err, LATH_USAGE,
                      "%s\n  the parts of a date are year, month, day, hour, weekday and date",

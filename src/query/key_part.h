@@ -2,11 +2,12 @@
 #ifndef LATH_QUERY_KEY_PART_H
 #define LATH_QUERY_KEY_PART_H
 
+#include "column/finder.h"
 #include "kernels/date_part.h"
 #include "query/ordered.h"
 
 /* Reads a key as users write it: a column as lath_schema_find() takes it, or else PART(column). */
-lath_status lath_key_find(const lath_field *schema, const char *text, lath_arena *arena, size_t *column,
+lath_status lath_key_find(lath_finder *finder, const char *text, lath_arena *arena, size_t *column,
                           lath_date_part *part, lath_error *err);
 
 /* The field of that part of a column. A type that lacks the part is LATH_USAGE. */

@@ -16,14 +16,13 @@
 #include "query/where_tokens.h"
 #include "text/parse_number.h"
 
-enum { MAX_DEPTH = 100 };
-
 typedef struct parser {
     const lath_field *schema;
     lath_arena *arena;
     bool *used;          /* if not NULL, names are collected here and no leaves are made */
     bool is_partial;     /* the schema may lack columns, and a test of one of those may be true */
     bool follows_column; /* in this test */
+    lath_finder finder;
     lath_token token;
     const char *fault; /* where the caret would go */
     int depth;
@@ -103,8 +102,8 @@ static lath_status suggest_quotes(parser *p, const char *word, lath_status statu
 static lath_status find_column(parser *p, lath_term *term) {
     p->fault = term->start;
     /* A name that differs in case might fit one of the other columns exactly. */
-    if (p->is_partial && !lath_schema_find_exact(p->schema, term->text, &term->position)) return LATH_OK;
-    lath_status status = lath_schema_find(p->schema, term->text, &term->position, p->err);
+    if (p->is_partial && lath_find_exact(&p->finder, term->text, SIZE_MAX) == SIZE_MAX) return LATH_OK;
+    lath_status status = lath_find_item(&p->finder, term->text, &term->position, p->err);
     if (status != LATH_OK) return p->follows_column ? suggest_quotes(p, term->text, status) : status;
     p->follows_column = true;
     term->field = &p->schema->children[term->position];
@@ -277,7 +276,8 @@ static lath_status parse_chain(parser *p, bool is_or, bool negated, lath_predica
 static lath_status parse_factor(parser *p, bool negated, lath_predicate *out) {
     bool is_not = lath_token_is(p->token, "not");
     if (!is_not && !lath_token_is(p->token, "(")) return parse_test(p, negated, out);
-    if (++p->depth > MAX_DEPTH) return lath_fail(p->err, LATH_USAGE, "nested more than %d deep", MAX_DEPTH);
+    if (++p->depth > LATH_MAX_DEPTH)
+        return lath_fail(p->err, LATH_USAGE, "nested more than %d deep", LATH_MAX_DEPTH);
     LATH_TRY(advance(p));
     LATH_TRY(is_not ? parse_factor(p, !negated, out) : parse_chain(p, true, negated, out));
     p->depth--;
@@ -297,6 +297,7 @@ static lath_status parse_chain(parser *p, bool is_or, bool negated, lath_predica
 }
 
 static lath_status parse(parser *p, const char *text, lath_predicate *out) {
+    p->finder = (lath_finder){p->schema, .arena = p->arena};
     p->token.end = text;
     lath_status status = advance(p);
     if (status == LATH_OK) status = parse_chain(p, true, false, out);

@@ -2,7 +2,8 @@
 
 #include "column/checks.h"
 
-enum { MAX_DEPTH = 64 };
+/* The root, a map and its entries at each level, and a dictionary of values. */
+enum { MAX_DEPTH = 1 + 2 * LATH_MAX_DEPTH + 2 };
 
 typedef struct reader {
     lath_arena *arena;
@@ -120,8 +121,7 @@ static lath_status read_type(reader *r, const struct ArrowSchema *schema, lath_f
                              lath_foreign *out) {
     if (!schema || !schema->format || schema->n_children < 0 || (schema->n_children && !schema->children))
         return lath_fail(r->err, LATH_CORRUPT, "the schema is incomplete");
-    if (++r->depth > MAX_DEPTH)
-        return lath_fail(r->err, LATH_UNSUPPORTED, "the schema is nested more than %d deep", MAX_DEPTH);
+    if (++r->depth > MAX_DEPTH) return lath_fail_depth(r->err, LATH_UNSUPPORTED);
     out->field = field;
     LATH_TRY(read_format(r, schema, field, out));
     r->depth--;
@@ -137,5 +137,5 @@ lath_status lath_foreign_from_schema(const struct ArrowSchema *schema, lath_aren
     *out = (lath_foreign){0};
     LATH_TRY(read_field(&(reader){.arena = arena, .err = err}, schema, root, out));
     root->nullable = false;
-    return LATH_OK;
+    return lath_schema_check_limits(root, err);
 }

@@ -1,7 +1,7 @@
 #include "pipeline/dataset/keys.h"
 
+#include "column/finder.h"
 #include "column/type_name.h"
-#include "column/widen.h"
 #include "csv/schema.h"
 #include "kernels/utf8.h"
 #include "query/where.h"
@@ -23,7 +23,8 @@ static lath_bytes unescape(lath_bytes escaped, plain_text *out) {
 }
 
 static size_t find_key(const lath_folder_keys *keys, lath_hive_part part, plain_text *name) {
-    return lath_field_find_alike(&keys->schema, (const char *)unescape(part.key, name).data, 0);
+    return lath_find_alike(&(lath_finder){.parent = &keys->schema},
+                           (const char *)unescape(part.key, name).data, 0);
 }
 
 static lath_status add_key(lath_folder_keys *keys, const plain_text *name, const lath_csv_options *options,
@@ -39,7 +40,7 @@ static lath_status add_key(lath_folder_keys *keys, const plain_text *name, const
     *column = lath_hive_column();
     column->rules.stated.date_order = options->spelling.date_order;
     for (size_t i = 0; i < options->type_count; i++)
-        if (lath_field_find_alike(&keys->schema, options->types[i].column, key) == key &&
+        if (lath_find_alike(&(lath_finder){.parent = &keys->schema}, options->types[i].column, key) == key &&
             !lath_type_is_nested(&options->types[i].field.type))
             column->rules.stated_type = &options->types[i].field.type;
     lath_csv_judge(&column->evidence, &column->rules);

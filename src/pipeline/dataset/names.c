@@ -2,7 +2,7 @@
  *
  * Names that differ only in case, spaces and underscores are one, unless some file has two such names:
  * then those are told apart by their exact spelling everywhere. */
-#include "column/widen.h"
+#include "column/finder.h"
 #include "pipeline/dataset/state.h"
 
 /* Every column of every shape in turn, and last the folders' keys. */

@@ -1,7 +1,7 @@
 /* The life of a dataset. */
 #include "csv/open.h"
+#include "column/finder.h"
 #include "column/select.h"
-#include "column/widen.h"
 #include "pipeline/dataset/state.h"
 
 lath_status lath_dataset_confirm(lath_source *source, lath_status status, lath_error *err) {
@@ -51,7 +51,8 @@ static lath_status check_stated_types(const lath_dataset *d, lath_error *err) {
     const lath_csv_options *csv = &d->options.csv;
     for (size_t i = 0, found = 0; i < csv->type_count; i++) {
         const char *name = csv->types[i].column;
-        if (csv->types[i].is_from_schema || lath_field_find_alike(d->base.schema, name, 0) != SIZE_MAX)
+        if (csv->types[i].is_from_schema ||
+            lath_find_alike(&(lath_finder){.parent = d->base.schema}, name, 0) != SIZE_MAX)
             continue;
         LATH_TRY(lath_schema_find(d->base.schema, name, &found, err));
         return lath_fail(err, LATH_USAGE, "with several inputs, --type takes a column's name, as in \"%s\"",

@@ -1,5 +1,5 @@
 /* Files in folders that `where` rules out are not opened. This finds where that was too soon. */
-#include "column/widen.h"
+#include "column/finder.h"
 #include "pipeline/dataset/state.h"
 #include "query/where.h"
 
@@ -45,8 +45,8 @@ static bool lacks_named_column(const lath_job *job, const lath_field *columns, b
 static bool has_key_in_files(const lath_dataset *d) {
     for (size_t s = 0; s < lath_shape_count(d); s++)
         for (size_t key = 0; key < d->keys.schema.child_count; key++)
-            if (lath_field_find_alike(&lath_shape_at(d, s)->schema, d->keys.schema.children[key].name, 0) !=
-                SIZE_MAX)
+            if (lath_find_alike(&(lath_finder){.parent = &lath_shape_at(d, s)->schema},
+                                d->keys.schema.children[key].name, 0) != SIZE_MAX)
                 return true;
     return false;
 }

@@ -1,8 +1,8 @@
 #include "pipeline/partition/layout.h"
 
+#include "column/finder.h"
 #include "column/select.h"
 #include "column/type_name.h"
-#include "column/widen.h"
 #include "csv/schema.h"
 #include "pipeline/hive.h"
 #include "text/cursor.h"
