@@ -42,5 +42,6 @@ uint64_t lath_machine_memory(void) {
     uint64_t limit = strstr(groups, ":memory:/")
                          ? group_limit(groups, ":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes")
                          : group_limit(groups, "0::/", "/sys/fs/cgroup", "memory.max");
-    return known = LATH_MIN(machine, limit);
+    known = LATH_MIN(machine, limit);
+    return known;
 }
