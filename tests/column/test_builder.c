@@ -8,14 +8,13 @@ TEST(a_builder_that_ran_out_of_memory_has_no_field) {
     const lath_field list = {.name = "list", .type.id = LATH_TYPE_LIST, .children = &text, .child_count = 1};
     size_t failures = 0;
     for (lath_status status = LATH_NO_MEMORY; status != LATH_OK; failures += status != LATH_OK) {
-        lath_budget budget;
-        lath_budget_init(&budget, 1 + 32 * failures);
-        lath_budget_enter(&budget);
+        lath_budget *budget = NULL;
+        assert_int_equal(lath_budget_open(1 + 32 * failures, &budget, &(lath_error){0}), LATH_OK);
         lath_builder builder;
         status = lath_builder_init(&builder, &list, &(lath_error){0});
         assert_int_equal(builder.field != NULL, status == LATH_OK);
         lath_builder_free(&builder);
-        lath_budget_enter(NULL);
+        lath_budget_close(budget);
     }
     assert_true(failures > 2);
 }

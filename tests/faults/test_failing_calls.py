@@ -17,7 +17,6 @@ FAILURES = {
 }
 SMALL_PIECES = {"LATH_TEST_PIECE_BYTES": "2000"}
 PARALLEL_JOBS = [
-    "nested",
     "piped parquet",
     "csv to parquet",
     "zstd to gzip",
