@@ -154,6 +154,12 @@ static bool is_stored_text(lath_key_table *table, uint32_t id, lath_key_words wo
             !memcmp(text_bytes(table)->data + offsets[id], text.data, text.size));
 }
 
+LATH_INLINE bool is_stored(lath_key_table *table, const uint8_t *integers, size_t width, uint32_t id,
+                           lath_key_words words, lath_bytes text) {
+    return width == AS_TEXT ? is_stored_text(table, id, words, text)
+                            : lath_key_integer(integers, width, id) == words.low;
+}
+
 /* Follows each missed key from its home slot to its own, or to an empty one, which it takes.
  * Shortens the run when the limit stops it. */
 LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run, const lath_key_block *block,
@@ -176,11 +182,11 @@ LATH_INLINE lath_status settle(lath_key_table *table, size_t width, key_run *run
         uint32_t at = lath_key_home(hash, bits), tag = lath_key_tag(hash, bits);
         for (bool has_digest = text.size > LATH_KEY_INLINE; slots[at]; has_digest = false, steps++) {
             uint32_t id = slots[at] ^ tag;
-            if (id <= id_mask && (width == AS_TEXT ? is_stored_text(table, id, words, text)
-                                                   : lath_key_integer(integers, width, id) == words.low))
-                break;
-            at = has_digest ? lath_key_home(block->digests[row], bits) : (at + 1) & mask;
-            if (has_digest) tag = lath_key_tag(block->digests[row], bits);
+            if (id <= id_mask && is_stored(table, integers, width, id, words, text)) break;
+            at = (at + 1) & mask;
+            if (!has_digest) continue;
+            at = lath_key_home(block->digests[row], bits);
+            tag = lath_key_tag(block->digests[row], bits);
         }
         if (!slots[at]) {
             if (count == limit) {
