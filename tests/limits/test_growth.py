@@ -80,7 +80,9 @@ def colliding_texts(count):
 
 
 KEYS = {
-    "integers that collide": lambda n: pa.array(itertools.islice(colliding_integers(n), n), pa.uint64()),
+    "integers that collide": lambda n: pa.array(itertools.islice(colliding_integers(n), n), pa.uint64()).view(
+        pa.int64()
+    ),
     "texts that collide": lambda n: pa.array(colliding_texts(n), pa.binary()),
     "a shared prefix": lambda n: pa.array(f"{'p' * 80}{i}" for i in range(n)),
 }
