@@ -66,7 +66,7 @@ static size_t add_by_exponent(const double *restrict values, size_t count, bool 
     uint64_t first = top - LATH_EXPONENTS + 1;
     *out = (lath_exponent_sums){.first_exponent = first};
     size_t left = add_significands(values, exponents, count, out);
-    for (size_t i = 0, listed = 0; listed < left; i++) {
+    for (size_t i = 0, listed = 0; i < count && listed < left; i++) {
         others[listed] = (uint32_t)i;
         listed += exponents[i] < first;
     }
