@@ -7,8 +7,7 @@ enum {
     POINT = 64 * LATH_EXACT_FRACTION_LIMBS,
     SMALLEST_DOUBLE_BIT = POINT + DBL_MIN_EXP - DBL_MANT_DIG,
     DIGITS_PER_LIMB = 19,
-    /* The largest divisor takes six limbs, which leaves more than a double's bits in the quotient. */
-    DIVIDED_LIMBS = 8,
+
     SQUARE_LIMBS = 2 * LATH_EXACT_LIMBS,
 };
 
@@ -89,7 +88,9 @@ static magnitude size_of(const lath_exact *number) {
 /* Dividing by one factor after another, rounding down each time, is dividing by their product. */
 static magnitude quotient(const lath_exact *number, int places, uint64_t count) {
     magnitude size = size_of(number);
-    for (; size.low < size.high - DIVIDED_LIMBS; size.low++) {
+    /* Two limbs more than the divisors take leave more than a word's bits in the quotient. */
+    int divided_limbs = (places + DIGITS_PER_LIMB - 1) / DIGITS_PER_LIMB + 3;
+    for (; size.low < size.high - divided_limbs; size.low++) {
         size.inexact |= size.limbs[size.low] != 0;
         size.limbs[size.low] = 0;
     }

@@ -69,11 +69,14 @@ lath_total lath_measure_total(const lath_measure *measure, lath_members group) {
             if (!cell) continue;
             total.count += (uint64_t)cell[LATH_CELL_COUNT];
             total.sum += (lath_i128)cell[LATH_CELL_SUM] * measure->factors[layer];
-            if (layer == LATH_DOUBLES_LAYER)
-                total.not_finite += unless_finite(lath_cell_extreme(cell, false)) +
-                                    unless_finite(lath_cell_extreme(cell, true));
+            if (layer != LATH_DOUBLES_LAYER) continue;
+            total.is_one_double = true;
+            total.a_double = lath_double_of_word(lath_cell_extreme(cell, false));
+            total.not_finite +=
+                unless_finite(lath_cell_extreme(cell, false)) + unless_finite(lath_cell_extreme(cell, true));
         }
     }
+    total.is_one_double &= total.count == 1;
     if (measure->field->type.id == LATH_TYPE_UINT64) total.sum += (lath_i128)total.count << 63;
     return total;
 }
@@ -95,6 +98,7 @@ void lath_measure_exact_sum(const lath_measure *measure, lath_members group, con
 double lath_measure_quotient(const lath_measure *measure, lath_members group, const lath_total *total,
                              uint64_t count) {
     if (total->not_finite != 0) return isnan(total->not_finite) ? NAN : total->not_finite;
+    if (total->is_one_double) return total->a_double;
     /* Where both sides are exact doubles, the processor's division rounds once. */
     lath_i128 divisor = (lath_i128)measure->power * (int64_t)count;
     if (!measure->end_bin && divisor && divisor <= EXACT_DOUBLE_LIMIT && total->sum <= EXACT_DOUBLE_LIMIT &&

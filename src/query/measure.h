@@ -27,6 +27,8 @@ void lath_measure_prefetch(const lath_measure *measure, lath_members groups);
 typedef struct lath_total {
     lath_i128 sum; /* in multiples of 10^-places; without the bins */
     uint64_t count;
+    bool is_one_double; /* the group has one value, `a_double`, so nothing needs rounding */
+    double a_double;
     double not_finite; /* the sum of the infinities and NaNs; 0 if there are none */
 } lath_total;
 
