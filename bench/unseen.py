@@ -1,4 +1,4 @@
-"""Writes, as CSV, the tables that lath is not tuned on: two public ones, and the synthetic ones changed."""
+"""Writes, as CSV, the tables that serve to find slow kinds of input: two public, the rest synthetic."""
 
 import importlib.metadata
 import subprocess

@@ -12,6 +12,9 @@ LEAST_BYTES = 32 << 20
 # Pages that a run leaves unused may go back to the host, and touching them again is slow.
 MOST_BYTES = 1200 << 20
 MOST_FOR_PARQUET_OUTPUT = 500 << 20
+# Peers buffer far more of a table with this many columns on its way to Parquet.
+MANY_COLUMNS = 500
+MOST_FOR_WIDE_CSV = 1400 << 20
 
 
 def touched(size: int) -> mmap.mmap:
@@ -24,6 +27,8 @@ def touched(size: int) -> mmap.mmap:
 def touched_for(task: Task) -> mmap.mmap:
     """About as much as the task will need, and the same for every tool. Close it just before the task."""
     source, work = task.source, task.work
+    if source.is_csv and work.writes_parquet and len(source.types) >= MANY_COLUMNS:
+        return touched(min(LEAST_BYTES + 4 * source.size, MOST_FOR_WIDE_CSV))
     expansion = 2 if source.is_csv and not source.is_compressed else 8
     most = MOST_FOR_PARQUET_OUTPUT if work.writes_parquet else MOST_BYTES
     return touched(min(LEAST_BYTES + expansion * source.size, most))
