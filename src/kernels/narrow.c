@@ -1,6 +1,7 @@
 /* Plain loops, which the compiler vectorises for each instruction set. */
 #include "kernels/narrow.h"
 
+#include "kernels/figures.h"
 #include "kernels/isa/simd.h"
 
 /* The loop must work in the values' own type to fill a vector with them. */
@@ -90,12 +91,7 @@ static size_t count_equal(const uint8_t *bytes, size_t count, uint8_t wanted) {
 
 static size_t list_valid(const uint8_t *validity, size_t count, uint8_t null_level, uint8_t valid_level,
                          uint32_t *rows, uint8_t *levels) {
-    size_t found = 0;
-    for (size_t first = 0; first < count; first += 64) {
-        uint64_t valid = lath_load64(validity + first / 8) & lath_low_bits(count - first);
-        lath_store_positions(rows + found, valid, (uint32_t)first);
-        found += (size_t)__builtin_popcountll(valid);
-    }
+    size_t found = lath_figures()->list_bits(validity, count, rows);
     for (size_t i = 0; i < lath_bitmap_bytes(count); i++) {
         /* Byte k keeps bit k, which the sum then carries to its top. */
         uint64_t own_bits = LATH_EACH_BYTE(validity[i]) & UINT64_C(0x8040201008040201);

@@ -4,7 +4,6 @@ DuckDB cuts each table into monthly exports whose columns drift. lath looks at t
 partitioned dataset and answers questions, and DuckDB gives every answer again from the uncut table.
 """
 
-import importlib.metadata
 import io
 import math
 import subprocess
@@ -18,11 +17,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from unseen import installed_file
+
 TPCH_SCALE = "0.1"
-
-
-def installed_file(package, name):
-    return next(file.locate() for file in importlib.metadata.files(package) if file.name == name)
 
 
 def load_flights(folder):

@@ -88,11 +88,6 @@ LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
                                         (__m512i)lath_held((lath_u64v)_mm512_set1_epi32(100 + (1 << 16))));
 }
 
-LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
-    lath_u64v fours = lath_fours_value(digits);
-    return lath_mul32(fours, lath_splat(10000)) + (fours >> 32);
-}
-
 #define LATH_HAS_PRODUCT_ERROR
 LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v product) {
     return _mm512_fmsub_pd(a, b, product);

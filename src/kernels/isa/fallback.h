@@ -88,21 +88,22 @@ LATH_INLINE lath_u64v lath_last_bytes(lath_u64v count, int after) {
 }
 #endif
 
+#ifndef LATH_HAS_DIGITS_VALUE
+/* What lath_fours_value() gives for four digits, for the eight of a word. */
+LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
+    lath_u64v fours = lath_fours_value(digits);
+    return lath_mul32(fours, lath_splat(10000)) + (fours >> 32);
+}
+#endif
+
 #ifndef LATH_HAS_POWER_OF_TEN
 /* Exact if the exponent is at most 22 and has at most `bits` bits, and otherwise arbitrary. */
 LATH_INLINE lath_f64v lath_power_of_ten(lath_u64v exponent, int bits) {
     static const double powers[32] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const lath_f64v one = (lath_f64v){0} + 1;
-    lath_f64v power = one;
-    if (LATH_LANES <= 2) { /* few loads cost less than the products */
-        for (int lane = 0; lane < LATH_LANES; lane++) power[lane] = powers[exponent[lane] % 32];
-        return power;
-    }
-    for (int bit = 0; bit < bits; bit++) {
-        lath_u64v is_set = (lath_u64v)((exponent & 1U << bit) != 0);
-        power *= (lath_f64v)lath_select(is_set, (lath_u64v)(one * powers[1 << bit]), (lath_u64v)one);
-    }
+    (void)bits;
+    lath_f64v power = {0};
+    for (int lane = 0; lane < LATH_LANES; lane++) power[lane] = powers[exponent[lane] % 32];
     return power;
 }
 #endif

@@ -89,6 +89,7 @@ LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
     return (lath_u64v)vshrq_n_u32(vmulq_n_u32((uint32x4_t)pairs, 1 + (100 << 16)), 16);
 }
 
+#define LATH_HAS_DIGITS_VALUE
 LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
     uint64x2_t fours = (uint64x2_t)lath_fours_value(digits);
     return (lath_u64v)vmlal_n_u32(vshrq_n_u64(fours, 32), vmovn_u64(fours), 10000);

@@ -99,7 +99,7 @@ LATH_INLINE lath_u64v lath_fours_value(lath_u64v digits) {
     return pairs * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
 }
 
-/* The same for the eight of a word. */
+#define LATH_HAS_DIGITS_VALUE
 LATH_INLINE lath_u64v lath_digits_value(lath_u64v digits) {
     return lath_fours_value(digits) * (1 + (UINT64_C(10000) << 32)) >> 32;
 }
