@@ -111,10 +111,16 @@ static lath_status add_entry(search *s, const char *path, const struct dirent *e
                               sizeof(lath_listed), err);
 }
 
+/* The kind of table that keeps a log of this name, which says which of its files count. */
+static const char *logged_table(const char *name) {
+    if (strcmp(name, "_delta_log") == 0) return "Delta";
+    return strcmp(name, ".hoodie") == 0 ? "Hudi" : NULL;
+}
+
 static lath_status consider(search *s, const char *folder, const struct dirent *entry, lath_error *err) {
-    if (strcmp(entry->d_name, "_delta_log") == 0)
-        return lath_fail(err, LATH_UNSUPPORTED, "%s: is a Delta table, whose files also hold deleted rows",
-                         lath_excerpt_of(folder).text);
+    if (logged_table(entry->d_name))
+        return lath_fail(err, LATH_UNSUPPORTED, "%s: is a %s table, whose files also hold deleted rows",
+                         lath_excerpt_of(folder).text, logged_table(entry->d_name));
     if (is_hidden(entry->d_name)) return LATH_OK;
     size_t folder_size = strlen(folder), size = folder_size + strlen(entry->d_name) + 2;
     char *path = lath_arena_alloc(&s->listing->arena, size, 1);

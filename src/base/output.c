@@ -25,6 +25,7 @@ struct lath_output {
     int fd;
     int folder; /* -1 when bytes go straight to the target */
     bool escapes;
+    bool allocates_ahead;
     lath_entry target;
     char draft_name[32];                                            /* empty while the draft has none */
     lath_compressor compressor;                                     /* if it has a codec */
@@ -47,9 +48,17 @@ static bool pick_draft_name(lath_output *output) {
     return true;
 }
 
+/* ext4 takes a write a third faster into blocks that it has allocated beforehand. Other file systems may
+ * lose by it: Btrfs does not compress such a file. */
+static bool gains_by_allocating_ahead(int folder) {
+    struct statfs system;
+    return fstatfs(folder, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC;
+}
+
 static lath_status open_draft(lath_output *output, mode_t mode, lath_error *err) {
     output->folder = open(output->target.folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (output->folder < 0) return lath_fail_system(err, "create");
+    output->allocates_ahead = gains_by_allocating_ahead(output->folder);
     /* Only /proc can give an unnamed file a name. */
     if (access("/proc/self/fd", X_OK) == 0)
         output->fd = openat(output->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
@@ -121,13 +130,10 @@ void lath_output_before_printing(lath_output *output, lath_status (*callback)(vo
     output->context = context;
 }
 
-/* ext4 takes a write a third faster into blocks that it has allocated beforehand. Other file systems may
- * lose by it: Btrfs does not compress such a file. If this fails, the write will say why. */
+/* If this fails, the write will say why. */
 static void allocate_ahead(const lath_output *output, size_t size) {
     enum { LEAST_BYTES = 128 << 10 };
-    struct statfs system;
-    if (size >= LEAST_BYTES && output->folder >= 0 && fstatfs(output->fd, &system) == 0 &&
-        system.f_type == EXT4_SUPER_MAGIC)
+    if (size >= LEAST_BYTES && output->allocates_ahead)
         fallocate(output->fd, 0, lseek(output->fd, 0, SEEK_CUR), (off_t)size);
 }
 

@@ -61,7 +61,7 @@ def test_folders_are_searched_in_order_and_once(lath, tmp_path):
     assert lath("cat", tmp_path).out == "n\n1\n2\n3\n"
 
 
-@pytest.mark.parametrize("name", ["march.xlsx", "a.csv.bak", "_delta_log/0.json"])
+@pytest.mark.parametrize("name", ["march.xlsx", "a.csv.bak", "_delta_log/0.json", ".hoodie/1.commit"])
 def test_a_folder_with_other_data_is_refused(lath, tmp_path, name):
     lath("cat", write(tmp_path, {"a.csv": "n\n1\n", name: "n\n2\n"}), status=1)
 
