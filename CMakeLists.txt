@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(lath VERSION 0.0.1 LANGUAGES C)
+project(lath VERSION 0.1.0 LANGUAGES C)
 
 option(LATH_WERROR "Treat compiler warnings as errors" OFF)
 option(LATH_TESTS "Build the C tests" OFF)
