@@ -23,7 +23,7 @@ PIP_INSTALL = $(VENV)/bin/pip install --quiet --disable-pip-version-check
 C_FILES = $$(find bench cli examples fuzz include python src tests -name '*.[ch]' -o -name '*.cc')
 
 .PHONY: all install wheel demo interop test test-large test-tour test-wheel test-clang test-sanitizers test-aarch64
-.PHONY: test-faults test-threads fuzz lint format bench clean
+.PHONY: test-faults test-threads coverage fuzz lint format bench clean
 
 all:
 	@$(CONFIGURE) -B $(BUILD)
@@ -96,6 +96,15 @@ test-threads:
 	@cmake --build build-threads --target $(FAULT_PROGRAMS)
 	build-threads/tests/test_callers
 	LATH_COMMAND=build-threads/lath $(VENV)/bin/pytest --numprocesses=auto tests/faults/races.py
+
+# The tests left out count allocations or measure the library, which the counters would change.
+coverage:
+	@scripts/setup coverage
+	@rm -rf build-coverage/counts
+	@CC=clang CFLAGS="-O1 -fcoverage-mapping -fprofile-instr-generate=$(abspath build-coverage)/counts/%2m.profraw" \
+		$(MAKE) test BUILD=build-coverage CMAKE_FLAGS=-DCMAKE_BUILD_TYPE=None \
+		TESTS="--ignore=tests/faults --ignore=tests/limits --ignore=tests/api/test_installed.py"
+	$(VENV)/bin/python scripts/report_coverage.py build-coverage
 
 fuzz:
 	@scripts/setup build test sanitizers
