@@ -148,3 +148,12 @@ def test_a_damaged_footer_is_shown_or_refused(lath, typed):
         assert (done.stdout + done.stderr).decode().replace("\n", "").isprintable()
         statuses.add(done.returncode)
     assert statuses == {0, 1}
+
+
+def test_a_table_has_a_heading_for_each_row_group(lath):
+    pq.write_table(pa.table({"n": [1, 2, 3]}), "in.parquet", row_group_size=2)
+    lines = lath("meta", "in.parquet", "--row-groups", "--format", "table").out.splitlines()
+    assert [line for line in lines if line.startswith("Row group ")] == [
+        "Row group 0: 2 rows",
+        "Row group 1: 1 row",
+    ]

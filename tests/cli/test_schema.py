@@ -99,3 +99,13 @@ def test_name_and_type_suffice_and_type_overrides_them(lath):
 def test_a_file_that_does_not_fit(lath, schema, status, message):
     Path("schema.csv").write_text(schema)
     assert message in lath("cat", "--schema", "schema.csv", stdin="a,b\n1,2\n", status=status).err
+
+
+def test_a_table_says_how_inputs_differ_with_their_names_escaped(lath):
+    Path("a\x1b.csv").write_text("n,same\n1,x\n")
+    Path("b.csv").write_text("n,same\n1.5,x\n")
+    _, differences = lath("schema", "a\x1b.csv", "b.csv", "--format", "table").out.split(
+        'Column "n" differs:'
+    )
+    assert all(word in differences for word in ["a\\x1b.csv", "int64", "b.csv", "float64"])
+    assert "same" not in differences

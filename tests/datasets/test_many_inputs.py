@@ -116,6 +116,14 @@ MIDNIGHT = dt.datetime(2024, 1, 2)
         ),
         (pa.array([1], "time32[ms]"), pa.array([1], "time64[us]"), pa.array([1000, 1], "time64[us]")),
         (pa.array([None], "string"), pa.array([1]), pa.array([None, 1])),
+        *(
+            (
+                pa.array([most], kind),
+                pa.array([Decimal("0.5")]),
+                pa.array([most, Decimal("0.5")], pa.decimal128(len(str(most)) + 1, 1)),
+            )
+            for kind, most in [("uint8", 2**8 - 1), ("uint16", 2**16 - 1), ("uint32", 2**32 - 1)]
+        ),
         (pa.array(["a"]), pa.array([b"\xff"]), pa.array([b"a", b"\xff"])),
         (
             pa.array([[{"a": 1, "b": "x"}], None]),

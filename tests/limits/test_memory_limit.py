@@ -93,3 +93,8 @@ def test_every_limit_gives_the_same_bytes_or_a_refusal(lath, tmp_path):
     for limit in ["32M", "1G", "1T"]:
         lath("convert", source, "-o", target, "--memory", limit)
         assert target.read_bytes() == expected
+
+
+def test_a_limit_may_have_a_fraction(capped, tmp_path):
+    (tmp_path / "in.parquet").write_bytes(EXPANDING["page"])
+    assert "the limit of 256 MiB" in capped("check", "in.parquet", "--memory", "0.25G", status=1)

@@ -115,6 +115,15 @@ def test_nested_columns(stats):
     }
 
 
+def test_a_required_member_is_null_where_its_struct_is(stats):
+    inner = pa.struct([pa.field("x", pa.int64(), nullable=False)])
+    rows = [{"q": {"x": i} if i % 5 else None} if i % 3 else None for i in range(1000)]
+    values = [i for i in range(1000) if i % 3 and i % 5]
+    found = stats(pa.table({"p": pa.array(rows, pa.struct([("q", inner)]))}))["p.q.x"]
+    assert (found["count"], found["nulls"], found["min"]) == (len(values), 1000 - len(values), "1")
+    assert found["mean"] == pytest.approx(np.mean(values))
+
+
 def check_estimates(row, values, rank_error):
     ranked = np.sort(values)
     assert row["estimated"] == "distinct q1 median q3 histogram"
