@@ -145,6 +145,13 @@ def test_long_fixed_values_and_unordered_types_have_no_bounds(lath, rewrite, tmp
     assert duckdb.sql(f"select x::text from '{tmp_path}/copy.parquet'").fetchall() == [("3 days",)]
 
 
+def test_json_bounds_are_never_shortened(rewrite):
+    texts = {"short": ["[1]", "[2]"], "long": ["[1]", str([2] * 30)]}
+    file = Dissected(rewrite({name: pa.array(values, pa.json_()) for name, values in texts.items()}))
+    assert (file.statistics(0)[MIN], file.statistics(0)[MAX]) == (b"[1]", b"[2]")
+    assert file.statistics(1) == {NULL_COUNT: 0}
+
+
 def test_a_nested_leaf_counts_empty_lists_as_nulls(rewrite):
     statistics = Dissected(rewrite({"x": [[True, None], [], None, [False]]})).statistics()
     assert (statistics[NULL_COUNT], statistics[MIN], statistics[MAX]) == (3, b"\0", b"\1")

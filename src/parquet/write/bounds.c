@@ -112,9 +112,8 @@ static bool shortened_max(lath_bytes text, bool is_utf8, lath_bound *out) {
 static lath_bounds bounds_of_extent(const lath_leaf_plan *leaf, const text_extent *extent) {
     bool is_utf8 = leaf->stored->node->field->type.id == LATH_TYPE_STRING;
     lath_bounds bounds = {.min = shortened_min(extent->min, is_utf8)};
-    /* A bound of a fixed length must keep that length. */
-    bool is_known =
-        leaf->has_order && leaf->width <= LATH_MAX_BOUND && shortened_max(extent->max, is_utf8, &bounds.max);
+    bool is_known = leaf->has_order && shortened_max(extent->max, is_utf8, &bounds.max) &&
+                    (!leaf->has_whole_bounds || (bounds.min.is_exact && bounds.max.is_exact));
     bounds.state = is_known ? LATH_BOUNDS_KNOWN : LATH_BOUNDS_UNKNOWN;
     return bounds;
 }

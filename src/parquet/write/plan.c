@@ -37,6 +37,7 @@ static void describe_leaf(const lath_type *type, const lath_pq_leaf *stored, lat
     leaf->max_definition = stored->node->definition_level;
     leaf->max_repetition = stored->node->repetition_level;
     leaf->is_number = is_float || stored->physical < LATH_PQ_BYTE_ARRAY;
+    leaf->has_whole_bounds = leaf->width || kind == LATH_PQ_LOGICAL_JSON || kind == LATH_PQ_LOGICAL_BSON;
     leaf->has_order = kind != LATH_PQ_LOGICAL_INTERVAL && kind != LATH_PQ_LOGICAL_GEOMETRY &&
                       kind != LATH_PQ_LOGICAL_GEOGRAPHY;
 }

@@ -34,7 +34,8 @@ typedef struct lath_leaf_plan {
     lath_number_order order;
     lath_pq_encoding encoding; /* if `has_encoding`; else each chunk chooses */
     uint8_t max_definition, max_repetition;
-    bool is_number; /* else a byte string */
+    bool is_number;        /* else a byte string */
+    bool has_whole_bounds; /* a part of a value would be no value of the type */
     bool has_order, has_encoding, has_bloom;
 } lath_leaf_plan;
 

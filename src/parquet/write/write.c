@@ -5,6 +5,7 @@
  * committed; the crew encodes its columns in parallel once it is full. */
 #include "parquet/write/write.h"
 
+#include "kernels/utf8.h"
 #include "parquet/arrow_schema.h"
 #include "parquet/write/file.h"
 #include "parquet/write/shred.h"
@@ -265,6 +266,22 @@ static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
     return LATH_OK;
 }
 
+static bool is_text(lath_bytes bytes) { return !bytes.size || lath_utf8()->is_valid(bytes.data, bytes.size); }
+
+/* The footer's pairs are strings, and Polars refuses a file with other bytes there. ARROW:schema keeps those.
+ */
+static lath_status keep_text_pairs(lath_arena *arena, const lath_key_value **pairs, size_t *count,
+                                   lath_error *err) {
+    const lath_key_value *all = *pairs;
+    lath_key_value *kept = lath_arena_alloc(arena, *count, sizeof *kept), *next = kept;
+    if (!kept) return lath_fail_memory(err);
+    for (size_t i = 0; i < *count; i++)
+        if (is_text(all[i].key) && is_text(all[i].value)) *next++ = all[i];
+    *pairs = kept;
+    *count = (size_t)(next - kept);
+    return LATH_OK;
+}
+
 static lath_status finish(lath_sink *base, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     LATH_TRY(write_open_group(sink, 0, err));
@@ -272,6 +289,7 @@ static lath_status finish(lath_sink *base, lath_error *err) {
     size_t count;
     LATH_TRY(lath_arrow_schema_describe(sink->schema, &sink->plan.schema, sink->distinct, &sink->arena,
                                         &metadata, &count, err));
+    LATH_TRY(keep_text_pairs(&sink->arena, &metadata, &count, err));
     return lath_file_finish(&sink->file, metadata, count, err);
 }
 
