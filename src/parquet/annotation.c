@@ -9,7 +9,7 @@
 #define EDGES_KEY "PARQUET:edge_algorithm"
 #define UTC_TIME_KEY "PARQUET:adjusted_to_utc"
 
-enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76 };
+enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76, VARIANT_VERSION = 1 };
 
 /* What each converted type stands for. */
 static const lath_pq_logical_type converted_types[] = {
@@ -96,9 +96,10 @@ static bool same_integer(lath_pq_int_type a, lath_pq_int_type b) {
 }
 
 lath_pq_logical_type lath_pq_annotation_of(const lath_pq_schema_element *element) {
-    if (element->has_logical_type) return element->logical_type;
-    if (!element->has_converted_type || (uint32_t)element->converted_type >= LATH_COUNT_OF(converted_types))
-        return (lath_pq_logical_type){0};
+    int32_t kind = element->logical_type.kind;
+    if ((kind != LATH_PQ_LOGICAL_NONE && kind <= LATH_PQ_LOGICAL_FILE) || !element->has_converted_type ||
+        (uint32_t)element->converted_type >= LATH_COUNT_OF(converted_types))
+        return element->logical_type;
     lath_pq_logical_type logical = converted_types[element->converted_type];
     logical.decimal = (lath_pq_decimal_type){element->scale, element->precision};
     return logical;
@@ -174,6 +175,7 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
     for (size_t i = 0; i < LATH_COUNT_OF(extensions); i++)
         if ((int32_t)extensions[i].kind == logical.kind && extends(&extensions[i], &field->type))
             name = extensions[i].name;
+    if (logical.variant.specification_version > VARIANT_VERSION) name = NULL;
     bool utc_time = logical.kind == LATH_PQ_LOGICAL_TIME && logical.time.is_adjusted_to_utc;
     if (!name && !utc_time && !element->has_field_id) return LATH_OK;
 
@@ -244,9 +246,9 @@ static lath_status store_flat(const lath_field *field, lath_pq_schema_element *e
     element->type_length = (int32_t)lath_type_width(type);
     element->logical_type = (lath_pq_logical_type){(int32_t)storage->kind, .integer = storage->integer};
     if (storage->kind == LATH_PQ_LOGICAL_TIME || storage->kind == LATH_PQ_LOGICAL_TIMESTAMP)
-        element->logical_type.time =
-            (lath_pq_time_type){type->time_zone || lath_pq_metadata_value(field, UTC_TIME_KEY).data,
-                                (int32_t)LATH_MAX(type->unit, LATH_MILLISECONDS)};
+        element->logical_type.time = (lath_pq_time_type){
+            type->time_zone || spells(lath_pq_metadata_value(field, UTC_TIME_KEY), "true"),
+            (int32_t)LATH_MAX(type->unit, LATH_MILLISECONDS)};
     return LATH_OK;
 }
 
@@ -255,6 +257,7 @@ static void restore_extension(const lath_field *field, lath_pq_logical_type *log
     for (size_t i = 0; i < LATH_COUNT_OF(extensions); i++)
         if (spells(name, extensions[i].name) && extends(&extensions[i], &field->type))
             logical->kind = (int32_t)extensions[i].kind;
+    logical->variant.specification_version = VARIANT_VERSION;
     logical->spatial.crs = lath_pq_metadata_value(field, CRS_KEY);
     logical->spatial.has_algorithm = logical->kind == LATH_PQ_LOGICAL_GEOGRAPHY &&
                                      metadata_number(field, EDGES_KEY, &logical->spatial.algorithm);

@@ -6,7 +6,7 @@
 
 #include "parquet/metadata.h"
 
-/* The logical type, else the one that the converted type stands for. */
+/* The logical type or, if that is missing or unknown, the one that the converted type stands for. */
 lath_pq_logical_type lath_pq_annotation_of(const lath_pq_schema_element *element);
 
 /* The type of a leaf. An annotation that is unknown, or does not fit the physical type, is ignored. */

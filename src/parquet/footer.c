@@ -37,6 +37,13 @@ static lath_status read_metadata(lath_input *input, lath_pq_footer *footer, lath
     return status;
 }
 
+/* Nobody reads a row group without rows, so its values would be lost unnoticed. */
+static bool hides_values(const lath_pq_row_group *group) {
+    for (size_t i = 0; !group->num_rows && i < group->columns_count; i++)
+        if (group->columns[i].meta_data.num_values > 0) return true;
+    return false;
+}
+
 /* The file's own row count is sometimes wrong. */
 static lath_status count_rows(lath_pq_footer *footer, lath_error *err) {
     for (size_t i = 0; i < footer->metadata.row_groups_count; i++) {
@@ -46,6 +53,8 @@ static lath_status count_rows(lath_pq_footer *footer, lath_error *err) {
                              group->columns_count, footer->schema.leaf_count);
         if (group->num_rows < 0 || __builtin_add_overflow(footer->rows, group->num_rows, &footer->rows))
             return lath_fail(err, LATH_CORRUPT, "row group %zu claims %" PRId64 " rows", i, group->num_rows);
+        if (hides_values(group))
+            return lath_fail(err, LATH_CORRUPT, "row group %zu has values, but claims no rows", i);
     }
     /* No page could show such a claim to be false, so reading would never end. */
     if (!footer->schema.leaf_count && footer->rows > INT32_MAX)
@@ -69,6 +78,12 @@ lath_status lath_pq_footer_read(lath_input *input, lath_pq_footer *footer, lath_
     if (status == LATH_OK) status = lath_pq_footer_make_schema(footer, err);
     if (status == LATH_OK) status = count_rows(footer, err);
     return lath_blame(lath_input_name(input), status, err);
+}
+
+bool lath_pq_is_from_parquet_cpp(const lath_pq_footer *footer) {
+    static const char name[] = "parquet-cpp version";
+    lath_bytes writer = footer->metadata.created_by;
+    return writer.size >= sizeof name - 1 && !memcmp(writer.data, name, sizeof name - 1);
 }
 
 void lath_pq_footer_free(lath_pq_footer *footer) { lath_arena_free(&footer->arena); }

@@ -22,6 +22,9 @@ void lath_pq_footer_free(lath_pq_footer *footer);
 /* Gives the footer a fresh schema. The old one stays alive. */
 lath_status lath_pq_footer_make_schema(lath_pq_footer *footer, lath_error *err);
 
+/* Whether the writer is Arrow C++ before version 4, when it took the name parquet-cpp-arrow. */
+bool lath_pq_is_from_parquet_cpp(const lath_pq_footer *footer);
+
 /* Fails if the input has shrunk. */
 lath_status lath_pq_read_exactly(lath_input *input, uint64_t offset, size_t size, void *out, lath_error *err);
 

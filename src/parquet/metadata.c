@@ -66,6 +66,12 @@ static const lath_thrift_struct int_type = {
     [2] = {BOOL, ALWAYS(is_signed)})};
 #undef SELF
 
+#define SELF lath_pq_variant_type
+static const lath_thrift_struct variant_type = {
+    "VariantType", MEMBERS(
+    [1] = {I8, ALWAYS(specification_version)})};
+#undef SELF
+
 #define SELF lath_pq_spatial_type
 static const lath_thrift_struct spatial_type = {
     "GeographyType", MEMBERS(
@@ -80,6 +86,7 @@ static const lath_thrift_struct logical_type = {
     [LATH_PQ_LOGICAL_TIME] = {STRUCT(time_type), ALWAYS(time)},
     [LATH_PQ_LOGICAL_TIMESTAMP] = {STRUCT(time_type), ALWAYS(time)},
     [LATH_PQ_LOGICAL_INTEGER] = {STRUCT(int_type), ALWAYS(integer)},
+    [LATH_PQ_LOGICAL_VARIANT] = {STRUCT(variant_type), ALWAYS(variant)},
     [LATH_PQ_LOGICAL_GEOMETRY] = {STRUCT(spatial_type), ALWAYS(spatial)},
     [LATH_PQ_LOGICAL_GEOGRAPHY] = {STRUCT(spatial_type), ALWAYS(spatial)})};
 #undef SELF

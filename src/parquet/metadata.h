@@ -103,6 +103,10 @@ typedef struct lath_pq_int_type {
     bool is_signed;
 } lath_pq_int_type;
 
+typedef struct lath_pq_variant_type {
+    int32_t specification_version;
+} lath_pq_variant_type;
+
 typedef struct lath_pq_spatial_type {
     lath_bytes crs;
     int32_t algorithm; /* of a geography */
@@ -114,6 +118,7 @@ typedef struct lath_pq_logical_type {
     lath_pq_decimal_type decimal;
     lath_pq_time_type time; /* of a timestamp too */
     lath_pq_int_type integer;
+    lath_pq_variant_type variant;
     lath_pq_spatial_type spatial;
 } lath_pq_logical_type;
 

@@ -98,6 +98,7 @@ INT = hand.leaf(), hand.ints(5), "x = 5"
 UNSIGNED = hand.leaf(converted=13), hand.ints(5), "x = 5"
 NARROW = hand.leaf(converted=15), hand.ints(5), "x = 5"
 UNKNOWN = hand.leaf(logical={99: {}}), hand.ints(5), "x = 5"
+UNKNOWN_BUT_SIGNED = hand.leaf(converted=17, logical={99: {}}), hand.ints(5), "x = 5"
 TEXT = hand.leaf(physical=hand.BYTE_ARRAY, converted=hand.UTF8), hand.texts(b"abc"), "x = 'abc'"
 MONEY = (
     hand.leaf(physical=hand.BYTE_ARRAY, converted=hand.DECIMAL, more={7: 0, 8: 9}),
@@ -128,6 +129,7 @@ SEVEN, NINE = hand.ints(7), hand.ints(9)
         (UNSIGNED, bounds(SEVEN, hand.ints(-1)), TYPE_ORDER, True),
         (NARROW, bounds(SEVEN, hand.ints(265)), TYPE_ORDER, False),
         (UNKNOWN, bounds(SEVEN, NINE) | old_bounds(SEVEN, NINE), TYPE_ORDER, False),
+        (UNKNOWN_BUT_SIGNED, bounds(SEVEN, NINE), TYPE_ORDER, False),
         (TEXT, old_bounds(b"x", b"y"), TYPE_ORDER, False),
         (TEXT, bounds(b"x", b"\xc3\xa9"), TYPE_ORDER, True),
         (TEXT, bounds(b"ab", b"ac", {7: False, 8: False}), TYPE_ORDER, False),
@@ -136,6 +138,7 @@ SEVEN, NINE = hand.ints(7), hand.ints(9)
         (MONEY, bounds(b"\x07", b"\x09"), TYPE_ORDER | {6: "parquet-cpp version 1.5.1"}, False),
         (MONEY, old_bounds(b"\x07", b"\x09"), TYPE_ORDER, False),
         (INTERVAL, bounds(b"x" * 12, b"y" * 12), TYPE_ORDER, False),
+        (ZERO, old_bounds(doubles(1), doubles(2)), {}, False),
         (ZERO, bounds(doubles(0.0), doubles(1)), TYPE_ORDER, False),
         (ZERO, bounds(doubles(-1), doubles(-0.0)), TOTAL_ORDER, False),
         (ZERO, bounds(doubles(1), doubles(2)), TOTAL_ORDER, True),
@@ -193,6 +196,16 @@ def test_which_page_indexes_are_believed(lath, index, first_rows, count):
     indexes = hand.Page({}, column_index + offset_index)
     data = hand.one_column(OPTIONAL[0], *pages, indexes, outer=places, footer=TYPE_ORDER)
     assert lath("count", "--where", "x = 5", stdin=data).out == f"{count}\n"
+
+
+@pytest.mark.parametrize(
+    ("column", "statistics"), [(INT, {3: I64(1)}), (OPTIONAL, bounds(hand.ints(5), NINE, {3: I64(1)}))]
+)
+def test_a_belied_count_of_nulls_does_not_empty_a_column(lath, tmp_path, column, statistics):
+    data = hand.one_column(column[0], hand.page(1, column[1]), meta={12: statistics}, footer=TYPE_ORDER)
+    (tmp_path / "a.parquet").write_bytes(data)
+    pq.write_table(pa.table({"x": [0.5]}), tmp_path / "b.parquet")
+    assert [float(x) for x in lath("cat", tmp_path).out.split()[1:]] == [5, 0.5]
 
 
 @pytest.mark.parametrize("offset", [-5, 4, 2**40])

@@ -100,6 +100,7 @@ def map_of(key_repetition, keys, converted=pq.MAP):
 
 
 LIST_OF_ONE_TWO = [nested_page([0, 1], [1, 1], ints(1, 2))]
+SNAPPY_OF_SAME_SIZE = b"\x0c\x1cabcdabcd\x01\x04"  # eight literal bytes, and a copy of four
 SQUARES = [i * i * (-1) ** i for i in range(700)]
 UNKNOWN_FIELDS = {
     40: Raw(9, b"\x31\x01\x00\x02"),
@@ -115,6 +116,14 @@ READABLE = {
     "unknown logical type and order": (
         one_column(leaf(logical={99: {1: "new"}}), ONE_TWO, footer={1: 2, 7: [{9: {}}]}),
         [1, 2],
+    ),
+    "converted type beside an unknown logical one": (
+        one_column(leaf(converted=pq.DECIMAL, logical={99: {}}, more={7: 1, 8: 2}), ONE_TWO),
+        [Decimal("0.1"), Decimal("0.2")],
+    ),
+    "converted type beside an empty logical one": (
+        one_column(leaf(converted=13, logical={}), page(1, ints(-1))),
+        [2**32 - 1],
     ),
     "key without a value": (one_column(INT, ONE_TWO, footer={5: [{1: "key"}]}), [1, 2]),
     "file claims no rows": (one_column(INT, ONE_TWO, footer={3: I64(0)}), [1, 2]),
@@ -153,6 +162,21 @@ READABLE = {
             codec=pq.ZSTD,
         ),
         [1, 2],
+    ),
+    "V2 says no, but has two sizes": (
+        one_column(
+            INT, page_v2(1, ints(1), stored=squeeze("snappy", ints(1)), details={7: False}), codec=pq.SNAPPY
+        ),
+        [1],
+    ),
+    "V2 of parquet-cpp is compressed to any size": (
+        one_column(
+            INT,
+            page_v2(3, b"abcdabcdabcd", stored=SNAPPY_OF_SAME_SIZE, details={7: False}),
+            codec=pq.SNAPPY,
+            footer={6: "parquet-cpp version 1.5.1-SNAPSHOT"},
+        ),
+        [0x64636261] * 3,
     ),
     "V2 nulls with no stream": (
         one_column(MAYBE_INT, page_v2(2, b"", definition=repeated_run(0, 2, 1)), codec=pq.SNAPPY),
@@ -340,6 +364,7 @@ REFUSED = {
     "data in another file": (one_column(INT, ONE_TWO, outer={1: "other.parquet"}), "another file"),
     "chunk beyond the file": (one_column(INT, ONE_TWO, meta={9: I64(10**6)}), "outside the data"),
     "chunk of another type": (one_column(INT, ONE_TWO, meta={1: pq.FLOAT}), "is FLOAT"),
+    "values in a row group without rows": (one_column(INT, ONE_TWO, rows=0), "claims no rows"),
     "too few values": (one_column(INT, ONE_TWO, rows=3), "2 values for 3 rows"),
     "pages run out": (one_column(INT, ONE_TWO, rows=2**62, meta={5: I64(2**62)}), "run into the footer"),
     "page beyond the file": (one_column(INT, page(1, ints(1), header={3: 2**31 - 1})), "impossible sizes"),
@@ -454,6 +479,11 @@ def test_refused(lath, saved, name):
     message = lath("check", saved(data), status=1).err
     assert "odd.parquet" in message
     assert words in message
+
+
+def test_spare_bytes_in_split_streams_are_found_before_the_first_value(lath, saved):
+    path = saved(one_column(INT, page(9000, bytes(4 * 9001), pq.SPLIT)))
+    assert "36004 bytes for 9000 values" in lath("head", path, "-n", 1, status=1).err
 
 
 def test_a_bad_column_fails_only_those_who_read_it(lath, saved):

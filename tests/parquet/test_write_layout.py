@@ -6,6 +6,7 @@ import zlib
 from decimal import Decimal
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -143,3 +144,20 @@ def test_both_annotations_and_three_levels(rewrite):
 
 def test_all_null_booleans_have_no_empty_run(rewrite):
     assert only_page(rewrite, pa.nulls(9, pa.bool_()), "rle") == handmade.sized(b"")
+
+
+@pytest.mark.parametrize(("stated", "written"), [({}, {16: {1: 1}}), ({1: handmade.Raw(3, b"\2")}, None)])
+def test_a_variant_states_its_version(lath, tmp_path, stated, written):
+    parts = [handmade.leaf(name, handmade.BYTE_ARRAY) for name in ("metadata", "value")]
+    schema = handmade.group("x", handmade.REQUIRED, *parts, logical={16: stated})
+    lath("convert", "-o", tmp_path / "x.parquet", stdin=handmade.parquet_file([schema], []))
+    assert Dissected(tmp_path / "x.parquet").footer[2][1].get(10) == written
+
+
+def test_binary_metadata_is_kept_out_of_the_footers_strings(lath, rewrite, tmp_path):
+    metadata = {b"text": b"a", b"bytes": b"\xff"}
+    lath(
+        "convert", rewrite(pa.table({"x": [1]}, metadata=metadata)), "-o", path := tmp_path / "again.parquet"
+    )
+    assert pl.read_parquet(path).rows() == [(1,)]
+    assert pq.read_table(path).schema.metadata == metadata

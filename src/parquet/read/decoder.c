@@ -284,11 +284,3 @@ lath_status lath_pq_decoder_skip(lath_pq_decoder *d, size_t count, lath_error *e
         return skip_text(d, count, err);
     return LATH_OK;
 }
-
-/* The streams' stride was taken from the page's size, so spare bytes would have shifted every value. */
-lath_status lath_pq_decoder_finish(const lath_pq_decoder *d, lath_error *err) {
-    if (!d->started || d->encoding != LATH_PQ_BYTE_STREAM_SPLIT || d->taken * d->leaf->width == bytes_left(d))
-        return LATH_OK;
-    return lath_fail(err, LATH_CORRUPT, "a BYTE_STREAM_SPLIT page has %zu bytes for %zu values",
-                     bytes_left(d), d->taken);
-}

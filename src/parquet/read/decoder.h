@@ -42,7 +42,4 @@ lath_status lath_pq_lend_fixed(lath_pq_decoder *decoder, size_t count, const voi
 /* Gives offsets or spans, which lie in `bounds`, and validates a string column. Valid until the next call. */
 lath_status lath_pq_decode_text(lath_pq_decoder *decoder, size_t count, lath_column *out, lath_error *err);
 
-/* After the page's last value. */
-lath_status lath_pq_decoder_finish(const lath_pq_decoder *decoder, lath_error *err);
-
 #endif

@@ -107,6 +107,16 @@ static lath_status load_body(lath_pq_leaf_reader *r, lath_buffer **body, lath_er
     return LATH_OK;
 }
 
+/* The stride of split streams is taken from their size, so spare bytes would shift every value. */
+static lath_status check_split_size(const lath_pq_leaf_reader *r, size_t size, lath_error *err) {
+    lath_pq_page_levels levels = r->levels;
+    size_t values;
+    LATH_TRY(lath_pq_levels_skip(&levels, r->page.entries, &values, err));
+    if (!values || !r->leaf->width || values * r->leaf->width == size) return LATH_OK;
+    return lath_fail(err, LATH_CORRUPT, "a BYTE_STREAM_SPLIT page has %zu bytes for %zu values", size,
+                     values);
+}
+
 /* Loads the page whose header was just read. The dictionary waits for the first page that needs it, except
  * that whoever reads the start of the chunk verifies it. */
 static lath_status open_page(lath_pq_leaf_reader *r, lath_error *err) {
@@ -122,7 +132,8 @@ static lath_status open_page(lath_pq_leaf_reader *r, lath_error *err) {
                           body != &r->body);
     if (!r->file->carries_prefixes) r->decoder.previous_size = 0;
     r->page_rows = 0;
-    return LATH_OK;
+    bool is_split = r->page.encoding == LATH_PQ_BYTE_STREAM_SPLIT;
+    return is_split ? check_split_size(r, body->size - levels_size, err) : LATH_OK;
 }
 
 static lath_status pass_entries(lath_pq_leaf_reader *r, size_t *rows, lath_pq_workspace *keep,
@@ -230,7 +241,6 @@ static lath_status read_entries(lath_pq_leaf_reader *r, size_t rows, size_t *don
         if (is_always_null(r)) continue;
         bool indexed = r->decoder.encoding == LATH_PQ_RLE_DICTIONARY;
         LATH_TRY(lath_pq_values_add(&r->values, values, indexed ? &r->dictionary : NULL, err));
-        if (!r->levels.left) LATH_TRY(lath_pq_decoder_finish(&r->decoder, err));
     } while (needs_next_page(r, rows));
     return LATH_OK;
 }

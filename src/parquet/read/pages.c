@@ -31,8 +31,12 @@ lath_status lath_pq_pages_start(lath_pq_pages *pages, lath_input *input, const l
         start = meta->dictionary_page_offset;
     if (start <= 0 || (uint64_t)start > footer->offset)
         return lath_fail(err, LATH_CORRUPT, "the chunk starts at byte %" PRId64 ", outside the data", start);
-    *pages = (lath_pq_pages){input, (lath_codec)meta->codec, (uint64_t)start, footer->offset,
-                             .entries_left = (uint64_t)meta->num_values};
+    *pages = (lath_pq_pages){input,
+                             (lath_codec)meta->codec,
+                             (uint64_t)start,
+                             footer->offset,
+                             .entries_left = (uint64_t)meta->num_values,
+                             .compresses_all = lath_pq_is_from_parquet_cpp(footer)};
     if ((uint64_t)meta->total_compressed_size <= SHORT_CHUNK)
         pages->short_end = LATH_MIN(pages->next + (uint64_t)meta->total_compressed_size, pages->end);
     return LATH_OK;
@@ -160,11 +164,19 @@ static lath_status read_uncompressed(lath_pq_pages *pages, const lath_pq_page *p
     return accept_stored(pages, page, out->data, ahead, err);
 }
 
+/* A V2 page may do without the chunk's codec, and then has only one size. */
+static lath_codec codec_of(const lath_pq_pages *pages, const lath_pq_page_header *header) {
+    const lath_pq_data_page_header_v2 *v2 = &header->data_page_header_v2;
+    bool is_bare = header->type == LATH_PQ_DATA_PAGE_V2 && v2->has_is_compressed && !v2->is_compressed &&
+                   header->compressed_page_size == header->uncompressed_page_size;
+    return is_bare && !pages->compresses_all ? LATH_CODEC_NONE : pages->codec;
+}
+
 lath_status lath_pq_pages_load(lath_pq_pages *pages, lath_pq_workspace *space, const lath_pq_page *page,
                                lath_buffer *out, lath_error *err) {
     const lath_pq_data_page_header_v2 *v2 = &page->header.data_page_header_v2;
     bool is_v2 = page->header.type == LATH_PQ_DATA_PAGE_V2;
-    lath_codec codec = is_v2 && v2->has_is_compressed && !v2->is_compressed ? LATH_CODEC_NONE : pages->codec;
+    lath_codec codec = codec_of(pages, &page->header);
     size_t stored_size = (size_t)page->header.compressed_page_size;
     size_t ahead = bytes_ahead(pages, page->offset + stored_size);
     if (codec == LATH_CODEC_NONE && bytes_at_hand(space, page->offset) < stored_size)

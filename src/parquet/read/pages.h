@@ -21,7 +21,8 @@ typedef struct lath_pq_pages {
     uint64_t entries_left;   /* in the data pages from `next` on */
     lath_pq_page dictionary; /* its offset is 0 until one is passed */
     bool has_given_page;
-    size_t peeked; /* bytes from `next` on that came with the last body, which saves a read */
+    bool compresses_all; /* even V2 pages that say otherwise, as parquet-cpp did */
+    size_t peeked;       /* bytes from `next` on that came with the last body, which saves a read */
     uint8_t peek[128];
 } lath_pq_pages;
 

@@ -3,6 +3,7 @@
 #include "parquet/annotation.h"
 #include "parquet/arrow_schema.h"
 #include "parquet/read/prune.h"
+#include "parquet/read/statistics.h"
 #include "parquet/read/worker.h"
 
 typedef struct parquet_source {
@@ -226,12 +227,11 @@ void lath_parquet_narrow(lath_source *source, lath_part part) { ((parquet_source
 
 bool lath_parquet_column_is_empty(const lath_source *source, size_t column) {
     const lath_pq_footer *footer = &((const parquet_source *)source)->file.footer;
-    const lath_pq_node *node = &footer->schema.root->children[column];
-    for (size_t i = 0; i < footer->metadata.row_groups_count; i++) {
-        const lath_pq_row_group *group = &footer->metadata.row_groups[i];
-        if (!group->num_rows || node->field->type.id == LATH_TYPE_NULL) continue;
-        if (lath_type_is_nested(&node->field->type)) return false;
-        if (group->columns[node->first_leaf].meta_data.statistics.null_count != group->num_rows) return false;
+    if (source->schema->children[column].type.id == LATH_TYPE_NULL) return true;
+    for (size_t group = 0; group < footer->metadata.row_groups_count; group++) {
+        lath_pq_chunk_guide guide = lath_pq_guide_to(NULL, footer, group, column);
+        lath_contents contents = lath_pq_chunk_contents(&guide);
+        if (guide.rows && !(contents.lacks_others && contents.lacks_nans)) return false;
     }
     return true;
 }

@@ -28,6 +28,7 @@ static bool annotation_gives_order(const lath_pq_chunk_guide *g) {
     const lath_pq_schema_element *element = g->leaf->element;
     const lath_type *type = type_of(g);
     lath_pq_logical_type logical = lath_pq_annotation_of(element);
+    if (element->has_logical_type && element->logical_type.kind != logical.kind) return false;
     switch (logical.kind) {
     case LATH_PQ_LOGICAL_NONE: return !element->has_logical_type && !element->has_converted_type;
     case LATH_PQ_LOGICAL_STRING:
@@ -47,12 +48,10 @@ static bool annotation_gives_order(const lath_pq_chunk_guide *g) {
     }
 }
 
-/* Before it took the name parquet-cpp-arrow, that writer misordered decimals that are stored as bytes. */
+/* parquet-cpp misordered decimals that are stored as bytes. */
 static bool writer_misorders(const lath_pq_chunk_guide *g) {
-    static const char name[] = "parquet-cpp version";
-    lath_bytes writer = g->footer->metadata.created_by;
     return lath_scalar_is_decimal(type_of(g)) && g->leaf->physical >= LATH_PQ_BYTE_ARRAY &&
-           writer.size >= sizeof name - 1 && !memcmp(writer.data, name, sizeof name - 1);
+           lath_pq_is_from_parquet_cpp(g->footer);
 }
 
 /* For `min_value`, `max_value` and the page index. */
@@ -67,10 +66,10 @@ static bool has_stated_order(const lath_pq_chunk_guide *g) {
            (order == LATH_PQ_IEEE_754_TOTAL_ORDER && lath_scalar_is_float(type_of(g)));
 }
 
-/* For the old `min` and `max`. */
+/* For the old `min` and `max`. In those of floats, parquet-mr left out every page that starts with a NaN. */
 static bool has_signed_order(const lath_pq_chunk_guide *g) {
-    return annotation_gives_order(g) && g->leaf->physical < LATH_PQ_BYTE_ARRAY &&
-           g->leaf->physical != LATH_PQ_INT96 && !lath_scalar_is_unsigned(type_of(g));
+    return annotation_gives_order(g) && g->leaf->physical < LATH_PQ_INT96 &&
+           !lath_scalar_is_unsigned(type_of(g));
 }
 
 /* Bounds. */
