@@ -40,7 +40,7 @@ static bool copy_integers(stretch from, void *out) {
     size_t width = lath_type_width(from.type);
     if (width == sizeof(int64_t)) copy_values(from, out);
     else
-        lath_narrow()->resize(values_of(from), width, !lath_scalar_is_unsigned(from.type), from.count, out,
+        lath_narrow()->resize(values_of(from), width, !lath_type_is_unsigned(from.type), from.count, out,
                               sizeof(int64_t));
     for (size_t i = 0; from.type->id == LATH_TYPE_UINT64 && i < from.count; i++)
         if (((int64_t *)out)[i] < 0 && lath_column_is_valid(from.column, from.first + i)) return false;

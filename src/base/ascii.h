@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+static inline bool lath_is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
+static inline bool lath_is_letter(uint8_t byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 static inline int lath_ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 /* Whether text that ends after `size` bytes, or at a NUL, starts with `word`, ignoring case. */
@@ -27,7 +29,7 @@ static inline bool lath_ascii_same(const char *a, const char *b) { return lath_a
 /* Steps `*text` past digits. False if there are none, or too many. */
 static inline bool lath_ascii_take_count(const char **text, uint64_t *count) {
     const char *start = *text;
-    for (*count = 0; **text >= '0' && **text <= '9'; ++*text)
+    for (*count = 0; lath_is_digit((uint8_t) * *text); ++*text)
         if (__builtin_mul_overflow(*count, 10, count) || __builtin_add_overflow(*count, **text - '0', count))
             return false;
     return *text != start;

@@ -54,9 +54,11 @@ static inline unsigned lath_bit_width(uint64_t value) {
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
 
+#define LATH_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
 /* Gathers the top bits of eight bytes. The multiplier moves bit 8i to bit 56 + i; no two products meet. */
 static inline uint64_t lath_top_bits(uint64_t word) {
-    return (word >> 7 & UINT64_C(0x0101010101010101)) * UINT64_C(0x0102040810204080) >> 56;
+    return (word >> 7 & LATH_EACH_BYTE(1)) * UINT64_C(0x0102040810204080) >> 56;
 }
 
 static inline size_t lath_bitmap_bytes(size_t bits) { return (bits + 7) / 8; }

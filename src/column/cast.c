@@ -1,12 +1,12 @@
 #include "column/cast.h"
 
+#include "base/half.h"
 #include "column/finder.h"
 #include "column/scalar.h"
 #include "column/type_name.h"
 #include "column/widen.h"
 #include "kernels/narrow.h"
 #include <inttypes.h>
-#include <math.h>
 
 void lath_cast_free(lath_cast *cast) {
     for (size_t i = 0; i < cast->child_count; i++) lath_cast_free(&cast->children[i]);
@@ -50,18 +50,12 @@ lath_status lath_cast_nulls(lath_cast *cast, const lath_field *to, size_t rows, 
     return make_zeros(cast, to, rows, true, out, err);
 }
 
-static double half_to_double(uint16_t half) {
-    int exponent = half >> 10 & 31, fraction = half & 1023;
-    double magnitude = exponent ? ldexp(fraction + 1024, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
-    return half >> 15 ? -magnitude : magnitude;
-}
-
 static void floats_to_doubles(const lath_type *from, const lath_column *in, double *out) {
     if (from->id == LATH_TYPE_FLOAT32)
         for (size_t i = 0; i < in->length; i++) out[i] = ((const float *)in->values)[i];
     else
-        for (size_t i = 0; i < in->length; i++) out[i] = half_to_double(((const uint16_t *)in->values)[i]);
+        for (size_t i = 0; i < in->length; i++)
+            out[i] = lath_half_to_double(((const uint16_t *)in->values)[i]);
 }
 
 static lath_status integers_to_doubles(const int64_t *values, bool is_signed, const lath_column *in,
@@ -80,10 +74,9 @@ static lath_status integers_to_doubles(const int64_t *values, bool is_signed, co
 
 static lath_status refine_times(const int64_t *values, const lath_type *from, const lath_column *in,
                                 const lath_type *to, int64_t *out, lath_error *err) {
-    enum { SECONDS_PER_DAY = 86400 };
     int64_t ticks = lath_ticks_per_second(to->unit);
     int64_t factor =
-        from->id == LATH_TYPE_DATE ? SECONDS_PER_DAY * ticks : ticks / lath_ticks_per_second(from->unit);
+        from->id == LATH_TYPE_DATE ? LATH_SECONDS_PER_DAY * ticks : ticks / lath_ticks_per_second(from->unit);
     for (size_t i = 0; i < in->length; i++)
         if (LATH_UNLIKELY(__builtin_mul_overflow(values[i], factor, &out[i])) && lath_column_is_valid(in, i))
             return lath_fail(err, LATH_CORRUPT, "a value lies beyond the range of %s",
@@ -91,24 +84,13 @@ static lath_status refine_times(const int64_t *values, const lath_type *from, co
     return LATH_OK;
 }
 
-enum { LIMBS = 4 };
-
-/* In two's complement the same steps serve negative numbers. */
-static void multiply(uint64_t *limbs, uint64_t factor) {
-    lath_u128 carry = 0;
-    for (size_t i = 0; i < LIMBS; i++, carry >>= 64) {
-        carry += (lath_u128)limbs[i] * factor;
-        limbs[i] = (uint64_t)carry;
-    }
-}
-
 static void to_decimals(const uint8_t *values, size_t width, bool is_signed, size_t count, int32_t places,
                         size_t out_width, uint8_t *out) {
     for (size_t i = 0; i < count; i++, values += width) {
-        uint64_t limbs[LIMBS];
+        uint64_t limbs[LATH_WIDE_LIMBS];
         memset(limbs, is_signed && values[width - 1] >> 7 ? 0xFF : 0, sizeof limbs);
         memcpy(limbs, values, width);
-        for (int32_t place = 0; place < places; place++) multiply(limbs, 10);
+        for (int32_t place = 0; place < places; place++) lath_limbs_multiply(limbs, LATH_WIDE_LIMBS, 10, 0);
         memcpy(out + i * out_width, limbs, out_width);
     }
 }
@@ -116,12 +98,12 @@ static void to_decimals(const uint8_t *values, size_t width, bool is_signed, siz
 static lath_status cast_values(lath_cast *cast, const lath_type *from, const lath_column *in,
                                const lath_type *to, lath_error *err) {
     size_t width = lath_type_width(from), out_width = lath_type_width(to), count = in->length;
-    bool is_signed = !lath_scalar_is_unsigned(from);
+    bool is_signed = !lath_type_is_unsigned(from);
     LATH_TRY(lath_buffer_reserve(&cast->values, count * sizeof(lath_wide), err));
     void *out = cast->values.data;
-    if (lath_scalar_is_decimal(to))
+    if (lath_type_is_decimal(to))
         to_decimals(in->values, width, is_signed, count, to->scale - from->scale, out_width, out);
-    else if (lath_scalar_is_float(from)) floats_to_doubles(from, in, out);
+    else if (lath_type_is_float(from)) floats_to_doubles(from, in, out);
     else if (to->id <= LATH_TYPE_UINT64)
         lath_narrow()->resize(in->values, width, is_signed, count, out, out_width);
     else {

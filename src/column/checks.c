@@ -27,15 +27,10 @@ lath_status lath_check_utf8_column(const lath_column *text, lath_error *err) {
     return LATH_OK;
 }
 
-static lath_wide times_ten(lath_wide value) {
-    lath_u128 carry = ((value.low >> 64) * 10 + ((lath_u128)(uint64_t)value.low * 10 >> 64)) >> 64;
-    return (lath_wide){value.low * 10, value.high * 10 + (lath_i128)carry};
-}
-
 lath_status lath_check_precision(const lath_type *type, const lath_column *column, lath_error *err) {
-    if (!lath_scalar_is_decimal(type)) return LATH_OK;
+    if (!lath_type_is_decimal(type)) return LATH_OK;
     lath_wide above = lath_wide_of(1);
-    for (int32_t digit = 0; digit < type->precision; digit++) above = times_ten(above);
+    for (int32_t digit = 0; digit < type->precision; digit++) above = lath_wide_multiply(above, 10);
     lath_wide below = lath_wide_add((lath_wide){~above.low, ~above.high}, 1);
     const lath_i128 *narrow = column->values;
     const lath_wide *wide = column->values;

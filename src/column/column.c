@@ -13,12 +13,7 @@ lath_status lath_column_spans(const lath_column *column, lath_buffer *scratch, c
     scratch->size = 0;
     LATH_TRY(lath_buffer_reserve(scratch, length * sizeof(lath_span), err));
     lath_span *made = (lath_span *)scratch->data;
-    /* Two neighbouring offsets are a span. */
-    const uint32_t *offsets = entries->values, *rows = column->values;
-    if (entries == column)
-        for (size_t i = 0; i < length; i++) memcpy(made + i, offsets + i, sizeof *made);
-    else
-        for (size_t i = 0; i < length; i++) memcpy(made + i, offsets + rows[i], sizeof *made);
+    lath_column_pick_spans(entries, entries == column ? NULL : column->values, 0, length, made);
     *spans = made;
     return LATH_OK;
 }

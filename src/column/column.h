@@ -95,7 +95,20 @@ static inline lath_scattered_text lath_column_scattered(const lath_column *colum
                                  count};
 }
 
-/* All values of such a column as spans into `*bytes`. They are its own, or made in `scratch`. */
+/* The spans of the listed `rows`, or with NULL of `count` from `first` on. The column has offsets or spans.
+ */
+static inline void lath_column_pick_spans(const lath_column *column, const uint32_t *rows, size_t first,
+                                          size_t count, lath_span *out) {
+    const uint32_t *bounds = column->values; /* two neighbouring offsets are a span */
+    size_t step = column->form == LATH_FORM_ARROW ? 1 : 2;
+    if (rows)
+        for (size_t i = 0; i < count; i++) memcpy(out + i, bounds + step * rows[i], sizeof *out);
+    else if (step == 1)
+        for (size_t i = 0; i < count; i++) memcpy(out + i, bounds + first + i, sizeof *out);
+    else memcpy(out, bounds + 2 * first, count * sizeof *out);
+}
+
+/* All values of a text column as spans into `*bytes`. They are its own, or made in `scratch`. */
 lath_status lath_column_spans(const lath_column *column, lath_buffer *scratch, const lath_span **spans,
                               const uint8_t **bytes, lath_error *err);
 

@@ -1,4 +1,5 @@
 /* A column against literals. */
+#include "base/padded.h"
 #include "column/leaf_tests.h"
 #include "kernels/compare.h"
 #include <xxhash.h>
@@ -8,9 +9,9 @@ enum { MOST_COMPARED_CUTS = 24 };
 
 lath_status lath_rank_values(const lath_type *type, const lath_column *column, lath_buffer *scratch,
                              const int64_t **out, lath_error *err) {
-    lath_rank_kind kind = lath_scalar_is_float(type)      ? LATH_RANK_FLOAT
-                          : lath_scalar_is_unsigned(type) ? LATH_RANK_UNSIGNED
-                                                          : LATH_RANK_SIGNED;
+    lath_rank_kind kind = lath_type_is_float(type)      ? LATH_RANK_FLOAT
+                          : lath_type_is_unsigned(type) ? LATH_RANK_UNSIGNED
+                                                        : LATH_RANK_SIGNED;
     size_t size = lath_type_width(type);
     *out = column->values;
     if (column->form == LATH_FORM_SCALED || (kind == LATH_RANK_SIGNED && size == sizeof **out))
@@ -50,7 +51,7 @@ static void add_slot(lath_cut_cache *cache, uint64_t hash, size_t cut) {
 
 /* The least scaled integer whose double is at least the cut. */
 static int64_t scale_cut(int64_t cut, int scale) {
-    double divisor = lath_power_of_ten(scale);
+    double divisor = (double)lath_ten_to(scale);
     int64_t low = -LATH_SCALED_LIMIT, high = LATH_SCALED_LIMIT;
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
@@ -123,10 +124,8 @@ LATH_INLINE lath_bytes text_at(const lath_column *column, size_t fixed_size, siz
                       : lath_column_text(column, row);
 }
 
-/* The first eight bytes, as a number in the same order. */
 LATH_INLINE uint64_t head_of(lath_bytes text) {
-    return text.size ? __builtin_bswap64(lath_load64(text.data) & lath_low_bits(8 * LATH_MIN(text.size, 8)))
-                     : 0;
+    return text.size ? lath_leading_word(text.data, text.size) : 0;
 }
 
 LATH_INLINE uint64_t hash_of(lath_bytes text) {

@@ -5,12 +5,10 @@
 
 enum { SEARCHES_BEFORE_SORTING = 16 };
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 char lath_name_next_letter(const char **name, char previous) {
     const char *start = *name;
     while (**name == ' ' || **name == '\t' || **name == '_') ++*name;
-    if (*name != start && is_digit(previous) && is_digit(**name)) return '_';
+    if (*name != start && lath_is_digit((uint8_t)previous) && lath_is_digit((uint8_t) * *name)) return '_';
     return (char)(**name ? lath_ascii_lower(*(*name)++) : 0);
 }
 

@@ -4,6 +4,7 @@
 #include "column/leaf_tests.h"
 #include "column/like.h"
 #include "kernels/compare.h"
+#include "kernels/figures.h"
 
 typedef struct lath_matcher_node {
     const lath_predicate *predicate;
@@ -145,6 +146,6 @@ lath_status lath_matcher_run(lath_matcher *m, const lath_batch *batch, lath_rows
     uint32_t *list = (uint32_t *)m->rows.data;
     mark_all(live, batch->rows);
     LATH_TRY(test(m, m->root, batch, live, err));
-    *out = (lath_rows){list, lath_compare()->list_rows(live, words, list)};
+    *out = (lath_rows){list, lath_figures()->list_bits(m->live.data, batch->rows, list)};
     return LATH_OK;
 }

@@ -20,19 +20,19 @@ static bool all_within(const int64_t *values, size_t count, int64_t limit) {
 /* What brings a value to the finer of the two types' units. */
 static int64_t factor_to_meet(const lath_type *type, const lath_type *other) {
     int32_t places = LATH_MAX(lath_scalar_places(other) - lath_scalar_places(type), 0);
-    return LATH_MAX(lath_scalar_tick(type) / lath_scalar_tick(other), (int64_t)lath_power_of_ten(places));
+    return LATH_MAX(lath_scalar_tick(type) / lath_scalar_tick(other), (int64_t)lath_ten_to(places));
 }
 
 /* Brings ranks to the order that both columns share. NULL if that would not be exact. */
 static const int64_t *meet(const lath_type *type, const lath_column *column, const lath_type *other,
                            const int64_t *ranks, int64_t *out) {
     size_t count = column->length;
-    bool is_scaled = column->form == LATH_FORM_SCALED, is_decimal = lath_scalar_is_decimal(type);
-    if (lath_scalar_is_float(type) && !is_scaled) return ranks;
-    if (is_scaled || lath_scalar_is_float(other)) {
+    bool is_scaled = column->form == LATH_FORM_SCALED, is_decimal = lath_type_is_decimal(type);
+    if (lath_type_is_float(type) && !is_scaled) return ranks;
+    if (is_scaled || lath_type_is_float(other)) {
         if ((is_decimal && other->id != LATH_TYPE_FLOAT64) || !all_within(ranks, count, INT64_C(1) << 53))
             return NULL;
-        double divisor = lath_power_of_ten(is_scaled ? column->scale : lath_scalar_places(type));
+        double divisor = (double)lath_ten_to(is_scaled ? column->scale : lath_scalar_places(type));
         lath_compare()->rank_quotients(ranks, divisor, count, out);
         return out;
     }

@@ -61,7 +61,7 @@ static lath_status rebind_leaf(const lath_predicate *leaf, const lath_binding *b
     *out = *leaf;
     /* What a decimal or an integer means beside a float depends on both types. */
     bool mixes_numbers =
-        leaf->other.type && lath_scalar_is_float(leaf->column.type) != lath_scalar_is_float(leaf->other.type);
+        leaf->other.type && lath_type_is_float(leaf->column.type) != lath_type_is_float(leaf->other.type);
     bool is_known = rebind_operand(&out->column, bindings, leaf->kind == LATH_PREDICATE_NULL) &&
                     rebind_operand(&out->other, bindings, false);
     if (mixes_numbers)
@@ -85,7 +85,7 @@ lath_status lath_predicate_rebind(const lath_predicate *predicate, const lath_bi
 /* Judging by contents. */
 
 static bool may_have_nans(const lath_operand *column, const lath_contents *held) {
-    return lath_scalar_is_float(column->type) && !held->lacks_nans;
+    return lath_type_is_float(column->type) && !held->lacks_nans;
 }
 
 static bool may_have_values(const lath_operand *column, const lath_contents *contents) {

@@ -2,6 +2,7 @@
 #ifndef LATH_COLUMN_SCALAR_H
 #define LATH_COLUMN_SCALAR_H
 
+#include "base/limbs.h"
 #include "column/column.h"
 
 /* 256 bits of two's complement, laid out as a decimal256. */
@@ -9,6 +10,8 @@ typedef struct lath_wide {
     lath_u128 low;
     lath_i128 high;
 } lath_wide;
+
+enum { LATH_WIDE_LIMBS = sizeof(lath_wide) / sizeof(uint64_t) };
 
 static inline lath_wide lath_wide_of(lath_i128 value) { return (lath_wide){(lath_u128)value, value >> 127}; }
 
@@ -29,6 +32,9 @@ static inline bool lath_wide_fits_int64(lath_wide a) {
 static inline lath_wide lath_wide_beyond(bool negative) {
     return (lath_wide){0, (negative ? -3 : 3) * ((lath_i128)1 << 125)};
 }
+
+/* A product that no decimal could hold stays beyond them all. */
+lath_wide lath_wide_multiply(lath_wide number, uint64_t factor);
 
 /* Strings and binary values use `text`, and the other types `number`: an integer as it is, a decimal without
  * its point, a time in its own unit, a float as its lath_float_rank(). The other member is zero. */
@@ -51,20 +57,8 @@ typedef enum lath_family {
 
 lath_family lath_family_of(const lath_type *type);
 
-static inline bool lath_scalar_is_float(const lath_type *type) {
-    return type->id >= LATH_TYPE_FLOAT16 && type->id <= LATH_TYPE_FLOAT64;
-}
-
-static inline bool lath_scalar_is_decimal(const lath_type *type) {
-    return type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256;
-}
-
-static inline bool lath_scalar_is_unsigned(const lath_type *type) {
-    return type->id >= LATH_TYPE_UINT8 && type->id <= LATH_TYPE_UINT64;
-}
-
 static inline int32_t lath_scalar_places(const lath_type *type) {
-    return lath_scalar_is_decimal(type) ? type->scale : 0;
+    return lath_type_is_decimal(type) ? type->scale : 0;
 }
 
 /* Nanoseconds in a unit of a date, time, timestamp or duration; 1 for the other types. */
@@ -78,14 +72,6 @@ lath_scalar lath_scalar_load(const lath_type *type, const void *value);
 
 /* Of a row that is not null, in any form but spelled. */
 lath_scalar lath_scalar_at(const lath_type *type, const lath_column *column, size_t row);
-
-/* Exact from 0 to 22. */
-double lath_power_of_ten(int exponent);
-
-static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
-    int order = a.size && b.size ? memcmp(a.data, b.data, LATH_MIN(a.size, b.size)) : 0;
-    return order ? order : (a.size > b.size) - (a.size < b.size);
-}
 
 /* Negative, zero or positive. */
 static inline int lath_scalar_compare(const lath_scalar *a, const lath_scalar *b) {

@@ -1,5 +1,6 @@
 #include "column/take.h"
 
+#include "base/padded.h"
 #include "kernels/rearrange.h"
 
 static lath_buffer *blocks_of(const lath_stock *stock) { return (lath_buffer *)stock->blocks.data; }
@@ -61,14 +62,12 @@ static void *take_fixed(const taker *t, const void *values, size_t size, lath_ro
     return out;
 }
 
-/* Two neighbouring offsets are a span. Nulls become empty. */
+/* Nulls become empty. */
 static lath_span *take_spans(const taker *t, const lath_column *from, lath_rows rows,
                              const lath_column *taken) {
     lath_span *spans = lath_stock_alloc(t->stock, rows.count * sizeof *spans, t->err);
     if (!spans) return NULL;
-    size_t step = from->form == LATH_FORM_ARROW ? 1 : 2;
-    for (size_t i = 0; i < rows.count; i++)
-        memcpy(spans + i, (const uint32_t *)from->values + step * rows.list[i], sizeof *spans);
+    lath_column_pick_spans(from, rows.list, 0, rows.count, spans);
     for (size_t i = 0; taken->null_count && i < rows.count; i++)
         spans[i].end = lath_bit_get(taken->validity, i) ? spans[i].end : spans[i].start;
     return spans;
@@ -86,7 +85,6 @@ static lath_status add_up(const taker *t, const lath_span *spans, size_t count, 
 
 static lath_status take_text(const taker *t, const lath_column *from, lath_rows rows, unsigned forms,
                              lath_column *out) {
-    enum { SHORT = 32 };
     lath_span *spans = take_spans(t, from, rows, out);
     if (!spans) return LATH_NO_MEMORY;
     out->form = from->form == LATH_FORM_SPELLED ? LATH_FORM_SPELLED : LATH_FORM_SPANS;
@@ -98,11 +96,8 @@ static lath_status take_text(const taker *t, const lath_column *from, lath_rows 
     LATH_TRY(add_up(t, spans, rows.count, &offsets));
     uint8_t *bytes = lath_stock_alloc(t->stock, offsets[rows.count], t->err);
     if (!bytes) return LATH_NO_MEMORY;
-    for (size_t i = 0; offsets[rows.count] && i < rows.count; i++) {
-        size_t size = spans[i].end - spans[i].start;
-        if (size <= SHORT) memcpy(bytes + offsets[i], from->bytes + spans[i].start, SHORT);
-        else memcpy(bytes + offsets[i], from->bytes + spans[i].start, size);
-    }
+    for (size_t i = 0; offsets[rows.count] && i < rows.count; i++)
+        lath_copy_padded(bytes + offsets[i], from->bytes + spans[i].start, spans[i].end - spans[i].start);
     out->bytes = bytes;
     if (out->form == LATH_FORM_SPELLED) {
         for (size_t i = 0; i < rows.count; i++) spans[i] = (lath_span){offsets[i], offsets[i + 1]};

@@ -48,6 +48,14 @@ typedef struct lath_type {
     int32_t fixed_size;       /* of a fixed binary */
 } lath_type;
 
+enum { LATH_MAX_DECIMAL128_DIGITS = 38, LATH_MAX_DECIMAL_DIGITS = 76 };
+
+/* The narrower one that holds so many digits. */
+static inline lath_type lath_decimal_type(int32_t precision, int32_t scale) {
+    return (lath_type){precision > LATH_MAX_DECIMAL128_DIGITS ? LATH_TYPE_DECIMAL256 : LATH_TYPE_DECIMAL128,
+                       .precision = precision, .scale = scale};
+}
+
 typedef struct lath_bytes {
     const uint8_t *data;
     size_t size;
@@ -55,6 +63,12 @@ typedef struct lath_bytes {
 
 static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
     return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
+}
+
+/* As memcmp, with a prefix before the longer text. */
+static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
+    int order = a.size && b.size ? memcmp(a.data, b.data, LATH_MIN(a.size, b.size)) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
 static inline lath_bytes lath_bytes_of(const char *text) {
@@ -94,6 +108,38 @@ typedef struct lath_field {
 /* Bytes per value; 0 for null, bool, string, binary and nested types. */
 size_t lath_type_width(const lath_type *type);
 
+static inline bool lath_type_is_between(const lath_type *type, lath_type_id first, lath_type_id last) {
+    return type->id >= first && type->id <= last;
+}
+
+static inline bool lath_type_is_integer(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_INT8, LATH_TYPE_UINT64);
+}
+
+static inline bool lath_type_is_unsigned(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_UINT8, LATH_TYPE_UINT64);
+}
+
+static inline bool lath_type_is_float(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_FLOAT16, LATH_TYPE_FLOAT64);
+}
+
+static inline bool lath_type_is_decimal(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_DECIMAL128, LATH_TYPE_DECIMAL256);
+}
+
+static inline bool lath_type_is_number(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_INT8, LATH_TYPE_DECIMAL256);
+}
+
+static inline bool lath_type_is_temporal(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_DATE, LATH_TYPE_DURATION);
+}
+
+static inline bool lath_type_has_unit(const lath_type *type) {
+    return lath_type_is_between(type, LATH_TYPE_TIME32, LATH_TYPE_DURATION);
+}
+
 static inline bool lath_type_is_text(const lath_type *type) {
     return type->id == LATH_TYPE_STRING || type->id == LATH_TYPE_BINARY;
 }
@@ -119,10 +165,6 @@ lath_status lath_check_column_count(size_t count, lath_error *err);
 
 /* Copies all that a field points to into `arena`. */
 lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_field *out, lath_error *err);
-
-static inline bool lath_type_has_unit(const lath_type *type) {
-    return type->id >= LATH_TYPE_TIME32 && type->id <= LATH_TYPE_DURATION;
-}
 
 enum { LATH_SECONDS_PER_DAY = 86400 };
 

@@ -3,8 +3,6 @@
 #include "base/ascii.h"
 #include <stdio.h>
 
-enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76 };
-
 /* A type is printed with its first name here; the later ones are only read. */
 static const struct {
     const char *name;
@@ -58,7 +56,7 @@ lath_excerpt lath_type_name(const lath_type *type) {
     while (kinds[kind].id != type->id) kind++;
     const char *name = kinds[kind].name;
     char text[sizeof(lath_excerpt)];
-    if (type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256)
+    if (lath_type_is_decimal(type))
         (void)snprintf(text, sizeof text, "%s(%d,%d)", name, type->precision, type->scale);
     else if (type->id == LATH_TYPE_FIXED_BINARY)
         (void)snprintf(text, sizeof text, "%s(%d)", name, type->fixed_size);
@@ -122,10 +120,8 @@ static bool take_digits(const char **text, lath_type *type) {
     uint64_t precision = 0, scale = 0;
     if (!take_mark(text, "(") || !lath_ascii_take_count(text, &precision)) return false;
     if (take_mark(text, ",") && !lath_ascii_take_count(text, &scale)) return false;
-    if (precision < 1 || precision > MAX_DECIMAL256_DIGITS || scale > precision) return false;
-    type->id = precision > MAX_DECIMAL128_DIGITS ? LATH_TYPE_DECIMAL256 : LATH_TYPE_DECIMAL128;
-    type->precision = (int32_t)precision;
-    type->scale = (int32_t)scale;
+    if (precision < 1 || precision > LATH_MAX_DECIMAL_DIGITS || scale > precision) return false;
+    *type = lath_decimal_type((int32_t)precision, (int32_t)scale);
     return take_mark(text, ")");
 }
 

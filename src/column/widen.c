@@ -1,23 +1,18 @@
 #include "column/widen.h"
 
 #include "column/finder.h"
-#include "column/scalar.h"
 
 static bool same_zone(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
 
 bool lath_types_equal(const lath_type *a, const lath_type *b) {
     if (a->id != b->id) return false;
     if (lath_type_has_unit(a)) return a->unit == b->unit && same_zone(a->time_zone, b->time_zone);
-    if (lath_scalar_is_decimal(a)) return a->precision == b->precision && a->scale == b->scale;
+    if (lath_type_is_decimal(a)) return a->precision == b->precision && a->scale == b->scale;
     return lath_type_width(a) == lath_type_width(b);
 }
 
-static bool is_integer(const lath_type *type) {
-    return type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64;
-}
-
 static int32_t whole_digits(const lath_type *type) {
-    if (!is_integer(type)) return type->precision - type->scale;
+    if (!lath_type_is_integer(type)) return type->precision - type->scale;
     switch (lath_type_width(type)) {
     case 1: return 3;
     case 2: return 5;
@@ -29,15 +24,13 @@ static int32_t whole_digits(const lath_type *type) {
 static bool widen_to_decimal(const lath_type *a, const lath_type *b, lath_type *out) {
     int32_t scale = LATH_MAX(a->scale, b->scale);
     int32_t precision = LATH_MAX(whole_digits(a), whole_digits(b)) + scale;
-    *out = (lath_type){.id = precision <= 38 ? LATH_TYPE_DECIMAL128 : LATH_TYPE_DECIMAL256,
-                       .precision = precision,
-                       .scale = scale};
-    return precision <= 76;
+    *out = lath_decimal_type(precision, scale);
+    return precision <= LATH_MAX_DECIMAL_DIGITS;
 }
 
 static bool widen_integers(const lath_type *a, const lath_type *b, lath_type *out) {
     *out = *b;
-    if (lath_scalar_is_unsigned(a) || !lath_scalar_is_unsigned(b)) return true;
+    if (lath_type_is_unsigned(a) || !lath_type_is_unsigned(b)) return true;
     if (b->id == LATH_TYPE_UINT64) return widen_to_decimal(a, b, out);
     lath_type_id holds_unsigned = b->id - LATH_TYPE_UINT8 + LATH_TYPE_INT16;
     out->id = LATH_MAX(a->id, holds_unsigned);
@@ -52,17 +45,18 @@ static bool widen_times(const lath_type *a, const lath_type *b, lath_type *out) 
     return (a->id == b->id || b->id == LATH_TYPE_TIME64) && !a->time_zone == !b->time_zone;
 }
 
-bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out) {
-    if (a->id > b->id) return lath_type_widen(b, a, out);
+/* False if flat types have none. */
+static bool widen_type(const lath_type *a, const lath_type *b, lath_type *out) {
+    if (a->id > b->id) return widen_type(b, a, out);
     *out = *b;
     if (a->id == LATH_TYPE_NULL || lath_types_equal(a, b)) return true;
     if (a->id == LATH_TYPE_BOOL) return false;
-    if (is_integer(b)) return widen_integers(a, b, out);
-    if (lath_scalar_is_float(b)) {
+    if (lath_type_is_integer(b)) return widen_integers(a, b, out);
+    if (lath_type_is_float(b)) {
         out->id = LATH_TYPE_FLOAT64;
         return true;
     }
-    if (lath_scalar_is_decimal(b)) return !lath_scalar_is_float(a) && widen_to_decimal(a, b, out);
+    if (lath_type_is_decimal(b)) return !lath_type_is_float(a) && widen_to_decimal(a, b, out);
     if (lath_type_has_unit(b)) return a->id >= LATH_TYPE_DATE && widen_times(a, b, out);
     return lath_type_is_text(a) && lath_type_is_text(b);
 }
@@ -108,7 +102,7 @@ static lath_status widen_field(widening *w, const lath_field *a, const lath_fiel
     out->name = a->name;
     out->nullable = a->nullable || b->nullable;
     if (a->type.id == LATH_TYPE_NULL || b->type.id == LATH_TYPE_NULL) return LATH_OK;
-    w->fits &= lath_type_widen(&a->type, &b->type, &out->type);
+    w->fits &= widen_type(&a->type, &b->type, &out->type);
     if (!lath_types_equal(&a->type, &b->type)) out->metadata_count = 0;
     if (!w->fits || !lath_type_is_nested(&a->type)) return LATH_OK;
     return widen_children(w, a, b, by_name && a->type.id == LATH_TYPE_STRUCT, out, err);

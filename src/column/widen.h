@@ -7,12 +7,10 @@
 /* Of flat types; nested ones are compared by their kind alone. */
 bool lath_types_equal(const lath_type *a, const lath_type *b);
 
-/* False if flat types have none. A 64-bit integer beside a float gives float64, and a coarse time beside
- * a fine one the fine one, though some values may not fit: lath_cast_column() refuses those. */
-bool lath_type_widen(const lath_type *a, const lath_type *b, lath_type *out);
-
-/* The same for any fields, with a's name. Members of structs are matched by lath_find_alike(), and
- * those that only one has are kept. `out` lies in `arena`, and borrows from both. */
+/* `out` has a's name, lies in `arena`, and borrows from both. Members of structs are matched by
+ * lath_find_alike(), and those that only one has are kept. A 64-bit integer beside a float gives float64, and
+ * a coarse time beside a fine one the fine one, though some values may not fit: lath_cast_column() refuses
+ * those. */
 lath_status lath_field_widen(const lath_field *a, const lath_field *b, lath_arena *arena, lath_field *out,
                              bool *fits, lath_error *err);
 

@@ -1,5 +1,6 @@
 #include "kernels/compare.h"
 
+#include "base/half.h"
 #include "kernels/isa/simd.h"
 
 LATH_INLINE int64_t rank_at(const void *values, lath_rank_kind kind, size_t size, size_t i) {
@@ -74,10 +75,9 @@ static void pair(const int64_t *a, const int64_t *b, size_t count, bool equal, u
 
 /* A table of one word needs no loads, so each lane just shifts it. */
 LATH_INLINE uint64_t look_up_in_word(uint64_t table, const uint32_t *indices, size_t rows) {
-    typedef uint32_t index_lanes __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
     uint64_t word = 0;
     for (size_t i = 0; i < rows; i += LATH_LANES) {
-        lath_u64v shifts = __builtin_convertvector(*(const index_lanes *)(indices + i), lath_u64v);
+        lath_u64v shifts = __builtin_convertvector(*(const lath_half_vector *)(indices + i), lath_u64v);
         word |= lath_lane_bits(lath_splat(table) << (~shifts & 63)) << i;
     }
     return word;
@@ -95,16 +95,6 @@ static void look_up(const uint64_t *table, size_t table_bits, const uint32_t *in
     }
 }
 
-static size_t list_rows(const uint64_t *bits, size_t words, uint32_t *out) {
-    size_t count = 0;
-    for (size_t i = 0; i < words; i++) {
-        if (!bits[i]) continue;
-        lath_store_positions(out + count, bits[i], (uint32_t)(64 * i));
-        count += (size_t)__builtin_popcountll(bits[i]);
-    }
-    return count;
-}
-
 /* Only places that have the part's first and last byte are compared. */
 static const uint8_t *find(const uint8_t *text, size_t size, const uint8_t *part, size_t part_size) {
     for (size_t at = 0; at + part_size <= size; at += 64) {
@@ -119,5 +109,4 @@ static const uint8_t *find(const uint8_t *text, size_t size, const uint8_t *part
     return NULL;
 }
 
-const struct lath_compare_table LATH_ISA(lath_compare) = {rank,    rank_quotients, cut, pair,
-                                                          look_up, list_rows,      find};
+const struct lath_compare_table LATH_ISA(lath_compare) = {rank, rank_quotients, cut, pair, look_up, find};

@@ -19,14 +19,6 @@ static inline double lath_float_of_rank(int64_t rank) {
     return value;
 }
 
-/* Moved into a double's bits, a half is too small by the difference of the biases, 1023 - 15. */
-static inline double lath_half_to_double(uint16_t half) {
-    uint64_t top_exponent = (half & 0x7C00) == 0x7C00 ? UINT64_C(0x7FF) << 52 : 0;
-    double value;
-    lath_store64(&value, (uint64_t)(half >> 15) << 63 | top_exponent | (uint64_t)(half & 0x7FFF) << 42);
-    return value * 0x1p1008;
-}
-
 typedef enum lath_rank_kind {
     LATH_RANK_SIGNED,   /* itself; a value of 16 bytes is clamped */
     LATH_RANK_UNSIGNED, /* itself; a value of 8 bytes less 2^63 */
@@ -45,8 +37,6 @@ struct lath_compare_table {
     /* The bit of `table` at each index. */
     void (*look_up)(const uint64_t *table, size_t table_bits, const uint32_t *indices, size_t count,
                     uint64_t *out);
-    /* Lists the set bits of `words` words, and returns their number. May overwrite 64 entries after them. */
-    size_t (*list_rows)(const uint64_t *bits, size_t words, uint32_t *out);
     /* Where `part`, which is not empty, first is in `text`; or NULL. */
     const uint8_t *(*find)(const uint8_t *text, size_t size, const uint8_t *part, size_t part_size);
 };

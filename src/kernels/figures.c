@@ -4,7 +4,7 @@
 #include "kernels/tally.h"
 
 /* Halves of words are added apart, so that no lane overflows. */
-static lath_moments moments(const int64_t *values, size_t count) {
+static lath_word_figures moments(const int64_t *values, size_t count) {
     int64_t least = INT64_MAX, greatest = INT64_MIN, high_sum = 0;
     uint64_t low_sum = 0, low_squares = 0, high_squares = 0;
     for (size_t i = 0; i < count; i++) {
@@ -17,8 +17,8 @@ static lath_moments moments(const int64_t *values, size_t count) {
         low_squares += square & UINT32_MAX;
         high_squares += square >> 32;
     }
-    return (lath_moments){(lath_i128)high_sum * (INT64_C(1) << 32) + low_sum,
-                          ((lath_u128)high_squares << 32) + low_squares, least, greatest};
+    return (lath_word_figures){(lath_i128)high_sum * (INT64_C(1) << 32) + low_sum,
+                               ((lath_u128)high_squares << 32) + low_squares, least, greatest};
 }
 
 /* lath_short_decimal() with no branch. It is never true of infinity or NaN. */
@@ -121,6 +121,7 @@ static size_t list_bits(const uint8_t *bitmap, size_t count, uint32_t *places) {
     size_t listed = 0;
     for (size_t first = 0; first < count; first += 64) {
         uint64_t bits = lath_load64(bitmap + first / 8) & lath_low_bits(count - first);
+        if (!bits) continue;
         lath_store_positions(places + listed, bits, (uint32_t)first);
         listed += (size_t)__builtin_popcountll(bits);
     }

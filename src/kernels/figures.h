@@ -6,11 +6,11 @@
 
 #include <math.h>
 
-typedef struct lath_moments {
+typedef struct lath_word_figures {
     lath_i128 sum;
     lath_u128 squares; /* their sum; right only if every value fits an int32 */
     int64_t least, greatest;
-} lath_moments;
+} lath_word_figures;
 
 /* An int64 has room for a block of 53-bit significands. */
 enum { LATH_EXPONENTS = 32, LATH_EXPONENT_BLOCK = 1024 };
@@ -26,7 +26,7 @@ typedef struct lath_exponent_sums {
 
 struct lath_figures_table {
     /* Of 1 to 2^31 values. */
-    lath_moments (*moments)(const int64_t *values, size_t count);
+    lath_word_figures (*moments)(const int64_t *values, size_t count);
     /* Adds up a block of doubles, but for short decimals, those that are not finite and those far smaller
      * than the largest. Lists these in `others`, and returns how many they are. */
     size_t (*add_by_exponent)(const double *values, size_t count, bool with_squares, lath_exponent_sums *out,

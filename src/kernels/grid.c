@@ -1,5 +1,6 @@
 #include "kernels/grid.h"
 
+#include "base/padded.h"
 #include "kernels/isa/simd.h"
 
 LATH_INLINE lath_u64v needs_escape(lath_u64v bytes, bool json) {
@@ -101,22 +102,6 @@ static void fill_nulls(const uint8_t *validity, size_t first, size_t count, lath
     }
 }
 
-enum { SHORT_CELL = 32, SHORT_STEP = LATH_VECTOR_BYTES < SHORT_CELL ? 16 : SHORT_CELL };
-
-/* The excess of the source may overlap the target, which rules out memcpy. */
-LATH_INLINE void copy_short(uint8_t *out, const uint8_t *cell) {
-    typedef uint8_t step __attribute__((vector_size(SHORT_STEP), aligned(1), may_alias));
-    for (size_t at = 0; at < SHORT_CELL; at += SHORT_STEP) *(step *)(out + at) = *(const step *)(cell + at);
-}
-
-/* A copy of fixed size covers nearly every cell without a branch on its length; the next one overwrites the
- * excess. */
-LATH_INLINE uint8_t *copy_cell(uint8_t *out, const uint8_t *cell, size_t size) {
-    copy_short(out, cell);
-    if (LATH_UNLIKELY(size > SHORT_CELL)) memcpy(out, cell, size);
-    return out + size;
-}
-
 /* Once the cells lie together, one search covers many of them. */
 static size_t quote_values(const uint8_t *from, lath_span *spans, size_t count, uint8_t *text, size_t at) {
     uint8_t *end = text + at;
@@ -127,7 +112,7 @@ static size_t quote_values(const uint8_t *from, lath_span *spans, size_t count, 
         if (LATH_UNLIKELY(first <= '#' || first == '\\'))
             misleads |=
                 span.end > span.start && starts_misleadingly(from + span.start, span.end - span.start);
-        end = copy_cell(end, from + span.start, span.end - span.start);
+        end = lath_copy_padded(end, from + span.start, span.end - span.start);
     }
     lath_u64v special = {0};
     lath_store(end, special);
@@ -146,7 +131,7 @@ static uint8_t *join(const lath_grid *grid, uint8_t *out) {
     for (size_t row = 0; row < cells.rows; row++) {
         const lath_span *span = cells.spans + row;
         for (size_t column = 0; column < cells.columns; column++, span += cells.stride) {
-            out = copy_cell(out, cells.text + span->start, span->end - span->start);
+            out = lath_copy_padded(out, cells.text + span->start, span->end - span->start);
             *out++ = cells.followers[column];
         }
     }

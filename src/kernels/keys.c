@@ -4,8 +4,6 @@
 
 enum { TEXT = sizeof(lath_key_words), STRIDE = LATH_PADDING, MASK_WORDS = LATH_KEY_BLOCK / 64 };
 
-typedef uint32_t half_vector __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
-
 /* Odd numbers with well-spread bits: the fractions of the golden ratio, pi and e. */
 #define GOLDEN UINT64_C(0x9E3779B97F4A7C15)
 #define PI UINT64_C(0x243F6A8985A308D3)
@@ -34,7 +32,7 @@ LATH_INLINE void hash_keys(const uint8_t *keys, size_t width, size_t count, lath
         lath_pairs words = {{0}, {0}};
         if (width == 8) words.low = lath_load(keys + row * width);
         else if (width == 4)
-            words.low = __builtin_convertvector(*(const half_vector *)(keys + row * width), lath_u64v);
+            words.low = __builtin_convertvector(*(const lath_half_vector *)(keys + row * width), lath_u64v);
         else {
             const uint8_t *places[LATH_LANES];
             for (size_t lane = 0; lane < LATH_LANES; lane++)

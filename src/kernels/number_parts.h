@@ -27,7 +27,7 @@ enum {
 
 typedef struct lath_number_shape {
     uint8_t features; /* with LATH_IS_MISFIT, nothing else about the cell holds */
-    uint8_t whole_digits, places, unused;
+    uint8_t whole_digits, places, padding;
     int32_t exponent;
 } lath_number_shape;
 

@@ -102,10 +102,10 @@ static lath_status build_value(lath_builder *builder, const lath_scalar *value, 
     const lath_type *type = &builder->field->type;
     if (lath_type_is_text(type))
         return lath_builder_append_text(builder, value->text.data, value->text.size, err);
-    double real = lath_scalar_is_float(type) ? lath_float_of_rank((int64_t)value->number.low) : 0;
+    double real = lath_type_is_float(type) ? lath_float_of_rank((int64_t)value->number.low) : 0;
     float single = (float)real;
     const void *bytes = type->id == LATH_TYPE_FIXED_BINARY ? (const void *)value->text.data : &value->number;
-    if (lath_scalar_is_float(type)) bytes = type->id == LATH_TYPE_FLOAT64 ? (const void *)&real : &single;
+    if (lath_type_is_float(type)) bytes = type->id == LATH_TYPE_FLOAT64 ? (const void *)&real : &single;
     return lath_builder_append_values(builder, bytes, NULL, 1, err);
 }
 

@@ -35,8 +35,8 @@ static const lath_field *field_of(const lath_field *schema, lath_query_item item
 static lath_status check_item(const lath_field *field, lath_statistic statistic, lath_error *err) {
     const lath_type *type = &field->type;
     bool suits = !lath_type_is_nested(type);
-    if (kept_for(statistic) & LATH_KEEP_SUM) suits = lath_type_is_number(type);
-    if (statistic == LATH_STATISTIC_MEDIAN) suits = lath_type_is_number(type) || lath_type_is_temporal(type);
+    if (kept_for(statistic) & LATH_KEEP_SUM) suits = lath_type_adds_up(type);
+    if (statistic == LATH_STATISTIC_MEDIAN) suits = lath_type_adds_up(type) || lath_type_is_temporal(type);
     if (suits) return LATH_OK;
     return lath_fail_type(
         field, statistic == LATH_STATISTIC_DISTINCT ? "distinct count" : lath_statistic_name(statistic), err);

@@ -25,10 +25,7 @@ void lath_exact_add(lath_exact *number, lath_i128 value, int exponent) {
 static void multiply(uint64_t *limbs, size_t count, uint64_t factor) {
     size_t i = 0;
     while (i < count && !limbs[i]) i++;
-    for (lath_u128 carry = 0; i < count; i++) {
-        carry = (carry >> 64) + (lath_u128)limbs[i] * factor;
-        limbs[i] = (uint64_t)carry;
-    }
+    lath_limbs_multiply(limbs + i, count - i, factor, 0);
 }
 
 void lath_exact_multiply(lath_exact *number, uint64_t factor) {
@@ -63,23 +60,15 @@ static void trim(magnitude *size) {
 
 static void divide(magnitude *size, uint64_t divisor) {
     if (divisor == 1) return;
-    uint64_t remainder = 0;
-    for (int i = size->high; i-- > size->low;) {
-        lath_u128 dividend = (lath_u128)remainder << 64 | size->limbs[i];
-        size->limbs[i] = (uint64_t)(dividend / divisor);
-        remainder = (uint64_t)dividend - size->limbs[i] * divisor;
-    }
-    size->inexact |= remainder != 0;
+    size->inexact |=
+        lath_limbs_divide(size->limbs + size->low, (size_t)(size->high - size->low), divisor) != 0;
     trim(size);
 }
 
 static magnitude size_of(const lath_exact *number) {
-    magnitude size = {.high = LATH_EXACT_LIMBS, .negative = number->limbs[LATH_EXACT_LIMBS - 1] >> 63};
-    uint64_t flip = 0 - (uint64_t)size.negative, carry = size.negative;
-    for (size_t i = 0; i < LATH_EXACT_LIMBS; i++) {
-        size.limbs[i] = (number->limbs[i] ^ flip) + carry;
-        carry &= !size.limbs[i];
-    }
+    magnitude size = {.high = LATH_EXACT_LIMBS};
+    memcpy(size.limbs, number->limbs, sizeof number->limbs);
+    size.negative = lath_limbs_drop_sign(size.limbs, LATH_EXACT_LIMBS);
     trim(&size);
     return size;
 }
@@ -94,7 +83,7 @@ static magnitude quotient(const lath_exact *number, int places, uint64_t count) 
         size.limbs[size.low] = 0;
     }
     for (; places > 0; places -= DIGITS_PER_LIMB)
-        divide(&size, lath_exact_power_of_ten(LATH_MIN(places, DIGITS_PER_LIMB)));
+        divide(&size, lath_ten_to(LATH_MIN(places, DIGITS_PER_LIMB)));
     divide(&size, count);
     return size;
 }

@@ -2,8 +2,7 @@
 #ifndef LATH_QUERY_EXACT_H
 #define LATH_QUERY_EXACT_H
 
-#include "base/bits.h"
-#include "text/digits.h"
+#include "base/limbs.h"
 
 /* A two's complement number with 1152 bits after the point and 1216 before it: room for any sum of
  * doubles, times 10^10. All zero is 0. */
@@ -43,10 +42,5 @@ void lath_exact_squares_multiply(lath_exact_squares *squares, uint64_t factor);
 /* The sample deviation of `count` multiples of 10^-places, at least two, from their sum and the sum of their
  * squares, which it spoils. It is the root of the variance rounded once. `places` is at most 38. */
 double lath_exact_deviation(lath_exact_squares *squares, const lath_exact *sum, int places, uint64_t count);
-
-/* `exponent` is 0 to 19. */
-static inline uint64_t lath_exact_power_of_ten(int exponent) {
-    return (uint64_t)lath_powers_of_ten[exponent];
-}
 
 #endif

@@ -4,8 +4,6 @@
 #include "column/select.h"
 #include <stdio.h>
 
-enum { SECONDS_PER_DAY = 86400 };
-
 static const char *const part_names[LATH_PART_COUNT] = {"",     "year",    "month", "day",
                                                         "hour", "weekday", "date"};
 
@@ -70,9 +68,9 @@ lath_status lath_key_part_take(const lath_field *whole, lath_date_part part, con
                          .values = parts};
     if (column->null_count == column->length) return LATH_OK;
     lath_ordered ticks;
-    LATH_TRY(lath_ordered_read(whole, column, (lath_rows){NULL, column->length}, scratch, &ticks, err));
+    LATH_TRY(lath_ordered_read(whole, column, (lath_row_set){NULL, column->length}, scratch, &ticks, err));
     int64_t per_day =
-        whole->type.id == LATH_TYPE_DATE ? 1 : SECONDS_PER_DAY * lath_ticks_per_second(whole->type.unit);
+        whole->type.id == LATH_TYPE_DATE ? 1 : LATH_SECONDS_PER_DAY * lath_ticks_per_second(whole->type.unit);
     lath_date_parts()->take(part, ticks.words, column->length, per_day, parts);
     return part == LATH_PART_DATE ? narrow_dates(whole, column, parts, err) : LATH_OK;
 }

@@ -37,7 +37,7 @@ static lath_status number_values(lath_numbering *part, lath_ordered values, size
 }
 
 static lath_status number_rows(lath_numbering *part, const lath_field *field, const lath_column *column,
-                               lath_rows rows, lath_query_scratch *scratch, uint32_t *numbers,
+                               lath_row_set rows, lath_query_scratch *scratch, uint32_t *numbers,
                                lath_error *err) {
     lath_ordered values;
     LATH_TRY(lath_ordered_read(field, column, rows, scratch, &values, err));
@@ -46,7 +46,7 @@ static lath_status number_rows(lath_numbering *part, const lath_field *field, co
 
 /* An entry is looked up when a row first uses it, so an unused one makes no group. */
 static lath_status number_entries(lath_numbering *part, const lath_field *field, const lath_column *column,
-                                  lath_rows rows, lath_query_scratch *scratch, uint32_t *numbers,
+                                  lath_row_set rows, lath_query_scratch *scratch, uint32_t *numbers,
                                   lath_error *err) {
     const uint32_t *entries;
     LATH_TRY(lath_rows_pick(rows, column->values, &scratch->entries, &entries, err));
@@ -65,7 +65,7 @@ static lath_status number_entries(lath_numbering *part, const lath_field *field,
         missing += !numbers[i];
     }
     LATH_TRY(
-        number_rows(part, field, column->dictionary, (lath_rows){unseen, missing}, scratch, numbers, err));
+        number_rows(part, field, column->dictionary, (lath_row_set){unseen, missing}, scratch, numbers, err));
     for (size_t i = 0; i < missing; i++) known[unseen[i]] = numbers[i];
     lath_figures()->renumber(known, entries, rows.count, numbers);
     return LATH_OK;
@@ -75,7 +75,7 @@ lath_status lath_level_number_column(lath_level *level, size_t worker, const lat
                                      lath_query_scratch *scratch, lath_error *err) {
     lath_numbering *part = &level->by_worker[worker];
     const lath_field *field = level->field;
-    lath_rows valid;
+    lath_row_set valid;
     LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
     uint32_t *numbers = lath_scratch_array(&part->numbers, column->length, sizeof *numbers, err);
     if (!numbers) return LATH_NO_MEMORY;

@@ -25,9 +25,9 @@ void lath_measure_finish(lath_measure *measure, size_t workers) {
     int finest = (int)lath_bit_width((measure->layers & lath_low_bits(LATH_DOUBLES_LAYER)) >> 1);
     if (spilled && lath_type_is_float(type)) finest = LATH_MAX_SCALED_PLACES;
     for (int layer = 0; layer <= finest; layer++)
-        measure->factors[layer] = (int64_t)lath_exact_power_of_ten(finest - layer);
+        measure->factors[layer] = (int64_t)lath_ten_to(finest - layer);
     measure->places = lath_type_is_decimal(type) ? type->scale : finest;
-    measure->power = measure->places <= 15 ? (int64_t)lath_exact_power_of_ten(measure->places) : 0;
+    measure->power = measure->places <= 15 ? (int64_t)lath_ten_to(measure->places) : 0;
 }
 
 static inline const int64_t *place_of_cell(const lath_measure *measure, const lath_member *member,
@@ -154,7 +154,7 @@ static void exact_squares(const lath_measure *measure, lath_members group, lath_
     int finest = lath_type_is_float(&measure->field->type) ? measure->places : 0, reached = 0;
     for (int layer = 0; layer <= finest; layer++) {
         if (layer < finest && (layer < measure->first_square || layer >= measure->end_square)) continue;
-        if (layer > reached) lath_exact_squares_multiply(out, lath_exact_power_of_ten(2 * (layer - reached)));
+        if (layer > reached) lath_exact_squares_multiply(out, lath_ten_to(2 * (layer - reached)));
         reached = layer;
         add_square_layer(measure, group, layer, 0, out);
     }
@@ -186,7 +186,7 @@ bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, 
             if (!cell) continue;
             int64_t word = lath_cell_extreme(cell, greatest);
             if (floats && layer != LATH_DOUBLES_LAYER)
-                word = lath_word_of_double((double)word / (double)lath_exact_power_of_ten(layer));
+                word = lath_word_of_double((double)word / (double)lath_ten_to(layer));
             *out = greatest ? LATH_MAX(*out, word) : LATH_MIN(*out, word);
             found = true;
         }

@@ -46,7 +46,7 @@ lath_status lath_medians_add(lath_medians *medians, size_t worker, const lath_co
     size_t keys = lath_census_worker_keys(medians->census, worker);
     if (keys < CACHED_KEYS || rows_of(list) > keys * LISTED_ROWS_PER_KEY)
         return lath_census_add(medians->census, worker, column, scratch, err);
-    lath_rows valid;
+    lath_row_set valid;
     LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
     if (!valid.count) return LATH_OK;
     lath_ordered values;

@@ -17,7 +17,7 @@ lath_status lath_observer_init(lath_observer *observer, const lath_field *field,
                                size_t shards, lath_error *err) {
     size_t limit = MAX_EXACT_VALUES;
     while (limit > MIN_EXACT_VALUES && limit * columns > EXACT_VALUES_IN_ALL) limit /= 2;
-    unsigned sums = lath_type_is_number(&field->type) ? LATH_KEEP_SUM | LATH_KEEP_SQUARES : 0;
+    unsigned sums = lath_type_adds_up(&field->type) ? LATH_KEEP_SUM | LATH_KEEP_SQUARES : 0;
     *observer = (lath_observer){.field = field,
                                 .exact_limit = limit,
                                 .shards = lath_alloc(shards, sizeof *observer->shards),
@@ -94,7 +94,7 @@ static lath_status give_up_census(lath_observer *observer, size_t shard, lath_qu
 
 static lath_status add_to_sketch(lath_sketch *sketch, const lath_field *field, const lath_column *column,
                                  lath_query_scratch *scratch, lath_error *err) {
-    lath_rows valid;
+    lath_row_set valid;
     lath_ordered values;
     LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
     LATH_TRY(lath_ordered_read(field, column, valid, scratch, &values, err));

@@ -1,29 +1,13 @@
 #include "query/ordered.h"
 
+#include "base/half.h"
 #include "column/type_name.h"
 #include "query/exact.h"
-
-#include <math.h>
 
 lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err) {
     return lath_fail(err, LATH_USAGE, "cannot take the %s of column \"%s\", whose type is %s%s%s", figure,
                      lath_excerpt_of(field->name).text, lath_type_name(&field->type).text,
                      field->text_cause ? "\n  " : "", field->text_cause ? field->text_cause : "");
-}
-
-/* A half has a sign, 5 bits of exponent and 10 of fraction. Its smallest step is 2^-24. */
-static double double_of_half(uint16_t half) {
-    int exponent = half >> 10 & 31, fraction = half & 1023;
-    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) size = fraction ? NAN : INFINITY;
-    return half >> 15 ? -size : size;
-}
-
-/* `value` came from a half. */
-static uint16_t half_of_double(double value) {
-    if (!isfinite(value)) return isnan(value) ? 0x7E00 : value < 0 ? 0xFC00 : 0x7C00;
-    int binade = fabs(value) < 0x1p-14 ? 0 : ilogb(value) + 14;
-    return (uint16_t)((value < 0) * 0x8000 + binade * 1024 + (int)ldexp(fabs(value), 24 - binade));
 }
 
 void lath_query_scratch_free(lath_query_scratch *scratch) {
@@ -36,10 +20,10 @@ void *lath_scratch_array(lath_buffer *buffer, size_t count, size_t item_size, la
     return lath_buffer_reserve(buffer, count * item_size, err) == LATH_OK ? buffer->data : NULL;
 }
 
-lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_rows *out,
+lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_row_set *out,
                             lath_error *err) {
     size_t length = column->length;
-    *out = (lath_rows){NULL, length - column->null_count};
+    *out = (lath_row_set){NULL, length - column->null_count};
     if (!column->null_count || !out->count) return LATH_OK;
     uint32_t *rows = lath_scratch_array(&scratch->valid_rows, length + 64, sizeof *rows, err);
     if (!rows) return LATH_NO_MEMORY;
@@ -48,8 +32,8 @@ lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scrat
     return LATH_OK;
 }
 
-lath_status lath_rows_pick(lath_rows rows, const uint32_t *from, lath_buffer *scratch, const uint32_t **out,
-                           lath_error *err) {
+lath_status lath_rows_pick(lath_row_set rows, const uint32_t *from, lath_buffer *scratch,
+                           const uint32_t **out, lath_error *err) {
     *out = from;
     if (!rows.rows) return LATH_OK;
     uint32_t *picked = lath_scratch_array(scratch, rows.count, sizeof *picked, err);
@@ -59,7 +43,7 @@ lath_status lath_rows_pick(lath_rows rows, const uint32_t *from, lath_buffer *sc
     return LATH_OK;
 }
 
-static size_t row_at(lath_rows rows, size_t i) { return rows.rows ? rows.rows[i] : i; }
+static size_t row_at(lath_row_set rows, size_t i) { return rows.rows ? rows.rows[i] : i; }
 
 LATH_INLINE uint64_t widen(lath_type_id id, const uint8_t *values, size_t row) {
     double number;
@@ -74,7 +58,7 @@ LATH_INLINE uint64_t widen(lath_type_id id, const uint8_t *values, size_t row) {
     case LATH_TYPE_UINT32: return lath_load32(values + 4 * row);
     case LATH_TYPE_UINT64: return lath_load64(values + 8 * row) ^ (uint64_t)INT64_MIN;
     case LATH_TYPE_FLOAT16:
-        number = double_of_half(lath_load16(values + 2 * row));
+        number = lath_half_to_double(lath_load16(values + 2 * row));
         return lath_load64(&number);
     case LATH_TYPE_FLOAT32:
         lath_store32(&single, lath_load32(values + 4 * row));
@@ -84,14 +68,15 @@ LATH_INLINE uint64_t widen(lath_type_id id, const uint8_t *values, size_t row) {
     }
 }
 
-LATH_INLINE void widen_rows(lath_type_id id, const uint8_t *values, lath_rows rows, int64_t *restrict out) {
+LATH_INLINE void widen_rows(lath_type_id id, const uint8_t *values, lath_row_set rows,
+                            int64_t *restrict out) {
     if (rows.rows)
         for (size_t i = 0; i < rows.count; i++) out[i] = (int64_t)widen(id, values, rows.rows[i]);
     else
         for (size_t i = 0; i < rows.count; i++) out[i] = (int64_t)widen(id, values, i);
 }
 
-static void gather_words(lath_type_id id, const uint8_t *values, lath_rows rows, int64_t *out) {
+static void gather_words(lath_type_id id, const uint8_t *values, lath_row_set rows, int64_t *out) {
     switch (id) {
     case LATH_TYPE_BOOL: widen_rows(LATH_TYPE_BOOL, values, rows, out); break;
     case LATH_TYPE_INT8: widen_rows(LATH_TYPE_INT8, values, rows, out); break;
@@ -110,7 +95,7 @@ static void gather_words(lath_type_id id, const uint8_t *values, lath_rows rows,
 }
 
 /* The precision says that each fits its lowest word, but a file may lie. */
-static lath_status gather_short_decimals(const lath_field *field, const uint8_t *values, lath_rows rows,
+static lath_status gather_short_decimals(const lath_field *field, const uint8_t *values, lath_row_set rows,
                                          int64_t *out, lath_error *err) {
     size_t width = lath_type_width(&field->type);
     uint64_t lost = 0;
@@ -124,7 +109,7 @@ static lath_status gather_short_decimals(const lath_field *field, const uint8_t 
                      lath_excerpt_of(field->name).text, field->type.precision);
 }
 
-static lath_status read_words(const lath_field *field, const lath_column *column, lath_rows rows,
+static lath_status read_words(const lath_field *field, const lath_column *column, lath_row_set rows,
                               lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
     const lath_type *type = &field->type;
     out->words = column->values;
@@ -142,7 +127,7 @@ static void reverse_bytes(uint8_t *to, const uint8_t *from, size_t width) {
         lath_store64(to + at, __builtin_bswap64(lath_load64(from + width - 8 - at)));
 }
 
-static lath_status read_bytes(const lath_field *field, const lath_column *column, lath_rows rows,
+static lath_status read_bytes(const lath_field *field, const lath_column *column, lath_row_set rows,
                               lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
     *out = (lath_ordered){.spans = column->values, .bytes = column->bytes};
     if (column->form == LATH_FORM_SPANS && !rows.rows) return LATH_OK;
@@ -150,11 +135,7 @@ static lath_status read_bytes(const lath_field *field, const lath_column *column
     if (!spans) return LATH_NO_MEMORY;
     out->spans = spans;
     if (lath_type_is_text(&field->type)) {
-        /* Two neighbouring offsets are a span. */
-        const uint32_t *bounds = column->values;
-        size_t stride = column->form == LATH_FORM_SPANS ? 2 : 1;
-        for (size_t i = 0; i < rows.count; i++)
-            memcpy(&spans[i], bounds + stride * row_at(rows, i), sizeof *spans);
+        lath_column_pick_spans(column, rows.rows, 0, rows.count, spans);
         return LATH_OK;
     }
     size_t width = lath_type_width(&field->type);
@@ -176,8 +157,8 @@ static lath_status read_bytes(const lath_field *field, const lath_column *column
 }
 
 lath_status lath_ordered_read_unordered_floats(const lath_field *field, const lath_column *column,
-                                               lath_rows rows, lath_query_scratch *scratch, lath_ordered *out,
-                                               lath_error *err) {
+                                               lath_row_set rows, lath_query_scratch *scratch,
+                                               lath_ordered *out, lath_error *err) {
     *out = (lath_ordered){0};
     if (column->form == LATH_FORM_DICTIONARY) {
         LATH_TRY(lath_rows_pick(rows, column->values, &scratch->entries, &rows.rows, err));
@@ -187,15 +168,14 @@ lath_status lath_ordered_read_unordered_floats(const lath_field *field, const la
                                                : read_words(field, column, rows, scratch, out, err);
 }
 
-lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_rows rows,
+lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_row_set rows,
                               lath_query_scratch *scratch, lath_ordered *out, lath_error *err) {
     LATH_TRY(lath_ordered_read_unordered_floats(field, column, rows, scratch, out, err));
     if (!lath_type_is_float(&field->type)) return LATH_OK;
     int64_t *words = lath_scratch_array(&scratch->converted, rows.count, sizeof *words, err);
     if (!words) return LATH_NO_MEMORY;
     if (column->form == LATH_FORM_SCALED)
-        lath_figures()->order_scaled(out->words, rows.count, (double)lath_exact_power_of_ten(column->scale),
-                                     words);
+        lath_figures()->order_scaled(out->words, rows.count, (double)lath_ten_to(column->scale), words);
     else lath_figures()->order_doubles((const double *)out->words, rows.count, words);
     out->words = words;
     return LATH_OK;
@@ -206,7 +186,7 @@ static uint64_t narrow(lath_type_id id, int64_t word) {
     double number = lath_double_of_word(word);
     switch (id) {
     case LATH_TYPE_UINT64: return (uint64_t)(word ^ INT64_MIN);
-    case LATH_TYPE_FLOAT16: return half_of_double(number);
+    case LATH_TYPE_FLOAT16: return lath_nearest_half(number);
     case LATH_TYPE_FLOAT32: return lath_load32(&(float){(float)number});
     case LATH_TYPE_FLOAT64: return lath_load64(&number);
     default: return (uint64_t)word;

@@ -7,24 +7,9 @@
 #include "column/builder.h"
 #include "kernels/figures.h"
 
-enum { LATH_MAX_DECIMAL128_DIGITS = 38, LATH_MAX_DECIMAL_DIGITS = 76 };
-
-static inline bool lath_type_is_float(const lath_type *type) {
-    return type->id >= LATH_TYPE_FLOAT16 && type->id <= LATH_TYPE_FLOAT64;
-}
-
-static inline bool lath_type_is_decimal(const lath_type *type) {
-    return type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256;
-}
-
-/* Whether it can be added up. */
-static inline bool lath_type_is_number(const lath_type *type) {
+static inline bool lath_type_adds_up(const lath_type *type) {
     if (lath_type_is_decimal(type)) return type->scale >= 0 && type->scale <= LATH_MAX_DECIMAL_DIGITS;
     return type->id <= LATH_TYPE_FLOAT64;
-}
-
-static inline bool lath_type_is_temporal(const lath_type *type) {
-    return type->id >= LATH_TYPE_DATE && type->id <= LATH_TYPE_DURATION;
 }
 
 /* Integers, times and decimals of up to 18 digits are their own words; uint64 is less by 2^63.
@@ -50,10 +35,10 @@ typedef struct lath_value {
 lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err);
 
 /* Some rows of a column, in order. `rows` of NULL means the first `count`. */
-typedef struct lath_rows {
+typedef struct lath_row_set {
     const uint32_t *rows;
     size_t count;
-} lath_rows;
+} lath_row_set;
 
 /* Words, or spans into `bytes`. */
 typedef struct lath_ordered {
@@ -73,24 +58,24 @@ void lath_query_scratch_free(lath_query_scratch *scratch);
 void *lath_scratch_array(lath_buffer *buffer, size_t count, size_t item_size, lath_error *err);
 
 /* The rows that are not null. */
-lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_rows *out,
+lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_row_set *out,
                             lath_error *err);
 
 /* Those rows of an array that has a uint32 for each row. */
-lath_status lath_rows_pick(lath_rows rows, const uint32_t *from, lath_buffer *scratch, const uint32_t **out,
-                           lath_error *err);
+lath_status lath_rows_pick(lath_row_set rows, const uint32_t *from, lath_buffer *scratch,
+                           const uint32_t **out, lath_error *err);
 
 enum { LATH_ORDERED_FORMS = LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY };
 
 /* Reads rows that are not null, from a column in one of those forms. The result lasts until `scratch` next
  * reads. */
-lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_rows rows,
+lath_status lath_ordered_read(const lath_field *field, const lath_column *column, lath_row_set rows,
                               lath_query_scratch *scratch, lath_ordered *out, lath_error *err);
 
 /* The same, but leaves floats in `words` as doubles, or as the integers of LATH_FORM_SCALED. */
 lath_status lath_ordered_read_unordered_floats(const lath_field *field, const lath_column *column,
-                                               lath_rows rows, lath_query_scratch *scratch, lath_ordered *out,
-                                               lath_error *err);
+                                               lath_row_set rows, lath_query_scratch *scratch,
+                                               lath_ordered *out, lath_error *err);
 
 enum { LATH_RESULT_BATCH = 1024, LATH_MAX_DECIMAL_WIDTH = 32 };
 

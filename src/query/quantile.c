@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-enum { SECONDS_PER_DAY = 86400, INT64_DIGITS = 20, MICROSECONDS_PER_SECOND = 1000000 };
+enum { INT64_DIGITS = 20, MICROSECONDS_PER_SECOND = 1000000 };
 
 static lath_i128 integer_of(const lath_type *type, int64_t word) {
     return type->id == LATH_TYPE_UINT64 ? (lath_i128)word - INT64_MIN : word;
@@ -18,7 +18,8 @@ static bool lies_within(const lath_type *type, int64_t least, int64_t greatest, 
 /* Coarse times become microseconds where they fit, which holds a quarter of their tick. */
 static lath_type finer_time(const lath_type *of, int64_t least, int64_t greatest) {
     if (of->id == LATH_TYPE_DATE) {
-        bool fits = lies_within(of, least, greatest, INT64_MAX / MICROSECONDS_PER_SECOND / SECONDS_PER_DAY);
+        bool fits =
+            lies_within(of, least, greatest, INT64_MAX / MICROSECONDS_PER_SECOND / LATH_SECONDS_PER_DAY);
         return (lath_type){.id = LATH_TYPE_TIMESTAMP, .unit = fits ? LATH_MICROSECONDS : LATH_MILLISECONDS};
     }
     lath_type finer = *of;
@@ -39,10 +40,7 @@ lath_type lath_quantile_type(const lath_type *of, int64_t least, int64_t greates
         !is_decimal && lies_within(of, least, greatest, INT64_C(1) << (DBL_MANT_DIG - more_places));
     if (lath_type_is_float(of) || fits_double || digits > LATH_MAX_DECIMAL_DIGITS)
         return (lath_type){.id = LATH_TYPE_FLOAT64};
-    return (lath_type){.id =
-                           digits > LATH_MAX_DECIMAL128_DIGITS ? LATH_TYPE_DECIMAL256 : LATH_TYPE_DECIMAL128,
-                       .precision = digits,
-                       .scale = scale};
+    return lath_decimal_type(digits, scale);
 }
 
 /* Adds `weight` times an integer, or a decimal's digits. */
@@ -98,7 +96,7 @@ double lath_value_as_double(const lath_type *type, lath_value value) {
 /* To the nearest tick, ties to the later one. */
 static int64_t between_times(const lath_type *of, lath_quantile point, const lath_type *type) {
     int64_t ticks = lath_ticks_per_second(type->unit);
-    ticks = of->id == LATH_TYPE_DATE ? ticks * SECONDS_PER_DAY : ticks / lath_ticks_per_second(of->unit);
+    ticks = of->id == LATH_TYPE_DATE ? ticks * LATH_SECONDS_PER_DAY : ticks / lath_ticks_per_second(of->unit);
     return (int64_t)((in_quarters(of, point) * ticks + 2) >> 2);
 }
 
@@ -108,8 +106,7 @@ void lath_quantile_write(const lath_type *of, lath_quantile point, const lath_ty
     } else if (lath_type_is_temporal(type)) {
         lath_store64(out, (uint64_t)between_times(of, point, type));
     } else {
-        int64_t whole =
-            (int64_t)lath_exact_power_of_ten(type->scale - (lath_type_is_decimal(of) ? of->scale : 0));
+        int64_t whole = (int64_t)lath_ten_to(type->scale - (lath_type_is_decimal(of) ? of->scale : 0));
         int64_t share = whole * point.quarters / 4;
         lath_exact sum = {0};
         add_digits(&sum, of, point.low, whole - share);

@@ -2,6 +2,8 @@
  * bits that all keys share cost nothing. Text is sorted as words of seven bytes, going deeper on a tie. */
 #include "query/ranking.h"
 
+#include "base/padded.h"
+
 enum {
     MAX_SPLIT_BITS = 12,
     MAX_FIRST_SPLIT_BITS = 10,
@@ -51,8 +53,8 @@ static lath_bytes text_of(const sorter *s, size_t worker, uint32_t group) {
 /* Seven bytes, then how many there are, or 8 if more follow. */
 static int64_t text_word(lath_bytes text, size_t depth) {
     size_t left = text.size - depth;
-    uint64_t bytes = lath_load64(text.data + depth) & lath_low_bits(8 * LATH_MIN(left, TEXT_STEP));
-    return (int64_t)(__builtin_bswap64(bytes) | LATH_MIN(left, TEXT_STEP + 1)) ^ INT64_MIN;
+    uint64_t bytes = lath_leading_word(text.data + depth, LATH_MIN(left, TEXT_STEP));
+    return (int64_t)(bytes | LATH_MIN(left, TEXT_STEP + 1)) ^ INT64_MIN;
 }
 
 static bool text_goes_on(int64_t word) { return (word & 0xFF) > TEXT_STEP; }

@@ -39,11 +39,4 @@ static inline lath_members lath_ranking_members(const lath_ranking *ranking, siz
     return (lath_members){members + starts[rank], members + starts[rank + 1]};
 }
 
-/* As memcmp, with a prefix before the longer text. */
-static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
-    if (a.size && b.size && *a.data != *b.data) return *a.data - *b.data;
-    int order = memcmp(a.data, b.data, LATH_MIN(a.size, b.size));
-    return order ? order : (a.size > b.size) - (a.size < b.size);
-}
-
 #endif

@@ -73,7 +73,7 @@ static lath_status keep_batch(const sorter *s, stretch *own, lath_group_list gro
     for (size_t row = 0; column.null_count && row < column.length; row++)
         if (!lath_column_is_valid(&column, row))
             LATH_TRY(lath_buffer_append(&own->nulls, &groups.ranks[row], sizeof(uint32_t), err));
-    lath_rows valid;
+    lath_row_set valid;
     lath_ordered values = {0};
     LATH_TRY(lath_valid_rows(&column, &own->scratch, &valid, err));
     if (valid.count) LATH_TRY(lath_ordered_read(s->field, &column, valid, &own->scratch, &values, err));

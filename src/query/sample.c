@@ -4,8 +4,6 @@
 
 enum { BLOCK = 512 };
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
 void lath_sample_free(lath_sample *sample) {
     lath_buffer_free(&sample->heights);
     lath_buffer_free(&sample->values);
@@ -76,7 +74,7 @@ static lath_status keep(lath_sample *sample, lath_ordered values, size_t count, 
 static uint64_t high_rows(const uint8_t *heights, unsigned floor) {
     uint64_t rows = 0;
     for (size_t at = 0; at < 64; at += 8)
-        rows |= lath_top_bits(lath_load64(heights + at) + EACH_BYTE * (128 - floor)) << at;
+        rows |= lath_top_bits(lath_load64(heights + at) + LATH_EACH_BYTE(128 - floor)) << at;
     return rows;
 }
 
@@ -92,7 +90,7 @@ lath_status lath_sample_add(lath_sample *sample, const lath_field *field, const 
     }
     if (!count) return LATH_OK;
     lath_ordered values;
-    LATH_TRY(lath_ordered_read(field, column, (lath_rows){rows, count}, scratch, &values, err));
+    LATH_TRY(lath_ordered_read(field, column, (lath_row_set){rows, count}, scratch, &values, err));
     LATH_TRY(keep(sample, values, count, LATH_SAMPLED_BYTES, err));
     LATH_TRY(lath_buffer_reserve(&sample->heights, count, err));
     uint8_t *kept = sample->heights.data + sample->heights.size;

@@ -69,7 +69,7 @@ static inline lath_square_sum square_of(int64_t word) {
 
 /* Moves what a cell has no room for to the spills. */
 static inline lath_status spill(const addends *in, int layer, size_t row, lath_i128 sum, lath_error *err) {
-    if (lath_type_is_float(in->type)) sum *= lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - layer);
+    if (lath_type_is_float(in->type)) sum *= lath_ten_to(LATH_MAX_SCALED_PLACES - layer);
     return add_wide(in, &in->tally->spills, row, sum, err);
 }
 
@@ -94,7 +94,7 @@ static lath_status add_to_sum(const addends *in, int layer, size_t row, int64_t 
 static lath_status add_to_one_cell(const addends *in, int layer, const int64_t *words, unsigned keep,
                                    lath_error *err) {
     int64_t *cell = (int64_t *)in->tally->cells[layer].data;
-    lath_moments batch = lath_figures()->moments(words, in->count);
+    lath_word_figures batch = lath_figures()->moments(words, in->count);
     cell[LATH_CELL_COUNT] += (int64_t)in->count;
     if (keep & LATH_KEEP_EXTREMES) widen_cell(cell, batch.least, batch.greatest);
     if (keep & LATH_KEEP_SQUARES) {
@@ -148,7 +148,7 @@ static inline bool scale_short_decimal(double value, int64_t *scaled, int *place
 }
 
 static lath_i128 in_billionths(int64_t scaled, int places) {
-    return (lath_i128)scaled * lath_exact_power_of_ten(LATH_MAX_SCALED_PLACES - places);
+    return (lath_i128)scaled * lath_ten_to(LATH_MAX_SCALED_PLACES - places);
 }
 
 bool lath_short_decimal(double value, lath_i128 *billionths) {
@@ -213,7 +213,7 @@ static lath_status add_doubles_of_one_group(const addends *in, const double *val
 static bool scale_batch(const double *values, size_t count, int *scale, int64_t *scaled) {
     const double limit = (double)LATH_SCALED_LIMIT;
     while (true) {
-        double power = (double)lath_exact_power_of_ten(*scale);
+        double power = (double)lath_ten_to(*scale);
         /* Other doubles mostly show at once, and then cost no pass. */
         if (lath_scale_double(values[0], power, limit, scaled) &&
             lath_tally()->scale_doubles(values, count, power, limit, scaled))
@@ -287,7 +287,7 @@ static lath_status add_bytes(const addends *in, lath_error *err) {
 lath_status lath_tally_add(lath_tally_state *tally, const lath_field *field, unsigned keep,
                            const lath_column *column, lath_row_groups groups, lath_query_scratch *scratch,
                            lath_error *err) {
-    lath_rows valid;
+    lath_row_set valid;
     LATH_TRY(lath_valid_rows(column, scratch, &valid, err));
     if (!valid.count) return LATH_OK;
     addends in = {.tally = tally, .type = &field->type, .keep = keep, .groups = groups, .count = valid.count};

@@ -1,7 +1,5 @@
 #include "query/text_extremes.h"
 
-#include "column/scalar.h"
-
 /* Room doubles when it is outgrown, so what a group abandons is less than what it holds. */
 static lath_status hold_bytes(lath_buffer *texts, lath_held_bytes *held, lath_bytes value, lath_error *err) {
     if (value.size > held->capacity || !texts->data) {

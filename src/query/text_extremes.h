@@ -2,6 +2,7 @@
 #ifndef LATH_QUERY_TEXT_EXTREMES_H
 #define LATH_QUERY_TEXT_EXTREMES_H
 
+#include "base/padded.h"
 #include "column/column.h"
 
 /* Some bytes in `texts`, a buffer that all groups share. */
@@ -12,11 +13,6 @@ typedef struct lath_held_bytes {
 /* The group's `first` value becomes both. */
 lath_status lath_extremes_widen(lath_held_bytes *held, lath_buffer *texts, bool first, lath_bytes value,
                                 lath_error *err);
-
-/* Orders as the text does, as far as its first eight bytes tell. */
-static inline uint64_t lath_leading_word(const uint8_t *text, size_t size) {
-    return __builtin_bswap64(lath_load64(text) & lath_low_bits(8 * LATH_MIN(size, 8)));
-}
 
 /* Settles nearly every value of a large group without comparing it whole. */
 static inline bool lath_extremes_enclose(const lath_held_bytes *held, const lath_buffer *texts,

@@ -115,8 +115,7 @@ static lath_status find_column(parser *p, lath_term *term) {
 static lath_status check_number(parser *p, const lath_term *term) {
     lath_number number;
     p->fault = term->start;
-    if (lath_number_read((lath_bytes){(const uint8_t *)term->text, strlen(term->text)}, '.', &number))
-        return LATH_OK;
+    if (lath_number_read(lath_bytes_of(term->text), '.', &number)) return LATH_OK;
     return lath_fail(
         p->err, LATH_USAGE,
         "%s is not a number\n  text, dates and times go in single quotes, and odd names in double quotes",

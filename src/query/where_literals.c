@@ -6,7 +6,7 @@
 #include "text/parse_number.h"
 #include "text/parse_temporal.h"
 
-enum { MAX_DECIMAL_DIGITS = 76, SQL_DECIMAL_DIGITS = 38, SECONDS_PER_DAY = 86400 };
+enum { SQL_DECIMAL_DIGITS = 38 };
 
 static lath_gap gap_after(lath_wide floor, bool is_exact) {
     return (lath_gap){{.number = lath_wide_add(floor, !is_exact)}, {.number = lath_wide_add(floor, 1)}};
@@ -26,10 +26,10 @@ static lath_number cut_off(lath_number number, int32_t places) {
 
 static lath_gap place_exactly(const lath_number *number, int32_t places) {
     lath_wide whole;
-    if (lath_number_to_fixed(number, places, MAX_DECIMAL_DIGITS, &whole, sizeof whole))
+    if (lath_number_to_fixed(number, places, LATH_MAX_DECIMAL_DIGITS, &whole, sizeof whole))
         return gap_after(whole, true);
     lath_number shorter = cut_off(*number, places);
-    if (lath_number_to_fixed(&shorter, places, MAX_DECIMAL_DIGITS, &whole, sizeof whole))
+    if (lath_number_to_fixed(&shorter, places, LATH_MAX_DECIMAL_DIGITS, &whole, sizeof whole))
         return gap_after(lath_wide_add(whole, -number->negative), false);
     return gap_after(lath_wide_beyond(number->negative && number->kind != LATH_NAN), false);
 }
@@ -78,7 +78,7 @@ static lath_status place_temporal(const lath_term *literal, lath_bytes text, con
         return lath_fail(err, LATH_USAGE,
                          "the column has no time zone, so it cannot be compared with an offset");
     lath_i128 days = wants_date ? lath_days_from_civil(t.year, t.month, t.day) : 0;
-    lath_i128 seconds = days * SECONDS_PER_DAY + t.second_of_day - t.offset_seconds;
+    lath_i128 seconds = days * LATH_SECONDS_PER_DAY + t.second_of_day - t.offset_seconds;
     *out = place_nanoseconds(seconds * lath_ticks_per_second(LATH_NANOSECONDS) + t.nanosecond, type);
     return LATH_OK;
 }
@@ -106,7 +106,7 @@ static lath_status place_bytes(lath_bytes text, const lath_type *type, lath_aren
 
 lath_status lath_literal_place(const lath_term *literal, const lath_type *type, lath_arena *arena,
                                lath_gap *out, lath_error *err) {
-    lath_bytes text = {(const uint8_t *)literal->text, strlen(literal->text)};
+    lath_bytes text = lath_bytes_of(literal->text);
     lath_number number;
     switch (lath_family_of(type)) {
     case LATH_FAMILY_BOOL: {
@@ -119,8 +119,8 @@ lath_status lath_literal_place(const lath_term *literal, const lath_type *type, 
     case LATH_FAMILY_NUMBER:
         if (!lath_number_read(text, '.', &number) || number.groups)
             return fail_spelling(literal, "a number", err);
-        *out = lath_scalar_is_float(type) ? place_among_floats(&number, literal->kind == LATH_TERM_TEXT, type)
-                                          : place_exactly(&number, lath_scalar_places(type));
+        *out = lath_type_is_float(type) ? place_among_floats(&number, literal->kind == LATH_TERM_TEXT, type)
+                                        : place_exactly(&number, lath_scalar_places(type));
         return LATH_OK;
     case LATH_FAMILY_INSTANT:
     case LATH_FAMILY_TIME: return place_temporal(literal, text, type, out, err);

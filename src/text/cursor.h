@@ -13,8 +13,6 @@ static inline lath_cursor lath_cursor_on(lath_bytes text) {
     return (lath_cursor){text.data, text.data + text.size};
 }
 
-static inline bool lath_is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
-static inline bool lath_is_letter(uint8_t byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 static inline bool lath_is_space(uint8_t byte) { return byte == ' ' || byte == '\t'; }
 
 /* 0 at the end. */

@@ -89,17 +89,12 @@ static lath_status format_sparse_block(lath_formatter *formatter, lath_slice sli
 /* Returns the bytes that the spans are into. */
 static const uint8_t *borrow_text(lath_slice slice, lath_span *spans) {
     const lath_column *column = slice.column;
-    const uint32_t *values = column->values;
-    /* Two neighbouring offsets are a span. */
+    const uint32_t *rows = NULL;
     if (column->form == LATH_FORM_DICTIONARY) {
-        const uint32_t *offsets = column->dictionary->values;
-        for (size_t i = 0; i < slice.count; i++)
-            memcpy(&spans[i], offsets + values[slice.first + i], sizeof *spans);
-        return column->dictionary->bytes;
+        rows = (const uint32_t *)column->values + slice.first;
+        column = column->dictionary;
     }
-    if (column->form == LATH_FORM_ARROW)
-        for (size_t i = 0; i < slice.count; i++) memcpy(&spans[i], values + slice.first + i, sizeof *spans);
-    else memcpy(spans, values + 2 * slice.first, slice.count * sizeof *spans);
+    lath_column_pick_spans(column, rows, slice.first, slice.count, spans);
     return column->bytes;
 }
 

@@ -69,8 +69,4 @@ lath_status lath_format_join(lath_formatter *formatter, lath_grid grid, lath_buf
 /* The distance between the columns of a grid. It pads them, and keeps them off each other's cache sets. */
 static inline size_t lath_grid_stride(size_t rows) { return rows + LATH_PADDING / sizeof(lath_span); }
 
-static inline bool lath_format_is_number(const lath_type *type) {
-    return type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_DECIMAL256;
-}
-
 #endif

@@ -1,11 +1,11 @@
 /* Integers and decimals. */
+#include "kernels/narrow.h"
 #include "kernels/radix.h"
 #include "text/digits.h"
 #include "text/format_flat.h"
 
 enum {
     MAX_LIMBS = 4,
-    MAX_DECIMAL_PLACES = 76,
     GROUP_DIGITS = 19,
     MAX_GROUPS = 5,
     LONG_DIGITS_END = MAX_GROUPS * GROUP_DIGITS + 1, /* in a slot; an exponent may follow */
@@ -24,34 +24,16 @@ static lath_status print_scaled(lath_buffer *text, const uint64_t *values, size_
     return LATH_OK;
 }
 
-#define WIDEN(type)                                                                                          \
-    for (size_t i = 0; i < slice.count; i++) wide[i] = (uint64_t)((const type *)values)[i]
-
 lath_status lath_format_integers(lath_buffer *text, lath_slice slice, lath_span *spans, lath_error *err) {
     const void *values = lath_slice_values(slice);
-    lath_type_id id = slice.field->type.id;
+    size_t width = lath_type_width(&slice.field->type);
+    bool is_signed = !lath_type_is_unsigned(&slice.field->type);
     uint64_t wide[LATH_PRINT_BLOCK];
-    switch (id) {
-    case LATH_TYPE_INT8: WIDEN(int8_t); break;
-    case LATH_TYPE_INT16: WIDEN(int16_t); break;
-    case LATH_TYPE_INT32: WIDEN(int32_t); break;
-    case LATH_TYPE_UINT8: WIDEN(uint8_t); break;
-    case LATH_TYPE_UINT16: WIDEN(uint16_t); break;
-    case LATH_TYPE_UINT32: WIDEN(uint32_t); break;
-    default: return print_scaled(text, values, slice.count, id == LATH_TYPE_INT64, 0, spans, err);
+    if (width < sizeof *wide) {
+        lath_narrow()->resize(values, width, is_signed, slice.count, wide, sizeof *wide);
+        values = wide;
     }
-    return print_scaled(text, wide, slice.count, true, 0, spans, err);
-}
-
-/* Returns whether the number was negative. */
-static bool make_positive(uint64_t *limbs, size_t count) {
-    if (!(limbs[count - 1] >> 63)) return false;
-    bool carry = true;
-    for (size_t i = 0; i < count; i++) {
-        limbs[i] = ~limbs[i] + carry;
-        carry = carry && !limbs[i];
-    }
-    return true;
+    return print_scaled(text, values, slice.count, is_signed, 0, spans, err);
 }
 
 /* Decimals of any length, as groups of digits that the kernel prints. */
@@ -67,11 +49,11 @@ static void split_long_decimal(long_block *block, size_t row, const uint8_t *val
     uint64_t limbs[MAX_LIMBS];
     size_t count = width / 8, used = 0;
     for (size_t i = 0; i < count; i++) limbs[i] = lath_load64(value + 8 * i);
-    block->negative[row] = make_positive(limbs, count);
+    block->negative[row] = lath_limbs_drop_sign(limbs, count);
     for (;; used++) {
         while (count > 1 && !limbs[count - 1]) count--;
         if (count == 1 && limbs[0] < GROUP_LIMIT) break;
-        block->groups[used][row] = lath_divide_limbs(limbs, count, GROUP_LIMIT);
+        block->groups[used][row] = lath_limbs_divide(limbs, count, GROUP_LIMIT);
     }
     block->groups[used][row] = limbs[0];
     size_t digits = LATH_MAX(used * GROUP_DIGITS + lath_count_digits(limbs[0]), least_digits);
@@ -94,7 +76,7 @@ static void place_group(const uint8_t *text, const lath_span *printed, size_t co
 
 static lath_status format_long_decimals(lath_buffer *text, const uint8_t *values, size_t width, size_t count,
                                         int32_t scale, lath_span *spans, lath_error *err) {
-    size_t places = scale > 0 && scale <= MAX_DECIMAL_PLACES ? (size_t)scale : 0;
+    size_t places = scale > 0 && scale <= LATH_MAX_DECIMAL_DIGITS ? (size_t)scale : 0;
     long_block block = {0};
     for (size_t row = 0; row < count; row++)
         split_long_decimal(&block, row, values + row * width, width, places + 1);

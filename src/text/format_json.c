@@ -142,9 +142,8 @@ static lath_status format_flat(lath_formatter *formatter, lath_slice slice, lath
     const lath_type *type = &slice.field->type;
     const uint8_t *borrowed;
     LATH_TRY(lath_format_bare(formatter, slice, spans, &borrowed, err));
-    if (type->id >= LATH_TYPE_FLOAT16 && type->id <= LATH_TYPE_FLOAT64)
-        return name_non_finite(formatter, spans, slice.count, err);
-    if (type->id == LATH_TYPE_BOOL || lath_format_is_number(type)) return LATH_OK;
+    if (lath_type_is_float(type)) return name_non_finite(formatter, spans, slice.count, err);
+    if (type->id == LATH_TYPE_BOOL || lath_type_is_number(type)) return LATH_OK;
     return lath_format_quote(formatter, LATH_QUOTE_JSON, borrowed, spans, slice.count, err);
 }
 

@@ -5,7 +5,6 @@
 
 enum {
     SECONDS_PER_HOUR = 3600,
-    SECONDS_PER_DAY = 86400,
     NANOSECONDS_PER_SECOND = 1000000000,
     DAYS_BEFORE_1970 = 719528, /* since 0000-01-01 */
     DAYS_PER_ERA = 146097,     /* the calendar repeats after an era */
@@ -43,7 +42,7 @@ LATH_INLINE void split_ticks(const int64_t *ticks, size_t count, uint32_t per_se
         uint32_t fraction;
         int64_t seconds = floor_divide(ticks[row], per_second, &fraction);
         block->moments.nanoseconds[row] = fraction * (NANOSECONDS_PER_SECOND / per_second);
-        set_day(block, row, floor_divide(seconds, SECONDS_PER_DAY, &block->moments.seconds[row]));
+        set_day(block, row, floor_divide(seconds, LATH_SECONDS_PER_DAY, &block->moments.seconds[row]));
     }
 }
 
@@ -115,13 +114,13 @@ static size_t print_clock(lath_slice slice, lath_slots slots) {
                                                               : ((const int64_t *)values)[row];
         seconds[row] = lath_magnitude(ticks[row]) / per_second;
         moments.days[row] = 0;
-        moments.seconds[row] = (uint32_t)(seconds[row] % SECONDS_PER_DAY);
+        moments.seconds[row] = (uint32_t)(seconds[row] % LATH_SECONDS_PER_DAY);
         moments.nanoseconds[row] = (uint32_t)(lath_magnitude(ticks[row]) % per_second * nanoseconds_per_tick);
     }
     size_t slot_bytes = lath_print()->timestamps(&moments, slice.count, slots);
     for (size_t row = 0; row < slice.count; row++) {
         slots.spans[row].start += HOUR_START;
-        if (ticks[row] < 0 || seconds[row] >= SECONDS_PER_DAY)
+        if (ticks[row] < 0 || seconds[row] >= LATH_SECONDS_PER_DAY)
             replace_lead(slots.text, slots.at + row * slot_bytes, &slots.spans[row], HOUR_DIGITS,
                          ticks[row] < 0 ? '-' : 0, seconds[row] / SECONDS_PER_HOUR);
     }

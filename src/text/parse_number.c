@@ -1,5 +1,6 @@
 #include "text/parse_number.h"
 
+#include "base/half.h"
 #include "text/cursor.h"
 #include "text/held_digits.h"
 #include <float.h>
@@ -130,15 +131,11 @@ bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t preci
     uint64_t limbs[4] = {0};
     size_t limb_count = size / 8;
     for (size_t i = 0; i < s.count + (size_t)zeros; i++) {
-        lath_u128 carry = i < s.count ? (unsigned)(s.digits[i] - '0') : 0;
-        for (size_t limb = 0; limb < limb_count; limb++, carry >>= 64)
-            limbs[limb] = (uint64_t)(carry += (lath_u128)limbs[limb] * 10);
-        if (carry) return false;
+        uint64_t digit = i < s.count ? (uint64_t)(s.digits[i] - '0') : 0;
+        if (lath_limbs_multiply(limbs, limb_count, 10, digit)) return false;
     }
     bool negative = number->negative && s.count;
-    lath_u128 carry = 1;
-    for (size_t limb = 0; negative && limb < limb_count; limb++, carry >>= 64)
-        limbs[limb] = (uint64_t)(carry += ~limbs[limb]);
+    if (negative) lath_limbs_negate(limbs, limb_count);
     memcpy(out, limbs, size);
     return limbs[limb_count - 1] >> 63 == negative;
 }
@@ -147,15 +144,6 @@ bool lath_number_to_fixed(const lath_number *number, int32_t scale, size_t preci
 static const char *as_c_literal(digit_string *s) {
     (void)snprintf(s->digits + s->count, EXPONENT_ROOM, "e%" PRId64, s->exponent);
     return s->digits;
-}
-
-/* Half precision has 10 mantissa bits, and exponents from -14; rounding up carries into the exponent. */
-static uint16_t nearest_half(double magnitude) {
-    enum { HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00 };
-    if (isnan(magnitude)) return HALF_NAN;
-    if (magnitude >= 65520) return HALF_INFINITY;
-    int exponent = magnitude < 0x1p-14 ? -14 : ilogb(magnitude);
-    return (uint16_t)(((exponent + 14) << 10) + (int)rint(ldexp(magnitude, 10 - exponent)));
 }
 
 /* Rounding twice is wrong only where the first result is a tie for the second. False says nothing. */
@@ -185,7 +173,7 @@ bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
         bits = lath_load32(&(float){(float)magnitude});
         infinity = UINT64_C(0xFF) << 23;
     } else if (size == 2) {
-        bits = nearest_half(magnitude);
+        bits = lath_nearest_half(magnitude);
         infinity = UINT64_C(0x1F) << 10;
     }
     bool in_range = !s.count || (bits != 0 && bits != infinity);

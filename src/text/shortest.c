@@ -1,6 +1,6 @@
 #include "text/shortest.h"
-#include "text/digits.h"
 
+#include "base/limbs.h"
 #include <pthread.h>
 
 enum { LOWEST_POWER = -292, HIGHEST_POWER = 324 };
@@ -19,24 +19,16 @@ static lath_u128 leading_bits(const uint64_t *limbs) {
     return upper << spare | (lath_u128)limbs[top - 2] << spare >> 64;
 }
 
-static void multiply_by_ten(uint64_t *limbs) {
-    lath_u128 carry = 0;
-    for (size_t i = 0; i < LIMBS; i++, carry >>= 64) {
-        carry += (lath_u128)limbs[i] * 10;
-        limbs[i] = (uint64_t)carry;
-    }
-}
-
 static void compute_powers(void) {
     uint64_t growing[LIMBS] = {[2] = 1};
     for (int n = 0; n <= HIGHEST_POWER; n++) {
         powers[n - LOWEST_POWER] = leading_bits(growing) + 1;
-        multiply_by_ten(growing);
+        lath_limbs_multiply(growing, LIMBS, 10, 0);
     }
     /* Rounding down at each step gives the same as rounding down once. */
     uint64_t shrinking[LIMBS] = {[LIMBS - 1] = 1};
     for (int n = -1; n >= LOWEST_POWER; n--) {
-        lath_divide_limbs(shrinking, LIMBS, 10);
+        lath_limbs_divide(shrinking, LIMBS, 10);
         powers[n - LOWEST_POWER] = leading_bits(shrinking) + 1;
     }
 }

@@ -31,7 +31,7 @@ typedef struct table_sink {
 } table_sink;
 
 static lath_cell_kind kind_of(const lath_type *type) {
-    if (lath_format_is_number(type)) return LATH_CELL_NUMBER;
+    if (lath_type_is_number(type)) return LATH_CELL_NUMBER;
     return type->id >= LATH_TYPE_STRING ? LATH_CELL_TEXT : LATH_CELL_WHOLE;
 }
 
@@ -73,7 +73,7 @@ static lath_status format_rows(const lath_text_sink *base, lath_text_worker *wor
 static lath_status make_headings(table_sink *sink, lath_error *err) {
     const lath_field *schema = sink->base.schema;
     for (size_t i = 0; i < schema->child_count; i++) {
-        lath_bytes name = {(const uint8_t *)schema->children[i].name, strlen(schema->children[i].name)};
+        lath_bytes name = lath_bytes_of(schema->children[i].name);
         LATH_TRY(lath_table_cell_append(&sink->headings, name, LATH_CELL_TEXT, sink->options.width, err));
     }
     lath_buffer *type = &sink->lines;
@@ -120,7 +120,7 @@ static lath_status draw_cell(table_sink *sink, size_t index, const lath_table_ce
 
     size_t spare = column->width - width - shortened, after = spare;
     if (cell->kind == LATH_CELL_NUMBER) after = column->fraction - cell->fraction;
-    else if (lath_format_is_number(&sink->base.schema->children[index].type)) after = 0;
+    else if (lath_type_is_number(&sink->base.schema->children[index].type)) after = 0;
     sink->spaces += spare - after;
     if (cell->kind == LATH_CELL_NULL) LATH_TRY(set_style(sink, FAINT, err));
     LATH_TRY(draw_bytes(sink, cell->text, size, err));

@@ -54,7 +54,7 @@ static lath_status append_printable(lath_buffer *out, lath_bytes value, size_t m
 /* Text that would pass for a null or for nothing, that ends in spaces nobody could see, or that looks as if
  * it had been quoted for one of these reasons. */
 static bool needs_quotes(lath_bytes value) {
-    if (!value.size || (value.size == 4 && !memcmp(value.data, "null", 4))) return true;
+    if (!value.size || lath_bytes_are(value, "null")) return true;
     uint8_t first = value.data[0], last = value.data[value.size - 1];
     return first == ' ' || last == ' ' || (first == '"' && last == '"');
 }
@@ -67,7 +67,7 @@ static size_t fraction_width(lath_bytes number) {
 
 lath_status lath_table_cell_append(lath_buffer *cells, lath_bytes value, lath_cell_kind kind, size_t most,
                                    lath_error *err) {
-    if (kind == LATH_CELL_NULL) value = (lath_bytes){(const uint8_t *)"null", 4};
+    if (kind == LATH_CELL_NULL) value = lath_bytes_of("null");
     if (kind != LATH_CELL_TEXT || !most) most = SIZE_MAX;
     lath_bytes quote = {(const uint8_t *)"\"", kind == LATH_CELL_TEXT && needs_quotes(value)};
 

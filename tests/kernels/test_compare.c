@@ -109,15 +109,6 @@ TEST(look_up) {
     }
 }
 
-TEST(list_rows) {
-    const uint64_t bits[] = {random_word(&seed), 0, UINT64_MAX, UINT64_C(1) << 63};
-    uint32_t rows[64 * LATH_COUNT_OF(bits) + 64];
-    size_t count = lath_compare()->list_rows(bits, LATH_COUNT_OF(bits), rows), expected = 0;
-    for (size_t i = 0; i < 64 * LATH_COUNT_OF(bits); i++)
-        if (bit_at(bits, i)) assert_int_equal(rows[expected++], i);
-    assert_int_equal(count, expected);
-}
-
 TEST(find) {
     for (size_t size = 0; size <= MAX_ROWS; size++)
         for (size_t part_size = 1; part_size <= 9; part_size++) {
@@ -140,7 +131,6 @@ int main(void) {
         cmocka_unit_test(quotients_are_ranked_in_place),
         cmocka_unit_test(cuts_and_pairs),
         cmocka_unit_test(look_up),
-        cmocka_unit_test(list_rows),
         cmocka_unit_test(find),
     };
     return RUN_ON_EACH_ISA(lath_compare, tests);

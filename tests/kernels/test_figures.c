@@ -20,7 +20,7 @@ TEST(moments_equal_a_plain_loop) {
             sum += values[i];
             squares += (lath_u128)((lath_i128)values[i] * values[i]);
         }
-        lath_moments got = lath_figures()->moments(values, count);
+        lath_word_figures got = lath_figures()->moments(values, count);
         CHECK(got.sum == sum && got.least == least && got.greatest == greatest, "count %zu", count);
         CHECK(count % 2 == 0 || got.squares == squares, "squares of %zu", count);
     }

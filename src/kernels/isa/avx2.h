@@ -126,15 +126,13 @@ LATH_INLINE lath_f64v lath_power_of_ten(lath_u64v exponent, int bits) {
            (lath_f64v)_mm256_permutevar8x32_epi32((__m256i)(lath_f64v){1, 1e8, 1e16}, (__m256i)halves);
 }
 
-#define LATH_HAS_MIN_MAX
-LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
-    return lane_size == 4 ? (lath_u64v)_mm256_min_epi32((__m256i)a, (__m256i)b)
-                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), a, b);
+#define LATH_HAS_MIN_MAX_32
+LATH_INLINE lath_u64v lath_min32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }
 
-LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
-    return lane_size == 4 ? (lath_u64v)_mm256_max_epi32((__m256i)a, (__m256i)b)
-                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
+LATH_INLINE lath_u64v lath_max32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
 
 LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {

@@ -57,17 +57,23 @@ LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v pro
 #endif
 
 #ifndef LATH_HAS_MIN_MAX
-/* Of signed lanes of `lane_size` bytes, 4 or 8. */
 LATH_INLINE lath_u64v lath_less(lath_u64v a, lath_u64v b, size_t lane_size) {
     return lane_size == 4 ? (lath_u64v)((lath_i32v)a < (lath_i32v)b)
                           : (lath_u64v)((lath_i64v)a < (lath_i64v)b);
 }
 
+/* Of signed lanes of `lane_size` bytes, 4 or 8. */
 LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
+#ifdef LATH_HAS_MIN_MAX_32
+    if (lane_size == 4) return lath_min32(a, b);
+#endif
     return lath_select(lath_less(a, b, lane_size), a, b);
 }
 
 LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
+#ifdef LATH_HAS_MIN_MAX_32
+    if (lane_size == 4) return lath_max32(a, b);
+#endif
     return lath_select(lath_less(a, b, lane_size), b, a);
 }
 #endif
@@ -145,8 +151,7 @@ LATH_INLINE lath_u64v lath_join_halves(lath_u64v low, lath_u64v high) {
 
 #ifndef LATH_HAS_STORE_LOW_HALVES
 LATH_INLINE void lath_store_low_halves(uint32_t *out, lath_u64v lanes) {
-    typedef uint32_t halves __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
-    *(halves *)out = __builtin_convertvector(lanes, halves);
+    *(lath_half_vector *)out = __builtin_convertvector(lanes, lath_half_vector);
 }
 #endif
 

@@ -100,15 +100,13 @@ LATH_INLINE lath_f64v lath_product_error(lath_f64v a, lath_f64v b, lath_f64v pro
     return (lath_f64v)vfmaq_f64((float64x2_t)-product, (float64x2_t)a, (float64x2_t)b);
 }
 
-#define LATH_HAS_MIN_MAX
-LATH_INLINE lath_u64v lath_min(lath_u64v a, lath_u64v b, size_t lane_size) {
-    return lane_size == 4 ? (lath_u64v)vminq_s32((int32x4_t)a, (int32x4_t)b)
-                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), a, b);
+#define LATH_HAS_MIN_MAX_32
+LATH_INLINE lath_u64v lath_min32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)vminq_s32((int32x4_t)a, (int32x4_t)b);
 }
 
-LATH_INLINE lath_u64v lath_max(lath_u64v a, lath_u64v b, size_t lane_size) {
-    return lane_size == 4 ? (lath_u64v)vmaxq_s32((int32x4_t)a, (int32x4_t)b)
-                          : lath_select((lath_u64v)((lath_i64v)a < (lath_i64v)b), b, a);
+LATH_INLINE lath_u64v lath_max32(lath_u64v a, lath_u64v b) {
+    return (lath_u64v)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
 }
 
 LATH_INLINE lath_u64v lath_slide(lath_u64v before, lath_u64v lanes, size_t bytes) {

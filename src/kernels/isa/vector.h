@@ -13,9 +13,10 @@ typedef uint64_t lath_u64v __attribute__((vector_size(LATH_VECTOR_BYTES)));
 typedef int64_t lath_i64v __attribute__((vector_size(LATH_VECTOR_BYTES)));
 typedef double lath_f64v __attribute__((vector_size(LATH_VECTOR_BYTES)));
 
-enum { LATH_LANES = LATH_VECTOR_BYTES / 8 };
+/* A uint32 for each 64-bit lane, as it lies in an array. */
+typedef uint32_t lath_half_vector __attribute__((vector_size(LATH_VECTOR_BYTES / 2), aligned(4), may_alias));
 
-#define LATH_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+enum { LATH_LANES = LATH_VECTOR_BYTES / 8 };
 
 LATH_INLINE lath_u64v lath_load(const void *from) {
     lath_u64v vector;

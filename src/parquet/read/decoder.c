@@ -1,5 +1,6 @@
 #include "parquet/read/decoder.h"
 
+#include "base/padded.h"
 #include "column/checks.h"
 #include "kernels/rearrange.h"
 #include "parquet/read/alp.h"
@@ -129,13 +130,6 @@ static lath_status read_delta_length_text(lath_pq_decoder *d, size_t count, lath
     return LATH_OK;
 }
 
-/* Both sides are padded, so a short copy can have a fixed size. */
-LATH_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size) {
-    enum { SHORT = 32 };
-    if (LATH_LIKELY(size <= SHORT)) memmove(to, from, SHORT);
-    else memcpy(to, from, size);
-}
-
 /* Moves the previous value to the start of `built`, with room after it. */
 static lath_status keep_previous(lath_pq_decoder *d, size_t room, lath_error *err) {
     lath_buffer *built = &d->built;
@@ -166,8 +160,8 @@ static lath_status read_prefixed_text(lath_pq_decoder *d, size_t count, lath_col
     for (size_t i = 0; i < count; i++) {
         size_t prefix_size = prefixes[i], suffix_size = suffixes[i];
         if (prefix_size > (size_t)(next - previous)) return long_prefix(err);
-        copy_padded(next, previous, prefix_size);
-        copy_padded(next + prefix_size, suffix, suffix_size);
+        lath_copy_padded(next, previous, prefix_size);
+        lath_copy_padded(next + prefix_size, suffix, suffix_size);
         suffix += suffix_size;
         previous = next;
         next += prefix_size + suffix_size;
@@ -190,7 +184,7 @@ static lath_status skip_prefixed_text(lath_pq_decoder *d, size_t count, lath_err
     const uint32_t *suffixes = (const uint32_t *)d->space->lengths.data;
     for (size_t i = 0; i < count; i++) {
         if (prefixes[i] > d->previous_size) return long_prefix(err);
-        copy_padded(d->built.data + prefixes[i], d->at, suffixes[i]);
+        lath_copy_padded(d->built.data + prefixes[i], d->at, suffixes[i]);
         d->at += suffixes[i];
         d->built.size = d->previous_size = (size_t)prefixes[i] + suffixes[i];
     }

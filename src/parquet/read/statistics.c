@@ -40,9 +40,8 @@ static bool annotation_gives_order(const lath_pq_chunk_guide *g) {
     case LATH_PQ_LOGICAL_TIME:
     case LATH_PQ_LOGICAL_TIMESTAMP: return g->leaf->physical < LATH_PQ_FLOAT;
     case LATH_PQ_LOGICAL_INTEGER:
-        return g->leaf->physical < LATH_PQ_INT96 &&
-               logical.integer.is_signed != lath_scalar_is_unsigned(type);
-    case LATH_PQ_LOGICAL_DECIMAL: return lath_scalar_is_decimal(type);
+        return g->leaf->physical < LATH_PQ_INT96 && logical.integer.is_signed != lath_type_is_unsigned(type);
+    case LATH_PQ_LOGICAL_DECIMAL: return lath_type_is_decimal(type);
     case LATH_PQ_LOGICAL_FLOAT16: return type->id == LATH_TYPE_FLOAT16;
     default: return false;
     }
@@ -50,7 +49,7 @@ static bool annotation_gives_order(const lath_pq_chunk_guide *g) {
 
 /* parquet-cpp misordered decimals that are stored as bytes. */
 static bool writer_misorders(const lath_pq_chunk_guide *g) {
-    return lath_scalar_is_decimal(type_of(g)) && g->leaf->physical >= LATH_PQ_BYTE_ARRAY &&
+    return lath_type_is_decimal(type_of(g)) && g->leaf->physical >= LATH_PQ_BYTE_ARRAY &&
            lath_pq_is_from_parquet_cpp(g->footer);
 }
 
@@ -63,13 +62,13 @@ static bool has_stated_order(const lath_pq_chunk_guide *g) {
     int32_t order = footer->metadata.column_orders[g->leaf - footer->schema.leaves];
     if (g->leaf->physical == LATH_PQ_INT96) return order == LATH_PQ_INT96_ORDER;
     return order == LATH_PQ_TYPE_ORDER ||
-           (order == LATH_PQ_IEEE_754_TOTAL_ORDER && lath_scalar_is_float(type_of(g)));
+           (order == LATH_PQ_IEEE_754_TOTAL_ORDER && lath_type_is_float(type_of(g)));
 }
 
 /* For the old `min` and `max`. In those of floats, parquet-mr left out every page that starts with a NaN. */
 static bool has_signed_order(const lath_pq_chunk_guide *g) {
     return annotation_gives_order(g) && g->leaf->physical < LATH_PQ_INT96 &&
-           !lath_scalar_is_unsigned(type_of(g));
+           !lath_type_is_unsigned(type_of(g));
 }
 
 /* Bounds. */
@@ -103,7 +102,7 @@ static bool read_bound(const lath_pq_chunk_guide *g, lath_bytes stored, lath_sca
     lath_error ignored;
     if (converts && lath_pq_convert(&conversion, &column, converted, &ignored) != LATH_OK) return false;
     *out = lath_scalar_load(type_of(g), converts ? converted : physical);
-    return !lath_scalar_is_float(type_of(g)) || (int64_t)out->number.low != LATH_NAN_RANK;
+    return !lath_type_is_float(type_of(g)) || (int64_t)out->number.low != LATH_NAN_RANK;
 }
 
 /* One bad bound casts doubt on the other. The two zeros have one scalar, so either covers both. */
@@ -119,7 +118,7 @@ static void add_bounds(const lath_pq_chunk_guide *g, lath_bytes min, lath_bytes 
 static void add_counts(const lath_pq_chunk_guide *g, int64_t rows, int64_t nulls, int64_t nans,
                        lath_contents *out) {
     if (!g->leaf->node->definition_level) nulls = 0;
-    if (!lath_scalar_is_float(type_of(g))) nans = 0;
+    if (!lath_type_is_float(type_of(g))) nans = 0;
     out->lacks_nulls = nulls == 0;
     out->lacks_nans = nans == 0 || nulls == rows;
     out->lacks_others = nulls >= 0 && (nulls == rows || (nans >= 0 && nans == rows - nulls));
@@ -182,7 +181,7 @@ static bool may_hold(void *context, const lath_scalar *value) {
                (!rank && may_hold_float(g, -0.0));
     }
     uint8_t big_endian[sizeof(lath_wide)];
-    if (!lath_scalar_is_decimal(type_of(g)) || !leaf->width || leaf->width > sizeof big_endian) return true;
+    if (!lath_type_is_decimal(type_of(g)) || !leaf->width || leaf->width > sizeof big_endian) return true;
     for (size_t i = 0; i < leaf->width; i++)
         big_endian[i] = ((const uint8_t *)&value->number)[leaf->width - 1 - i];
     return may_hold_plain(g, big_endian, leaf->width);
@@ -197,7 +196,7 @@ lath_contents lath_pq_chunk_contents(lath_pq_chunk_guide *g) {
                       (s->has_is_max_value_exact && !s->is_max_value_exact);
     if ((s->min_value.data || s->max_value.data) && has_stated_order(g)) {
         /* A decimal of any length would pass for another once shortened. */
-        if (!may_be_cut || g->leaf->width || !lath_scalar_is_decimal(type_of(g)))
+        if (!may_be_cut || g->leaf->width || !lath_type_is_decimal(type_of(g)))
             add_bounds(g, s->min_value, s->max_value, &contents);
     } else if (has_signed_order(g)) add_bounds(g, s->min, s->max, &contents);
     add_counts(g, g->rows, s->has_null_count ? s->null_count : -1, s->has_nan_count ? s->nan_count : -1,

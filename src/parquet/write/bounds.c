@@ -1,5 +1,6 @@
 #include "parquet/write/bounds.h"
 
+#include "base/padded.h"
 #include "base/utf8.h"
 
 /* Numbers */
@@ -62,7 +63,7 @@ typedef struct text_extent {
 
 /* The first 8 bytes, as a number that sorts the same way. They settle most comparisons. */
 LATH_INLINE uint64_t head_of(lath_bytes text, uint8_t flip) {
-    return __builtin_bswap64((lath_load64(text.data) & lath_low_bits(8 * LATH_MIN(text.size, 8))) ^ flip);
+    return lath_leading_word(text.data, text.size) ^ (uint64_t)flip << 56;
 }
 
 static text_extent start_extent(const lath_leaf_plan *leaf, lath_bytes text) {

@@ -1,5 +1,7 @@
 #include "parquet/write/stage.h"
 
+#include "base/padded.h"
+
 enum { BLOCK = 1024, MAX_PLACES = 9 };
 static const double powers_of_ten[MAX_PLACES + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
@@ -184,7 +186,6 @@ static lath_status make_text_room(lath_stage *stage, size_t count, uint64_t byte
 
 lath_status lath_stage_add_text(lath_stage *stage, const lath_span *spans, const uint8_t *bytes, size_t count,
                                 lath_error *err) {
-    enum { SHORT = 32 };
     uint64_t total = count * sizeof(uint32_t);
     for (size_t i = 0; i < count; i++) total += spans[i].end - spans[i].start;
     uint32_t *ends;
@@ -196,8 +197,7 @@ lath_status lath_stage_add_text(lath_stage *stage, const lath_span *spans, const
         uint32_t size = span.end - span.start;
         lath_store32(out + at, size);
         at += sizeof size;
-        if (size <= SHORT) memcpy(out + at, bytes + span.start, SHORT);
-        else memcpy(out + at, bytes + span.start, size);
+        lath_copy_padded(out + at, bytes + span.start, size);
         at += size;
         ends[i] = (uint32_t)at;
     }

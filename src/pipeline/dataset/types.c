@@ -80,7 +80,7 @@ static lath_status describe_witness(joining *j, const lath_csv_family *family, c
 static lath_type type_beside(const lath_csv_column *column, const lath_type *other) {
     enum { OPEN_MARKS = LATH_SEEN_OPEN_POINT | LATH_SEEN_OPEN_COMMA };
     const lath_csv_evidence *e = &column->evidence;
-    if (!lath_scalar_is_decimal(other) || column->rules.stated_type || !(e->seen & LATH_SEEN_NUMBER) ||
+    if (!lath_type_is_decimal(other) || column->rules.stated_type || !(e->seen & LATH_SEEN_NUMBER) ||
         e->reading.type.id == LATH_TYPE_STRING ||
         e->seen & (LATH_SEEN_NON_FINITE | LATH_SEEN_EXPONENT | LATH_SEEN_BARE_EXPONENT))
         return e->reading.type;

@@ -1,4 +1,4 @@
-#include "text/digits.h"
+#include "base/limbs.h"
 
 #define THREE_FROM(power) (power), (power)*10, (power)*100
 #define NINE_FROM(power) THREE_FROM(power), THREE_FROM((power)*1000), THREE_FROM((power)*1000000)
