@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include <dirent.h>
+#include "pipeline/partition/entries.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -44,46 +44,29 @@ static bool is_own_name(const char *name) {
     return strcmp(name + strspn(name, "0123456789"), LATH_FILE_SUFFIX) == 0;
 }
 
-/* NULL at the end, and after a failure, which alone leaves errno set. */
-static const char *next_name(DIR *entries) {
-    errno = 0;
-    const struct dirent *entry = readdir(entries);
-    return entry ? entry->d_name : NULL;
-}
+/* A look through a tree of partitions, which may also take it away. */
+typedef struct sweeper {
+    bool removes;
+    lath_excerpt other; /* the name of anything else, at which it stops */
+} sweeper;
 
-static void close_entries(DIR *entries) {
-    int cause = errno;
-    closedir(entries);
-    errno = cause;
-}
+static bool sweep(sweeper *s, int parent, const char *name);
 
-static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other);
-
-static bool sweep_entry(int parent, const char *name, bool removes, lath_excerpt *other) {
-    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return true;
+static bool sweep_entry(void *context, int parent, const char *name) {
+    sweeper *s = context;
     struct stat file;
     if (fstatat(parent, name, &file, AT_SYMLINK_NOFOLLOW) != 0) return false;
-    if (S_ISDIR(file.st_mode) && strchr(name, '=')) return sweep(parent, name, removes, other);
-    if (S_ISREG(file.st_mode) && is_own_name(name)) return !removes || unlinkat(parent, name, 0) == 0;
-    *other = lath_excerpt_of(name);
+    if (S_ISDIR(file.st_mode) && strchr(name, '=')) return sweep(s, parent, name);
+    if (S_ISREG(file.st_mode) && is_own_name(name)) return !s->removes || unlinkat(parent, name, 0) == 0;
+    s->other = lath_excerpt_of(name);
     return false;
 }
 
-/* Looks through a tree of partitions, and with `removes` takes it away. Stops at anything else, which is
- * then named in `other`, or at a failure, with errno set. Links are never followed. */
-static bool sweep(int parent, const char *name, bool removes, lath_excerpt *other) {
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *entries = fd < 0 ? NULL : fdopendir(fd);
-    if (!entries) {
-        if (fd >= 0) close(fd);
-        return false;
-    }
-    const char *own = next_name(entries);
-    while (own && sweep_entry(fd, own, removes, other)) own = next_name(entries);
-    bool is_swept = !own && !errno;
-    close_entries(entries);
-    if (is_swept && removes) unlinkat(parent, name, AT_REMOVEDIR);
-    return is_swept;
+/* A failure sets errno. Links are never followed. */
+static bool sweep(sweeper *s, int parent, const char *name) {
+    if (!lath_entries_visit(parent, name, sweep_entry, s)) return false;
+    if (s->removes) unlinkat(parent, name, AT_REMOVEDIR);
+    return true;
 }
 
 static lath_status check_target(const lath_folder *folder, struct stat *old, lath_error *err) {
@@ -91,12 +74,12 @@ static lath_status check_target(const lath_folder *folder, struct stat *old, lat
     if (lstat(folder->target, old) != 0) return errno == ENOENT ? LATH_OK : fail_system(folder, "open", err);
     if (!S_ISDIR(old->st_mode))
         return lath_fail(err, LATH_USAGE, "%s: is a file, but the output is a folder", folder->name.text);
-    lath_excerpt other = {{0}};
-    if (sweep(AT_FDCWD, folder->target, false, &other)) return LATH_OK;
-    if (!other.text[0]) return fail_system(folder, "list", err);
+    sweeper look = {0};
+    if (sweep(&look, AT_FDCWD, folder->target)) return LATH_OK;
+    if (!look.other.text[0]) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s: holds \"%s\", which lath did not write there\n  name a new or empty folder",
-                     folder->name.text, other.text);
+                     folder->name.text, look.other.text);
 }
 
 lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err) {
@@ -161,34 +144,28 @@ static bool exchange(const lath_folder *folder) {
     return is_synced && renameat2(AT_FDCWD, folder->draft, AT_FDCWD, folder->target, RENAME_EXCHANGE) == 0;
 }
 
-/* Whether each partition of the tree at `old` is also in the one at `fresh`. Both have room for PATH_MAX
- * bytes. If not, errno is ENOENT and they are left at the one that is missing. */
-static bool keeps_partitions(char *old, char *fresh) {
-    DIR *entries = access(fresh, F_OK) == 0 ? opendir(old) : NULL;
-    if (!entries) return false;
-    size_t old_size = strlen(old), fresh_size = strlen(fresh);
-    const char *name;
-    while ((name = next_name(entries))) {
-        if (!strchr(name, '=')) continue;
-        snprintf(old + old_size, PATH_MAX - old_size, "/%s", name);
-        snprintf(fresh + fresh_size, PATH_MAX - fresh_size, "/%s", name);
-        if (!keeps_partitions(old, fresh)) break;
-    }
-    close_entries(entries);
-    return !name && !errno;
+/* Whether an old entry, if it is a partition, is in the draft with all below it. `fresh` is its parent's path
+ * there, with room for PATH_MAX bytes. If not, errno is ENOENT and `fresh` is the one that is missing. */
+static bool is_kept(void *fresh, int parent, const char *name) {
+    if (!strchr(name, '=')) return true;
+    size_t size = strlen(fresh);
+    char *end = (char *)fresh + size;
+    snprintf(end, PATH_MAX - size, "/%s", name);
+    if (access(fresh, F_OK) != 0 || !lath_entries_visit(parent, name, is_kept, fresh)) return false;
+    *end = '\0';
+    return true;
 }
 
 /* Other tools add to a folder, so one who writes February beside January does not expect to lose it. */
 static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_error *err) {
-    char old[PATH_MAX], fresh[PATH_MAX];
-    memcpy(old, folder->target, sizeof old);
+    char fresh[PATH_MAX];
     memcpy(fresh, folder->draft, sizeof fresh);
-    if (keeps_partitions(old, fresh)) return LATH_OK;
+    if (lath_entries_visit(AT_FDCWD, folder->target, is_kept, fresh)) return LATH_OK;
     if (errno != ENOENT) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s%s would be lost, since the new rows have no such partition\n"
                      "  remove the old folder first, or name a new one",
-                     folder->name.text, lath_excerpt_of(old + strlen(folder->target)).text);
+                     folder->name.text, lath_excerpt_of(fresh + strlen(folder->draft)).text);
 }
 
 lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
@@ -207,8 +184,7 @@ lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
 
 void lath_folder_close(lath_folder *folder) {
     if (folder && folder->private_folder[0]) {
-        lath_excerpt other;
-        sweep(AT_FDCWD, folder->draft, true, &other);
+        sweep(&(sweeper){.removes = true}, AT_FDCWD, folder->draft);
         rmdir(folder->private_folder);
     }
     lath_free(folder);

@@ -1,7 +1,7 @@
 #include "pipeline/tasks/drafts.h"
 
 #include "base/file.h"
-#include <dirent.h>
+#include "pipeline/partition/entries.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -44,32 +44,32 @@ lath_status lath_draft_start(const char *path, lath_job *job, lath_arena *arena,
     return job->output ? LATH_OK : lath_fail_memory(err);
 }
 
+typedef struct move {
+    int to;
+    const char *file_name;
+    bool has_entries;
+} move;
+
+static bool move_files(int from_parent, const char *name, int to, const char *file_name);
+
 /* A draft is one file, or key=value folders that have one each. */
+static bool move_entry(void *context, int from, const char *name) {
+    move *m = context;
+    m->has_entries = true;
+    if (!strchr(name, '=')) return renameat(from, name, m->to, m->file_name) == 0;
+    if (mkdirat(m->to, name, ACCESSPERMS) != 0 && errno != EEXIST) return false;
+    int below = openat(m->to, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (below < 0) return false;
+    bool is_moved = move_files(from, name, below, m->file_name);
+    close(below);
+    return is_moved;
+}
+
 static bool move_files(int from_parent, const char *name, int to, const char *file_name) {
-    int from = openat(from_parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *entries = from < 0 ? NULL : fdopendir(from);
-    if (!entries) {
-        if (from >= 0) close(from);
-        return false;
-    }
-    bool is_well = true, is_empty = true;
-    for (const struct dirent *entry; is_well && (errno = 0, entry = readdir(entries));) {
-        const char *own = entry->d_name;
-        if (strcmp(own, ".") == 0 || strcmp(own, "..") == 0) continue;
-        is_empty = false;
-        if (!strchr(own, '=')) {
-            is_well = renameat(from, own, to, file_name) == 0;
-            continue;
-        }
-        bool exists = mkdirat(to, own, ACCESSPERMS) == 0 || errno == EEXIST;
-        int below = exists ? openat(to, own, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-        is_well = below >= 0 && move_files(from, own, below, file_name);
-        if (below >= 0) close(below);
-    }
-    int cause = is_empty && !errno ? ENOENT : errno;
-    closedir(entries);
-    errno = cause;
-    return is_well && !cause;
+    move m = {to, file_name, false};
+    if (!lath_entries_visit(from_parent, name, move_entry, &m)) return false;
+    errno = ENOENT;
+    return m.has_entries;
 }
 
 lath_status lath_drafts_publish(lath_drafts *drafts, const lath_draft *chosen, size_t count,
