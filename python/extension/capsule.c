@@ -1,7 +1,6 @@
 /* A consumer moves the struct out of its capsule. If none does, the capsule releases it. */
 #include "module.h"
 #include <errno.h>
-#include <stdio.h>
 
 #define SCHEMA_CAPSULE "arrow_schema"
 
@@ -38,11 +37,27 @@ PyObject *py_schema_capsule(struct ArrowArrayStream *stream) {
     return capsule ? capsule : PyErr_NoMemory();
 }
 
+static PyObject *count_fields(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    const struct ArrowSchema *schema = PyCapsule_GetPointer(capsule, SCHEMA_CAPSULE);
+    return schema ? PyLong_FromLongLong(schema->n_children) : NULL;
+}
+
+PyMethodDef py_capsule_functions[] = {{"count_fields", count_fields, METH_O, NULL}, {0}};
+
 /* Consumers call a stream from any thread, with or without the GIL. A scan's callbacks need it free. */
 typedef struct exported_scan {
     py_job *job;
+    int failure; /* it lasts, since a batch may have been dropped with it */
     lath_error error;
 } exported_scan;
+
+/* Arrow asks for UTF-8, so a long text is cut between characters. */
+static void set_message(lath_error *out, const char *text) {
+    size_t size = strnlen(text, sizeof out->message - 1);
+    while (((unsigned char)text[size] & 0xC0) == 0x80) size--;
+    memcpy(out->message, text, size);
+    out->message[size] = '\0';
+}
 
 /* An Arrow stream can pass on only the text of an exception. */
 static void take_exception(lath_error *out) {
@@ -52,7 +67,7 @@ static void take_exception(lath_error *out) {
     PyObject *name = PyObject_GetAttrString(type, "__name__");
     PyObject *text = name ? PyUnicode_FromFormat("%U: %S", name, value) : NULL;
     const char *message = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
-    (void)snprintf(out->message, sizeof out->message, "%s", message ? message : "unknown error");
+    set_message(out, message ? message : "unknown error");
     PyErr_Clear();
     PyObject *used[] = {text, name, traceback, value, type};
     for (size_t i = 0; i < sizeof used / sizeof used[0]; i++) Py_XDECREF(used[i]);
@@ -61,17 +76,18 @@ static void take_exception(lath_error *out) {
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     exported_scan *s = stream->private_data;
     struct ArrowArrayStream *scan = &s->job->scan;
+    out->release = NULL;
+    if (s->failure) return s->failure;
     PyGILState_STATE gil = PyGILState_Ensure();
     py_job_begin(s->job);
-    out->release = NULL;
     int code = scan->release ? scan->get_next(scan, out) : EINVAL;
     if (!py_job_end(s->job, lath_scan_status(scan, &s->error), &s->error)) {
         take_exception(&s->error);
         if (out->release) out->release(out);
-        if (!code) code = EINVAL;
+        s->failure = code ? code : EINVAL;
     }
     PyGILState_Release(gil);
-    return code;
+    return s->failure;
 }
 
 static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
@@ -80,7 +96,8 @@ static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) 
 }
 
 static const char *get_last_error(struct ArrowArrayStream *stream) {
-    return ((exported_scan *)stream->private_data)->error.message;
+    const exported_scan *s = stream->private_data;
+    return s->failure ? s->error.message : NULL;
 }
 
 static void release(struct ArrowArrayStream *stream) {

@@ -65,6 +65,7 @@ static bool fill_module(PyObject *module) {
     if (status != LATH_OK) return py_raise(status, &err);
     return add_type(module, &py_job_spec, &py_job_type) && add_type(module, &py_table_spec, &py_table_type) &&
            PyModule_AddFunctions(module, py_array_functions) == 0 &&
+           PyModule_AddFunctions(module, py_capsule_functions) == 0 &&
            PyModule_AddFunctions(module, py_job_functions) == 0 &&
            PyModule_AddFunctions(module, py_task_functions) == 0 &&
            PyModule_AddStringConstant(module, "version", lath_version()) == 0 &&

@@ -57,7 +57,9 @@ void py_job_keep_fault(py_job *self);
 PyObject *py_job_spread(py_job *self, PyObject *args);
 extern PyMethodDef py_task_functions[];
 
-/* capsule.c. Each makes a capsule of Arrow's PyCapsule interface. */
+/* capsule.c: Arrow's PyCapsule interface */
+
+extern PyMethodDef py_capsule_functions[];
 
 /* Takes the stream, after a failure too. */
 PyObject *py_stream_capsule(struct ArrowArrayStream *stream);

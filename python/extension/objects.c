@@ -6,6 +6,7 @@
 typedef struct node {
     const struct ArrowSchema *schema;
     const struct ArrowArray *array;
+    const struct node *holder;  /* the struct that it is a member of, or NULL */
     PyObject *children, *names; /* tuples */
     Py_ssize_t width;           /* of a value that is given as bytes */
 } node;
@@ -83,11 +84,16 @@ static Py_ssize_t width_of(const char *format) {
     return 2;
 }
 
+/* A member of a null struct may hold anything. */
+static bool is_present(const node *n, Py_ssize_t row) {
+    if (n->array->null_count && !bit_at(n->array->buffers[0], row)) return false;
+    return !n->holder || is_present(n->holder, row);
+}
+
 static PyObject *make_rows(const node *n, value_maker *make) {
-    const void *validity = make && n->array->null_count ? n->array->buffers[0] : NULL;
     PyObject *list = PyList_New(n->array->length);
     for (Py_ssize_t row = 0; list && row < n->array->length; row++) {
-        PyObject *value = make && (!validity || bit_at(validity, row)) ? make(n, row) : Py_NewRef(Py_None);
+        PyObject *value = make && is_present(n, row) ? make(n, row) : Py_NewRef(Py_None);
         if (!value || PyList_SetItem(list, row, value) < 0) Py_CLEAR(list);
     }
     return list;
@@ -99,14 +105,14 @@ typedef struct walk {
 } walk;
 
 static PyObject *list_of(const walk *w, const struct ArrowSchema *schema, const struct ArrowArray *array,
-                         bool is_map_entry);
+                         const node *parent);
 
 static bool make_children(const walk *w, node *n) {
     Py_ssize_t count = n->schema->n_children;
     if (!(n->children = PyTuple_New(count)) || !(n->names = PyTuple_New(count))) return false;
     for (Py_ssize_t i = 0; i < count; i++) {
         const struct ArrowSchema *child = n->schema->children[i];
-        PyObject *list = list_of(w, child, n->array->children[i], !strcmp(n->schema->format, "+m"));
+        PyObject *list = list_of(w, child, n->array->children[i], n);
         if (!list || PyTuple_SetItem(n->children, i, list) < 0) return false;
         PyObject *name = PyUnicode_FromString(child->name);
         if (!name || PyTuple_SetItem(n->names, i, name) < 0) return false;
@@ -115,10 +121,12 @@ static bool make_children(const walk *w, node *n) {
 }
 
 static PyObject *list_of(const walk *w, const struct ArrowSchema *schema, const struct ArrowArray *array,
-                         bool is_map_entry) {
+                         const node *parent) {
     const struct kind *kind = kind_of(schema->format);
     if (!kind) return NULL;
-    node n = {schema, array, .width = width_of(schema->format)};
+    const char *outer = parent ? parent->schema->format : "";
+    bool is_map_entry = !strcmp(outer, "+m");
+    node n = {schema, array, !strcmp(outer, "+s") ? parent : NULL, .width = width_of(schema->format)};
     PyObject *list = make_children(w, &n) ? make_rows(&n, is_map_entry ? make_pair : kind->make) : NULL;
     Py_XDECREF(n.children);
     Py_XDECREF(n.names);
@@ -136,7 +144,7 @@ static bool extend_lists(PyObject *lists, const struct ArrowSchema *schema, cons
         if (column < 0 || column >= schema->n_children)
             return PyErr_Format(PyExc_IndexError, "no such column");
         walk w = {refine, schema->children[column]->name};
-        PyObject *rows = list_of(&w, schema->children[column], batch->children[column], false);
+        PyObject *rows = list_of(&w, schema->children[column], batch->children[column], NULL);
         bool is_added =
             rows && !PyList_SetSlice(PyList_GetItem(lists, i), PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, rows);
         Py_XDECREF(rows);

@@ -3,17 +3,17 @@
 import io
 import os
 import tempfile
-import threading
 import weakref
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
-from ._errors import UsageError
+from ._errors import FileError, UsageError
 
 _CHUNK_BYTES = 1 << 20
 
-# Their files can seek, but only by decompressing from the start.
-_DECOMPRESSORS = {"bz2", "compression", "gzip", "lzma", "zipfile"}
+# Their files can seek, but by decompressing from the start, or by moving the position of a whole archive.
+_POOR_SEEKERS = {"bz2", "compression", "gzip", "lzma", "tarfile", "zipfile"}
 
 
 def copy(source: Any, target: Any) -> None:
@@ -27,11 +27,10 @@ def copy(source: Any, target: Any) -> None:
 
 
 def _seeks_well(file: Any) -> bool:
-    return (
-        hasattr(file, "seekable")
-        and file.seekable()
-        and type(file).__module__.split(".")[0] not in _DECOMPRESSORS
-    )
+    if not hasattr(file, "seekable") or type(file).__module__.split(".")[0] in _POOR_SEEKERS:
+        return False
+    # Files that are made as they are read, like those of /proc, claim to be empty.
+    return bool(file.seekable() and (not _is_on_disk(file) or os.fstat(file.fileno()).st_size))
 
 
 def _is_on_disk(file: Any) -> bool:
@@ -39,10 +38,25 @@ def _is_on_disk(file: Any) -> bool:
     return type(raw) is io.FileIO
 
 
-class Reader:
-    """The rest of a file from its position, for several threads to read at any offset."""
+def _stamp(descriptor: int) -> tuple[int, int]:
+    status = os.fstat(descriptor)
+    return status.st_size, status.st_mtime_ns
 
-    def __init__(self, file: Any) -> None:
+
+def _changed(name: bytes, how: str) -> FileError:
+    error = FileError(f"{os.fsdecode(name)!r} {how} while it was being read")
+    error.file = os.fsdecode(name)
+    return error
+
+
+class Reader:
+    """The rest of a file from its position, for several threads to read at any offset.
+
+    `seeking` is held while the file's position is in use.
+    """
+
+    def __init__(self, file: Any, seeking: AbstractContextManager[object]) -> None:
+        self._seeking = seeking
         if not isinstance(file.read(0), bytes):
             raise TypeError('the file gives text; open it in binary mode, with "rb"')
         name = getattr(file, "name", None)
@@ -59,14 +73,40 @@ class Reader:
         self._start = file.tell()
         file.seek(0, os.SEEK_END)
         self.size = max(file.tell() - self._start, 0)
-        self._read = self._descriptor_reader(file) if _is_on_disk(file) else _seeking_reader(file)
+        self._read = self._descriptor_reader(file) if _is_on_disk(file) else self._seeking_reader(file)
 
     def _descriptor_reader(self, file: Any) -> Callable[[int, int], bytes]:
         """It needs no lock, and no position that a forked process would share."""
         file.flush()
         descriptor = os.dup(file.fileno())
         weakref.finalize(self, os.close, descriptor).atexit = False
-        return lambda offset, size: os.pread(descriptor, size, offset)
+        stamp = _stamp(descriptor)
+
+        def read(offset: int, size: int) -> bytes:
+            part = os.pread(descriptor, size, offset)
+            if _stamp(descriptor) != stamp:
+                raise _changed(name, "changed")
+            return part
+
+        name = self.name  # `read` must not hold the reader, whose end closes the descriptor
+        return read
+
+    def _seeking_reader(self, file: Any) -> Callable[[int, int], bytes]:
+        name, seeking, process = self.name, self._seeking, os.getpid()
+
+        def read(offset: int, size: int) -> bytes:
+            if os.getpid() != process:
+                raise UsageError(
+                    "the scan of a file object was made before a fork\n  open it in this process"
+                )
+            with seeking:
+                file.seek(offset)
+                part = bytes(file.read(size))
+                if file.tell() != offset + len(part):
+                    raise _changed(name, "was moved to another position")
+            return part
+
+        return read
 
     def read_at(self, offset: int, size: int) -> bytes:
         parts = []
@@ -74,13 +114,3 @@ class Reader:
             parts.append(part)
             offset, size = offset + len(part), size - len(part)
         return b"".join(parts)
-
-
-def _seeking_reader(file: Any) -> Callable[[int, int], bytes]:
-    def read(offset: int, size: int) -> bytes:
-        with lock:
-            file.seek(offset)
-            return bytes(file.read(size))
-
-    lock = threading.Lock()
-    return read

@@ -4,95 +4,36 @@ from __future__ import annotations
 
 import io
 import os
-import sys
 
 from . import _lath
 from ._errors import UsageError
-from ._options import set_options
+from ._inputs import inputs_of
+from ._options import settings_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
-    from typing import Any
 
     from ._types import Option, Output, Source, Writable
 
-    # Adds one input to a job. It can be used for any number of jobs.
-    Input = Callable[[_lath.Job], None]
-
 
 def make_job(command: str, source: Source, options: Mapping[str, Option]) -> _lath.Job:
-    return job_of_inputs(command, inputs_of(source), options)
+    return job_maker(command, source, options)()
 
 
-def job_of_inputs(command: str, inputs: list[Input], options: Mapping[str, Option]) -> _lath.Job:
-    job = _lath.Job(command)
-    set_options(job, options)
-    for add in inputs:
-        add(job)
-    return job
+def job_maker(command: str, source: Source, options: Mapping[str, Option]) -> Callable[[], _lath.Job]:
+    """Looks at the source and the options once, for any number of jobs."""
+    settings, inputs = list(settings_of(options)), inputs_of(source)
 
+    def make() -> _lath.Job:
+        job = _lath.Job(command)
+        for setting in settings:
+            job.set(*setting)
+        for add in inputs:
+            add(job)
+        return job
 
-def inputs_of(source: Any) -> list[Input]:
-    if isinstance(source, str | os.PathLike | bytes | bytearray | memoryview):
-        return [_file(source)]
-    if hasattr(source, "__arrow_c_stream__"):
-        return [_stream(_with_index_kept(source))]
-    if hasattr(source, "items"):
-        from ._arrays import as_arrow
-
-        rows, columns = as_arrow(source)
-        return [lambda job: job.add_arrays(rows, columns)]
-    if hasattr(source, "read") or not hasattr(source, "__iter__"):
-        return [_file(source)]
-    inputs = [_file(item) for item in source]
-    if not inputs:
-        raise UsageError("the list of inputs is empty")
-    return inputs
-
-
-def _with_index_kept(source: Any) -> Any:
-    """`set_index` makes a range of evenly spaced integers, and pandas gives a range only as metadata."""
-    pandas = sys.modules.get("pandas")
-    if pandas is None or not isinstance(source, pandas.DataFrame):
-        return source
-    if not isinstance(source.index, pandas.RangeIndex) or source.index.name is None:
-        return source
-    frame = source.copy(deep=False)
-    frame.index = pandas.Index(source.index.to_numpy(), name=source.index.name)
-    return frame
-
-
-def _stream(source: Any) -> Input:
-    name, is_spent = f"the {type(source).__name__}", False
-
-    def add(job: _lath.Job) -> None:
-        nonlocal is_spent
-        if is_spent:
-            raise UsageError(f"{name} can be read only once\n  keep its rows with lath.read")
-        is_spent = hasattr(source, "__next__")  # an iterator would give only the rows that are left
-        job.add_stream(name, source.__arrow_c_stream__())
-
-    return add
-
-
-def _file(file: Any) -> Input:
-    if isinstance(file, str | os.PathLike):
-        return lambda job: job.add_path(os.fsencode(file))
-    if isinstance(file, bytes | bytearray | memoryview):
-        data = bytes(file)  # copies what could change while the GIL is released
-        return lambda job: job.add_bytes(b"the bytes", data)
-    if type(file) is io.BytesIO:
-        return _file(file.read())
-    if not hasattr(file, "read"):
-        found = type(file).__name__
-        raise TypeError(
-            f"expected paths, bytes or binary files, or else one Arrow table or dict, not {found}"
-        )
-    from ._files import Reader
-
-    reader = Reader(file)
-    return lambda job: job.add_reader(reader.name, reader.size, reader.read_at)
+    return make
 
 
 def run_into(output: Output, command: str, source: Source, options: Mapping[str, Option]) -> None:

@@ -18,6 +18,7 @@ def pack_booleans(booleans: object, /) -> bytes:
 def pack_texts(texts: tuple[str | bytes | None, ...], /) -> tuple[bytes, bytes, bytes]:
     """A byte for each text that is 0 for None, 64-bit offsets, and the joined texts."""
 
+def count_fields(schema_capsule: object, /) -> int: ...
 def stop_producers() -> None:
     """Ends the scans that are reading ahead from an Arrow stream."""
 

@@ -9,37 +9,39 @@ from ._errors import UsageError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any
 
     from ._types import Option
+
+    # The arguments of `Job.set`: a flag's name, or an option's name and value.
+    Setting = tuple[str] | tuple[str, bytes]
 
 _TABLE = _lath.options()
 _VALUE_NAMES = {name: value_name for name, value_name, _ in _TABLE}
 _REPEATING = {name for name, _, help_text in _TABLE if help_text.endswith("can repeat")}
 
 
-def set_options(job: _lath.Job, options: Mapping[str, Option]) -> None:
+def settings_of(options: Mapping[str, Option]) -> Iterator[Setting]:
     for keyword, value in options.items():
         name = keyword.replace("_", "-")
         if name not in _VALUE_NAMES:
-            job.set(name)  # for the library's error, which suggests a near name
+            yield (name,)  # for the library's error, which suggests a near name
         elif value is None:
             continue
         elif _VALUE_NAMES[name] is None:
-            _set_flag(job, name, value)
+            yield from _flag(name, value)
         else:
-            for text in _spell(name, value):
-                job.set(name, text)
+            yield from ((name, text) for text in _spell(name, value))
 
 
-def _set_flag(job: _lath.Job, name: str, value: object) -> None:
+def _flag(name: str, value: object) -> Iterator[Setting]:
     if not isinstance(value, bool):
         raise TypeError(f"{_keyword(name)} takes True or False, not {value!r}")
     if value:
-        job.set(name)
+        yield (name,)
     elif f"no-{name}" in _VALUE_NAMES:
-        job.set(f"no-{name}")
+        yield (f"no-{name}",)
 
 
 def _spell(name: str, value: Any) -> list[bytes]:

@@ -4,7 +4,8 @@ import atexit
 import os
 
 from . import _lath
-from ._job import inputs_of, job_of_inputs
+from ._errors import FileError
+from ._job import job_maker
 from ._table import Table
 
 TYPE_CHECKING = False
@@ -20,20 +21,18 @@ class Scan:
     """Rows that are read in batches as they are wanted. Each loop or export starts at the first row."""
 
     def __init__(self, source: Source, options: Mapping[str, Option]) -> None:
-        self._inputs = inputs_of(source)
-        self._options = options
+        self._new_job = job_maker("convert", source, options)
         job = self._new_job()
         self._columns = Table(job.start_scan())
         self._unused = {os.getpid(): job}  # its threads do not follow a fork
-
-    def _new_job(self) -> _lath.Job:
-        return job_of_inputs("convert", self._inputs, self._options)
 
     def _started_job(self) -> _lath.Job:
         job = self._unused.pop(os.getpid(), None)
         if job is None:
             job = self._new_job()
-            job.start_scan()
+            # A consumer may have asked for the schema long before it asks for the rows.
+            if job.start_scan().columns() != self._columns._handle.columns():
+                raise FileError("the source's columns have changed since the scan was made")
         return job
 
     @property
@@ -52,6 +51,7 @@ class Scan:
             yield Table(batch)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        self._columns._check_request(requested_schema)
         return self._started_job().export_scan()
 
     def __arrow_c_schema__(self) -> object:

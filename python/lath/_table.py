@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from ._errors import UnsupportedError, about_column
+from . import _lath
+from ._errors import UnsupportedError, UsageError, about_column
 from ._job import make_job
 
 TYPE_CHECKING = False
@@ -11,8 +12,6 @@ if TYPE_CHECKING:
     import pandas
     import polars
     import pyarrow
-
-    from . import _lath
 
 
 class Table:
@@ -83,10 +82,11 @@ class Table:
         """A data frame of `ArrowDtype` columns, which keep every value. Needs pyarrow."""
         import pandas
 
+        # pyarrow finds a column's type by its name, so the names must differ meanwhile.
+        table = self.to_arrow().rename_columns([str(position) for position in range(self.shape[1])])
         # The metadata that pandas leaves in a file may describe columns that were since dropped or changed.
-        frame: pandas.DataFrame = self.to_arrow().to_pandas(
-            types_mapper=pandas.ArrowDtype, ignore_metadata=True
-        )
+        frame: pandas.DataFrame = table.to_pandas(types_mapper=pandas.ArrowDtype, ignore_metadata=True)
+        frame.columns = pandas.Index(self.columns)
         return frame
 
     def to_polars(self) -> polars.DataFrame:
@@ -99,7 +99,13 @@ class Table:
         return polars.DataFrame(self)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        self._check_request(requested_schema)
         return self._handle.export_stream()
+
+    def _check_request(self, schema: object) -> None:
+        """The interface lets a producer keep its own types, but asks it to refuse another shape."""
+        if schema is not None and (count := _lath.count_fields(schema)) != self.shape[1]:
+            raise UsageError(f"there are {self.shape[1]} columns, but the requested schema has {count}")
 
     def __arrow_c_schema__(self) -> object:
         return self._handle.export_schema()

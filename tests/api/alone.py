@@ -14,13 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from binding import LathError, Library
+from resident import resident_bytes
 
 library = Library(Path(sys.argv[2]))
 CSV = b"n,word\n" + b"12345,word\n" * 3000
-
-
-def resident_bytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
 class MallocInfo(ctypes.Structure):

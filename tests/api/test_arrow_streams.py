@@ -207,7 +207,7 @@ def test_jobs_run_on_several_threads_at_once(library):
 
 def run_script(library_path, name):
     root = Path(__file__).resolve().parents[2]
-    environment = os.environ | {"PYTHONPATH": str(root / "bench")}
+    environment = os.environ | {"PYTHONPATH": f"{root / 'bench'}:{root / 'tests'}"}
     del environment["LATH_TEST_PIECE_BYTES"]
     script = Path(__file__).with_name("alone.py")
     subprocess.run([sys.executable, script, name, library_path], env=environment, check=True, timeout=100)

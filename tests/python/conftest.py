@@ -4,7 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-BUILD = Path(os.environ.get("LATH_COMMAND", Path(__file__).parents[2] / "build" / "lath")).resolve().parent
+TESTS = Path(__file__).parents[1]
+BUILD = Path(os.environ.get("LATH_COMMAND", TESTS.parent / "build" / "lath")).resolve().parent
 
 sys.path.insert(0, str(BUILD / "python"))
-os.environ["PYTHONPATH"] = str(BUILD / "python")
+os.environ["PYTHONPATH"] = f"{BUILD / 'python'}:{TESTS}"

@@ -10,6 +10,8 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -151,7 +153,7 @@ def test_the_exception_of_a_file_object_comes_through():
 
         def read(self, size):
             if self.end and self.end // 2 < self.tell() < self.end * 0.8:
-                raise ZeroDivisionError("of the file")
+                raise ZeroDivisionError("of the file: " + "é" * 600)
             return super().read(size)
 
     file = Failing()
@@ -161,7 +163,7 @@ def test_the_exception_of_a_file_object_comes_through():
     scan = lath.scan(file, threads=1)
     with pytest.raises(ZeroDivisionError):
         list(scan)
-    with pytest.raises(OSError, match="ZeroDivisionError: of the file"):
+    with pytest.raises(OSError, match=r"ZeroDivisionError: of the file: é+$"):
         pa.table(scan)
 
 
@@ -186,12 +188,94 @@ def test_a_scan_has_final_types_and_batches_that_outlive_it():
     assert sum(batch.to_numpy()["n"].sum() for batch in batches) == 1234567 * 700_000 + 0.5
 
 
-def test_a_scan_of_an_iterator_refuses_a_second_loop():
-    table = pa.table({"n": [1, 2]})
-    again, once = lath.scan(table), lath.scan(table.to_reader())
-    assert [sum(map(len, scan)) for scan in (again, again, once)] == [2, 2, 2]
-    with pytest.raises(lath.UsageError, match="only once"):
-        list(once)
+def rows_of(scan):
+    return sum(map(len, scan))
+
+
+def test_a_second_loop_gives_every_row_or_an_error(tmp_path):
+    class Cursor:
+        __arrow_c_stream__ = pa.table(ROWS).to_reader().__arrow_c_stream__
+
+    (tmp_path / "in.csv").write_bytes(CSV)
+    for source in tmp_path, tmp_path / "in.csv", ROWS, pa.table(ROWS), lath.read(CSV), lath.scan(CSV):
+        scan = lath.scan(source)
+        assert [rows_of(scan), rows_of(scan)] == [3, 3]
+    with subprocess.Popen(["cat", tmp_path / "in.csv"], stdout=subprocess.PIPE) as cat:
+        for source in pa.table(ROWS).to_reader(), Cursor(), f"/dev/fd/{cat.stdout.fileno()}":
+            scan = lath.scan(source)
+            assert rows_of(scan) == 3
+            with pytest.raises(lath.UsageError, match="only once"):
+                rows_of(scan)
+
+
+def test_every_loop_has_the_options_as_they_were_given():
+    scan = lath.scan(CSV, null=iter(["b"]), columns=(columns := ["word"]))
+    columns.append("n")
+    assert [batch.to_pydict() for _ in range(2) for batch in scan] == [{"word": ["a", None, "a"]}] * 2
+
+
+def test_a_scan_refuses_a_source_that_has_changed(tmp_path):
+    (path := tmp_path / "in.csv").write_bytes(b"n\n11\n22")
+    with path.open("rb") as file:
+        of_path, of_file = lath.scan(path), lath.scan(file)
+    assert rows_of(of_path) == rows_of(of_file) == 2
+    path.write_bytes(b"n\n3.5\n44")
+    with pytest.raises(lath.FileError, match="columns have changed"):
+        pa.table(of_path)
+    with pytest.raises(lath.FileError, match="changed while"):
+        list(of_file)
+
+
+def test_file_objects_that_share_a_position():
+    class Part(io.RawIOBase):
+        def __init__(self, start):
+            self.start, self.seekable = start, lambda: True
+            self.inner = io.BytesIO(bytes(len(parts[0])))
+            self.seek, self.tell = self.inner.seek, self.inner.tell
+
+        def read(self, size):
+            whole.seek(self.start + self.tell())
+            threading.Event().wait(0.001)  # lets another thread in
+            return whole.read(len(self.inner.read(size)))
+
+    parts = [b"n\n" + b"%d\n" % n * 40_000 for n in range(10, 50)]
+    whole = io.BytesIO(b"".join(parts))
+    files = [Part(i * len(parts[0])) for i in range(len(parts))]
+    assert pa.table(lath.read(files, threads=4)) == pa.table(lath.read(parts))
+
+
+def test_a_member_of_an_archive_is_read_before_the_call_returns(tmp_path):
+    with tarfile.open(tmp_path / "in.tar", "w") as archive:
+        archive.add(RIDES, "rides")
+    with tarfile.open(tmp_path / "in.tar") as archive:
+        scan = lath.scan(archive.extractfile("rides"))
+    assert rows_of(scan) == rows_of(scan) == len(lath.read(RIDES))
+
+
+def test_a_file_object_that_something_else_moves():
+    class Disturbed(io.BytesIO):
+        def read(self, size):
+            self.seek(len(b"n,"), os.SEEK_CUR if size else os.SEEK_SET)
+            return super().read(min(size, 1))
+
+    with pytest.raises(lath.FileError, match="another position"):
+        lath.read(Disturbed(CSV))
+
+
+def test_a_file_that_claims_to_be_empty():
+    with open("/proc/self/comm", "rb") as file:
+        found = lath.read(file, header=False).to_pydict()
+    assert list(found.values()) == [Path("/proc/self/comm").read_text().splitlines()]
+
+
+def test_an_exported_scan_stays_failed(tmp_path):
+    scan = lath.scan(CSV + b"4,c,too many\n", rejects=tmp_path / "rejects.csv")
+    reader = pa.RecordBatchReader.from_stream(scan)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for _ in range(2):
+            with pytest.raises(pa.ArrowInvalid, match="Note"):
+                reader.read_all()
 
 
 def test_a_pause_in_a_non_blocking_pipe_is_not_its_end():

@@ -182,6 +182,25 @@ def test_a_dict_never_drops_a_repeated_name():
             lath.read(given).to_pydict()
 
 
+def test_pandas_keeps_the_types_of_columns_that_share_a_name():
+    frame = lath.read(pa.Table.from_arrays([pa.array([1]), pa.array([2.5])], ["a", "a"])).to_pandas()
+    assert list(frame.dtypes.items()) == [("a", "int64[pyarrow]"), ("a", "double[pyarrow]")]
+
+
+def test_what_a_null_struct_hides_is_not_converted():
+    inner = pa.StructArray.from_arrays([pa.array([1001, 1000], pa.timestamp("ns"))], ["at"])
+    given = pa.table({"v": pa.StructArray.from_arrays([inner], ["inner"], mask=pa.array([True, False]))})
+    assert lath.read(given).to_pydict() == given.to_pydict()
+
+
+@pytest.mark.parametrize("way", [lath.read, lath.scan])
+def test_a_requested_schema_must_have_the_same_shape(way):
+    ours, narrow = way({"a": [1], "b": [2]}), pa.schema({"a": pa.int8(), "b": pa.int8()})
+    assert pa.table(ours, schema=narrow) == pa.table([[1], [2]], narrow)
+    with pytest.raises(lath.UsageError, match="requested schema has 1"):
+        pa.RecordBatchReader.from_stream(ours, narrow.remove(0))
+
+
 def test_exports_share_memory_and_outlive_the_table():
     table = lath.read(b"n\n" + b"123456\n" * 1000)
     first, second, frame = table.to_arrow(), pa.table(table), table.to_polars()

@@ -10,13 +10,9 @@ import threading
 import time
 
 import lath
+from resident import resident_bytes
 
 CSV = b"n,word\n" + b"12345,word\n" * 2000
-
-
-def resident_bytes():
-    with open("/proc/self/statm") as sizes:
-        return int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE")
 
 
 @contextlib.contextmanager
@@ -74,10 +70,13 @@ def fork():
     table, scan = lath.read(data, threads=2), lath.scan(data, threads=2)
     batches = iter(lath.scan(data, threads=2))
     next(batches)
+    of_file = lath.scan(io.BufferedReader(io.BytesIO(CSV)))
     if not (child := os.fork()):
         assert len(lath.read(data, threads=2)) == len(lath.read(table)) == sum(map(len, scan))
         with raises(lath.UsageError):
             next(batches)
+        with raises(lath.UsageError):
+            list(of_file)
         sys.exit()
     assert os.waitpid(child, 0)[1] == 0
     assert len(next(batches))
