@@ -80,7 +80,7 @@ LATH_API void lath_table_builder_add_double(lath_table_builder *builder, const c
 LATH_API void lath_table_builder_add_bool(lath_table_builder *builder, const char *column, const bool *values,
                                           const bool *valid, size_t count);
 
-/* For any `type` of a fixed width, such as "int32", "date" or "timestamp[us,UTC]", as Arrow lays it out. */
+/* For any `type` of a fixed width in bytes, such as "int32" or "timestamp[us,UTC]", as Arrow lays it out. */
 LATH_API void lath_table_builder_add_values(lath_table_builder *builder, const char *column, const char *type,
                                             const void *values, const bool *valid, size_t count);
 

@@ -53,8 +53,6 @@ static void record(lath_table_builder *b, const char *name, lath_status status) 
 static lath_status append_values(lath_table_builder *b, const char *name, const lath_type *type,
                                  const void *values, const bool *valid, size_t count, lath_error *err) {
     lath_builder *column = NULL;
-    if (type->id != LATH_TYPE_BOOL && !lath_type_width(type))
-        return lath_fail(err, LATH_USAGE, "%s has no fixed width", lath_type_name(type).text);
     LATH_TRY(find_column(b, name, type, &column, err));
     if (count > SIZE_MAX / 4 / (lath_type_width(type) + 1)) return lath_fail_memory(err);
     if (count) LATH_TRY(lath_builder_append_values(column, values, valid, count, err));
@@ -88,6 +86,9 @@ void lath_table_builder_add_values(lath_table_builder *builder, const char *colu
     lath_arena arena = {0};
     lath_field parsed = {0};
     lath_status status = lath_type_parse(type, &arena, &parsed, &builder->error);
+    if (status == LATH_OK && !lath_type_width(&parsed.type))
+        status = lath_fail(&builder->error, LATH_USAGE, "%s has no fixed width in bytes",
+                           lath_type_name(&parsed.type).text);
     if (status == LATH_OK)
         status = append_values(builder, column, &parsed.type, values, valid, count, &builder->error);
     record(builder, column, status);

@@ -1,10 +1,9 @@
 #include "parquet/arrow_schema.h"
 
+#include "column/arrow/format.h"
 #include "kernels/utf8.h"
 #include "parquet/annotation.h"
 #include "parquet/arrow_message.h"
-
-#define SCHEMA_KEY "ARROW:schema"
 
 /* Looking names up is quadratic in a file made for that; past this many steps they are not found. */
 enum { MAX_SEARCH_STEPS = 1 << 24 };
@@ -33,8 +32,8 @@ static lath_arrow_type arrow_type_of(const lath_type *type) {
         [LATH_TYPE_MAP] = LATH_ARROW_MAP,       [LATH_TYPE_STRUCT] = LATH_ARROW_STRUCT};
     lath_type_id id = type->id;
     int32_t bits = 8 * (int32_t)LATH_MIN(lath_type_width(type), 32), unit = (int32_t)type->unit;
-    if (id >= LATH_TYPE_INT8 && id <= LATH_TYPE_UINT64)
-        return (lath_arrow_type){LATH_ARROW_INT, .numbers = {bits, id <= LATH_TYPE_INT64}};
+    if (lath_type_is_integer(type))
+        return (lath_arrow_type){LATH_ARROW_INT, .numbers = {bits, !lath_type_is_unsigned(type)}};
     switch (id) {
     case LATH_TYPE_FLOAT16:
     case LATH_TYPE_FLOAT32:
@@ -55,8 +54,8 @@ static lath_arrow_type arrow_type_of(const lath_type *type) {
 }
 
 static bool holds_digits(int32_t bits, int32_t digits) {
-    return (bits == 32 && digits <= 9) || (bits == 64 && digits <= 18) || (bits == 128 && digits <= 38) ||
-           bits == 256;
+    return (bits == 32 && digits <= 9) || (bits == 64 && digits <= 18) ||
+           (bits == 128 && digits <= LATH_MAX_DECIMAL128_DIGITS) || bits == 256;
 }
 
 /* The type that lath reads a hinted one as. Writers also change a timestamp's unit without saying so. */
@@ -123,14 +122,14 @@ static bool names_children(const lath_field *field, const lath_field *parent) {
 
 static lath_status read_hints(const lath_field *root, lath_arena *arena, lath_arrow_field *out,
                               lath_error *err) {
-    return lath_arrow_message_read(lath_pq_metadata_value(root, SCHEMA_KEY), arena, out, err);
+    return lath_arrow_message_read(lath_pq_metadata_value(root, LATH_ARROW_SCHEMA_KEY), arena, out, err);
 }
 
 /* Whether Parquet has its own place for this pair, which has the last word. */
 static bool belongs_to_parquet(const lath_key_value *pair) {
-    return same_bytes(pair->key, lath_bytes_of(SCHEMA_KEY)) ||
+    return lath_bytes_are(pair->key, LATH_ARROW_SCHEMA_KEY) ||
            starts_with(pair->key, lath_bytes_of("PARQUET:")) ||
-           (same_bytes(pair->key, lath_bytes_of("ARROW:extension:name")) &&
+           (lath_bytes_are(pair->key, "ARROW:extension:name") &&
             starts_with(pair->value, lath_bytes_of("parquet.")));
 }
 
@@ -210,7 +209,7 @@ static lath_key_value *copy_metadata(context *c, const lath_field *field, bool i
     *count = 0;
     for (size_t i = 0; pairs && i < field->metadata_count; i++) {
         const lath_key_value *pair = &field->metadata[i];
-        if (is_root ? !same_bytes(pair->key, lath_bytes_of(SCHEMA_KEY)) : !belongs_to_parquet(pair))
+        if (is_root ? !lath_bytes_are(pair->key, LATH_ARROW_SCHEMA_KEY) : !belongs_to_parquet(pair))
             pairs[(*count)++] = *pair;
     }
     return pairs;
@@ -245,7 +244,7 @@ lath_status lath_arrow_schema_describe(const lath_field *root, const lath_pq_sch
     lath_key_value *pairs = copy_metadata(&c, root, true, count);
     if (!pairs) return lath_fail_memory(err);
     lath_key_value *own = &pairs[(*count)++];
-    own->key = lath_bytes_of(SCHEMA_KEY);
+    own->key = lath_bytes_of(LATH_ARROW_SCHEMA_KEY);
     *metadata = pairs;
     return lath_arrow_message_write(&schema, arena, &own->value, err);
 }

@@ -1,5 +1,6 @@
 """Every type and layout, between lath and pyarrow, Polars and DuckDB."""
 
+import base64
 import datetime as dt
 import random
 from decimal import Decimal
@@ -20,6 +21,7 @@ T = pa.types
 POINT = pa.struct(
     [("x", pa.int32()), pa.field("name", pa.string(), nullable=False), ("tags", pa.list_(pa.bool_()))]
 )
+RUNS = pa.run_end_encoded(pa.int32(), pa.int64())
 COMMON = [
     *(pa.type_for_alias(name) for name in "bool i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 date32 string binary".split()),
     pa.decimal128(30, 4),
@@ -240,6 +242,7 @@ def int32s(*numbers):
         (raw(pa.list_(pa.int8()), 2, None, int32s(0, 9, 1), children=[pa.array([1], "i1")]), "out of bounds"),
         (pa.DictionaryArray.from_arrays([0, 1], ["a"], safe=False), "out of bounds"),
         (pa.DictionaryArray.from_arrays([0] * 9 + [-1], ["a"], safe=False), "out of bounds"),
+        (raw(RUNS, 9, None, children=[pa.array([5, 2, 9], "i4"), pa.array([1, 2, 3])]), "out of bounds"),
         (raw(pa.date64(), 1, None, int32s(1, 0)), "no whole day"),
         (raw(pa.decimal128(2, 0), 1, None, int32s(100, 0, 0, 0)), "more than the 2 digits"),
         (raw(pa.decimal32(2, 0), 1, None, int32s(-100)), "more than the 2 digits"),
@@ -260,6 +263,23 @@ def test_invalid_array(library, tmp_path, array, words):
 def test_anything_may_lie_under_a_null(library):
     given = raw(pa.string(), 2, b"\x01", int32s(0, 1, 2), b"a\xff")
     assert checked(library.job(pa.table({"v": given})).read())["v"].to_pylist() == ["a", None]
+
+
+def test_what_lies_under_a_null_struct_never_becomes_a_value(library):
+    members = [
+        raw(pa.string(), 3, b"\x02", int32s(0, 1, 2, 3), b"\xffa\xff"),
+        raw(pa.decimal32(2, 0), 3, b"\x02", int32s(999, 7, 999)),
+    ]
+    fields = [pa.field(str(member.type), member.type, nullable=False) for member in members]
+    given = pa.StructArray.from_arrays(members, fields=fields, mask=pa.array([True, False, True]))[1:]
+    assert checked(library.job(pa.table({"v": given})).read())["v"].to_pylist() == given.to_pylist()
+
+
+def test_a_stored_schema_in_a_producer_s_metadata_is_not_believed(library, tmp_path):
+    stale = base64.b64encode(pa.schema({"v": pa.list_(pa.int64(), 2)}).serialize().to_pybytes())
+    given = pa.table({"v": [[1], [2, 3, 4]]}, metadata={"ARROW:schema": stale})
+    library.job(given, output=tmp_path / "out.parquet").run()
+    assert pq.read_table(tmp_path / "out.parquet").to_pydict() == given.to_pydict()
 
 
 def test_a_type_that_lath_lacks_matters_only_if_it_is_read(library):

@@ -105,7 +105,7 @@ TEST(a_builder_reports_its_first_failure) {
         lath_table_builder_add_int64(builder, "n", &(int64_t){1}, NULL, 1);
         if (i == 0) lath_table_builder_add_double(builder, "n", &(double){1}, NULL, 1);
         if (i <= 1) lath_table_builder_add_strings(builder, "v", &(const char *){"é"}, &(size_t){1}, 1);
-        if (i <= 2) lath_table_builder_add_values(builder, "v", "string", NULL, NULL, 0);
+        if (i <= 2) lath_table_builder_add_values(builder, "v", "bool", "\x01", NULL, 1);
         if (i <= 3) lath_table_builder_add_values(builder, "v", "decimal(2,0)", (int64_t[]){100, 0}, NULL, 1);
         lath_table_builder_add_binary(builder, "none", NULL, NULL, 0);
         lath_table *table = NULL;
@@ -239,6 +239,14 @@ static void check_failure_is_passed_on(producer *p) {
     assert_int_equal(p->unreleased, 0);
 }
 
+static void check_refusal(producer *p, const char *words) {
+    lath_job *job = job_of(p, 1);
+    lath_table *table = NULL;
+    FAILS(lath_job_read(job, &table, &err), LATH_CORRUPT, words);
+    lath_job_free(job);
+    assert_int_equal(p->unreleased, 0);
+}
+
 TEST(foreign_buffers_need_no_padding_alignment_or_null_count) {
     uint8_t unaligned[1 + 3 * sizeof(int64_t)] = {0};
     memcpy(unaligned, (int64_t[]){1, 2, 3}, 3 * sizeof(int64_t));
@@ -264,6 +272,10 @@ TEST(foreign_buffers_need_no_padding_alignment_or_null_count) {
         .batch = {2, -1, 1, 1, 4, (const void *[]){NULL},
                   .children = (struct ArrowArray *[]){arrays, arrays + 1, arrays + 2, arrays + 3}},
     };
+    for (size_t i = 0; i < LATH_COUNT_OF(arrays); i++) {
+        fields[i].release = release_schema;
+        arrays[i].release = release_batch;
+    }
     lath_table *table = read_and_free(job_of(&p, 2));
     int64_t found[4];
     lath_text words[2];
@@ -279,10 +291,11 @@ TEST(foreign_buffers_need_no_padding_alignment_or_null_count) {
     write_each_format(&p);
     check_failure_is_passed_on(&p);
     arrays[1].n_buffers = 2;
-    lath_job *job = job_of(&p, 1);
-    FAILS(lath_job_read(job, &table, &err), LATH_CORRUPT, "batch 1, column \"text\"");
-    lath_job_free(job);
-    assert_int_equal(p.unreleased, 0);
+    check_refusal(&p, "batch 1, column \"text\"");
+    arrays[0].release = NULL; /* it has been moved out */
+    check_refusal(&p, "batch 1, column \"n\"");
+    fields[0].release = NULL;
+    check_refusal(&p, "the schema is incomplete");
     for (size_t i = 0; i < LATH_COUNT_OF(owned); i++) guarded_free(owned[i]);
 }
 

@@ -22,7 +22,8 @@ static void release_schema(struct ArrowSchema *schema) {
 
 /* ARROW:schema describes a Parquet file, and would be stale in whatever the consumer writes. */
 static bool is_exported(const lath_field *field, const lath_key_value *pair) {
-    return !lath_bytes_are(pair->key, "ARROW:schema") && !(field->is_reshaped && lath_names_extension(pair));
+    return !lath_bytes_are(pair->key, LATH_ARROW_SCHEMA_KEY) &&
+           !(field->is_reshaped && lath_names_extension(pair));
 }
 
 static char *put_bytes(char *out, lath_bytes bytes) {

@@ -35,8 +35,8 @@ static bool has_children(const lath_foreign *foreign, const struct ArrowArray *a
 
 static bool has_run_ends(const struct ArrowArray *array) {
     const struct ArrowArray *ends = array->children[0];
-    return ends && ends->offset >= 0 && ends->length > 0 && ends->n_buffers == 2 && ends->buffers &&
-           ends->buffers[LATH_VALUE_BUFFER];
+    return ends && ends->release && ends->offset >= 0 && ends->length > 0 && ends->n_buffers == 2 &&
+           ends->buffers && ends->buffers[LATH_VALUE_BUFFER];
 }
 
 /* From a few rows, since the buffers of views may be shared with any number of other arrays. */
@@ -85,8 +85,8 @@ lath_status lath_foreign_inspect(const lath_foreign *foreign, const struct Arrow
     enum { LEAST_WIDTH = 4 };
     const int64_t most = INT64_MAX >> 8;
     *bytes = 0;
-    if (!array || array->length < 0 || array->offset < 0 || array->length > most || array->offset > most ||
-        !has_buffers(foreign, array) || !has_children(foreign, array) ||
+    if (!array || !array->release || array->length < 0 || array->offset < 0 || array->length > most ||
+        array->offset > most || !has_buffers(foreign, array) || !has_children(foreign, array) ||
         (foreign->layout == LATH_LAYOUT_RUNS && array->length && !has_run_ends(array)))
         return lath_fail(err, LATH_CORRUPT, "an array does not have the buffers and children of its type");
     double below = 0;

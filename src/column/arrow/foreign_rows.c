@@ -49,6 +49,17 @@ static lath_status import_validity(const lath_import *im) {
     return LATH_OK;
 }
 
+/* Anything may lie under a null, but those of a required field are about to become rows. So they are picked
+ * as zeros and empty values, which every type allows. */
+static lath_status blank_nulls(lath_import *im) {
+    LATH_IMPORT_ROOM(im, int64_t, list, im->picks.count);
+    for (size_t i = 0; i < im->picks.count; i++)
+        list[i] =
+            lath_column_is_valid(im->out, i) ? (int64_t)lath_import_place(im, i) - im->array->offset : -1;
+    im->picks.list = list;
+    return LATH_OK;
+}
+
 /* A required field may be null only below a null struct, where it then has a row that nobody sees. */
 static lath_status drop_inherited_nulls(const lath_import *im) {
     lath_column *out = im->out;
@@ -143,18 +154,23 @@ static int64_t find_entry(const lath_import *im, size_t place) {
     return im->foreign->is_signed ? index : (int64_t)((uint64_t)index & lath_low_bits(8 * width));
 }
 
-/* The first run that ends after `place`, or -1. */
-static int64_t find_run(const lath_import *im, size_t place) {
+static int64_t run_end(const lath_import *im, int64_t run) {
     const struct ArrowArray *ends = im->array->children[0];
-    int64_t low = 0, high = ends->length;
+    return lath_foreign_integer(ends, LATH_VALUE_BUFFER, (size_t)(ends->offset + run), im->foreign->size);
+}
+
+/* The run of the i-th pick, given those of the picks before it. -1 if the runs end too soon or do not rise.
+ */
+static int64_t find_run(const lath_import *im, size_t i, const int64_t *runs) {
+    int64_t place = (int64_t)lath_import_place(im, i), count = im->array->children[0]->length;
+    int64_t low = 0, high = count;
+    if (i && !im->picks.list) high = low = runs[i - 1] + (run_end(im, runs[i - 1]) <= place);
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
-        int64_t end =
-            lath_foreign_integer(ends, LATH_VALUE_BUFFER, (size_t)(ends->offset + middle), im->foreign->size);
-        if (end > (int64_t)place) high = middle;
+        if (run_end(im, middle) > place) high = middle;
         else low = middle + 1;
     }
-    return low < ends->length ? low : -1;
+    return low < count && run_end(im, low) > place ? low : -1;
 }
 
 /* Its entries are imported again for each batch, so they must be few. */
@@ -191,8 +207,7 @@ static lath_status import_encoded(const lath_import *im) {
     for (size_t i = 0; i < im->picks.count; i++) {
         list[i] = -1;
         if (!lath_column_is_valid(im->out, i)) continue;
-        list[i] =
-            has_runs ? find_run(im, lath_import_place(im, i)) : find_entry(im, lath_import_place(im, i));
+        list[i] = has_runs ? find_run(im, i, list) : find_entry(im, lath_import_place(im, i));
         if (list[i] < 0 || list[i] >= values->length) return lath_import_fail_offsets(im);
     }
     lath_import decoded = below(im, 0, values, (lath_picks){im->picks.count, .list = list}, im->out);
@@ -216,7 +231,7 @@ static lath_status make_blank(const lath_import *im, const lath_field *field, si
     return LATH_OK;
 }
 
-static lath_status import_values(const lath_import *im) {
+static lath_status import_values(lath_import *im) {
     const lath_field *field = im->foreign->field;
     if (!im->picks.count || !im->array->length || field->type.id == LATH_TYPE_NULL) {
         LATH_TRY(make_blank(im, field, im->picks.count, im->out));
@@ -225,6 +240,7 @@ static lath_status import_values(const lath_import *im) {
         return LATH_OK;
     }
     LATH_TRY(import_validity(im));
+    if (!field->nullable && im->out->null_count) LATH_TRY(blank_nulls(im));
     if (keeps_dictionary(im)) return import_dictionary(im);
     if (im->foreign->layout >= LATH_LAYOUT_DICTIONARY) return import_encoded(im);
     if (field->type.id == LATH_TYPE_STRUCT) return import_struct(im);

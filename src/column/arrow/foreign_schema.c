@@ -35,7 +35,8 @@ static lath_status take_bytes(reader *r, const char **next, lath_bytes *out) {
     return out->data ? LATH_OK : lath_fail_memory(r->err);
 }
 
-/* Readers refuse an extension type whose storage is not what it asks for. */
+/* Readers refuse an extension type whose storage is not what it asks for. An ARROW:schema is left from some
+ * Parquet file, and need not be true of these rows. */
 static lath_status read_metadata(reader *r, const char *next, bool keeps_extension, lath_field *field) {
     size_t count = 0;
     if (next) LATH_TRY(take_count(r, &next, &count));
@@ -44,7 +45,8 @@ static lath_status read_metadata(reader *r, const char *next, bool keeps_extensi
     for (; count; count--) {
         LATH_TRY(take_bytes(r, &next, &pairs->key));
         LATH_TRY(take_bytes(r, &next, &pairs->value));
-        pairs += keeps_extension || !lath_names_extension(pairs);
+        pairs += !lath_bytes_are(pairs->key, LATH_ARROW_SCHEMA_KEY) &&
+                 (keeps_extension || !lath_names_extension(pairs));
     }
     field->metadata_count = (size_t)(pairs - field->metadata);
     return LATH_OK;
@@ -89,11 +91,10 @@ static lath_status read_children(reader *r, const struct ArrowSchema *schema, la
 static lath_status read_encoded(reader *r, const char *numbers, const struct ArrowSchema *values,
                                 lath_field *field, lath_foreign *out) {
     lath_arrow_format format;
-    if (!numbers || !lath_arrow_format_parse(numbers, &format) || format.type.id < LATH_TYPE_INT8 ||
-        format.type.id > LATH_TYPE_UINT64)
+    if (!numbers || !lath_arrow_format_parse(numbers, &format) || !lath_type_is_integer(&format.type))
         return lath_fail(r->err, LATH_CORRUPT, "the indices or run ends of a schema are not integers");
     out->size = lath_type_width(&format.type);
-    out->is_signed = format.type.id < LATH_TYPE_UINT8;
+    out->is_signed = !lath_type_is_unsigned(&format.type);
     lath_foreign *child = lath_arena_alloc(r->arena, 1, sizeof *child);
     if (!(out->children = child)) return lath_fail_memory(r->err);
     return read_type(r, values, field, child);
@@ -119,7 +120,8 @@ static lath_status read_format(reader *r, const struct ArrowSchema *schema, lath
 
 static lath_status read_type(reader *r, const struct ArrowSchema *schema, lath_field *field,
                              lath_foreign *out) {
-    if (!schema || !schema->format || schema->n_children < 0 || (schema->n_children && !schema->children))
+    if (!schema || !schema->release || !schema->format || schema->n_children < 0 ||
+        (schema->n_children && !schema->children))
         return lath_fail(r->err, LATH_CORRUPT, "the schema is incomplete");
     if (++r->depth > MAX_DEPTH) return lath_fail_depth(r->err, LATH_UNSUPPORTED);
     out->field = field;
@@ -130,7 +132,7 @@ static lath_status read_type(reader *r, const struct ArrowSchema *schema, lath_f
 
 lath_status lath_foreign_from_schema(const struct ArrowSchema *schema, lath_arena *arena, lath_foreign *out,
                                      lath_error *err) {
-    if (!schema->format || strcmp(schema->format, "+s") != 0)
+    if (schema->release && schema->format && strcmp(schema->format, "+s") != 0)
         return lath_fail(err, LATH_USAGE, "expected a stream of tables, found one of single columns");
     lath_field *root = lath_arena_alloc(arena, 1, sizeof *root);
     if (!root) return lath_fail_memory(err);

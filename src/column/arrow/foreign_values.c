@@ -38,7 +38,7 @@ static lath_status pick_values(const lath_import *im, size_t width, const uint8_
 }
 
 static lath_status make_days(const lath_import *im, const int64_t *milliseconds) {
-    const int64_t day = 86400000;
+    const int64_t day = INT64_C(1000) * LATH_SECONDS_PER_DAY;
     LATH_IMPORT_ROOM(im, int32_t, days, im->picks.count);
     for (size_t i = 0; i < im->picks.count; i++) {
         days[i] = (int32_t)(milliseconds[i] / day);

@@ -53,7 +53,9 @@ static bool take_decimal(const char **text, lath_arrow_format *out) {
     else if (bits == 32 || bits == 64) out->layout = LATH_LAYOUT_NARROW;
     else if (bits != 128) return false;
     out->size = (size_t)bits / 8;
-    return type->precision && type->precision <= (bits == 256 ? 76 : 38) && type->scale <= type->precision;
+    return type->precision &&
+           type->precision <= (bits == 256 ? LATH_MAX_DECIMAL_DIGITS : LATH_MAX_DECIMAL128_DIGITS) &&
+           type->scale <= type->precision;
 }
 
 static bool parse_rest(const char *text, lath_arrow_format *out) {

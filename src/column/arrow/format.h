@@ -4,6 +4,9 @@
 
 #include "column/type.h"
 
+/* In a Parquet file's metadata. */
+#define LATH_ARROW_SCHEMA_KEY "ARROW:schema"
+
 /* Arrow has several layouts for some of lath's types. */
 typedef enum lath_layout {
     LATH_LAYOUT_OWN,

@@ -12,8 +12,7 @@
 enum {
     PIECE_ROWS = 128 << 10,
     PIECE_BYTES = 16 << 20,
-    ARRAY_BYTES =
-        256, /* about what a producer's array takes besides its rows, which bounds those in a piece */
+    ARRAY_BYTES = 256, /* about what an array takes besides its rows, which bounds those in a piece */
     BATCH_ROWS = 4096,
     BATCH_BYTES = 4 << 20,
     COLUMN_LIMIT = 32 << 20, /* a batch that passes it is imported again in smaller ones */
@@ -83,7 +82,7 @@ static void empty_piece(piece *p) {
 static lath_status fail_stream(const arrow_source *s, int code, lath_error *err) {
     const char *cause = s->stream->get_last_error(s->stream);
     return lath_fail(err, LATH_IO, "the producer failed: %s",
-                     lath_excerpt_of(cause ? cause : strerror(code)).text);
+                     lath_excerpt_of(cause && *cause ? cause : strerror(code)).text);
 }
 
 static lath_status blame_column(const arrow_source *s, uint64_t batch, size_t index, lath_status status,
