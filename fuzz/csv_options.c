@@ -17,7 +17,7 @@ static const struct {
     {"no-header", NULL},
     {"skip", "0"},
     {"skip", "2"},
-    {"skip-last", "0"},
+    {"keep-totals", NULL},
     {"skip-last", "2"},
     {"encoding", "latin1"},
     {"null", "NA"},

@@ -47,7 +47,7 @@ static outcome aggregate_parquet(const lath_table *table, trial grouping) {
 static outcome aggregate_csv(const lath_table *table, trial grouping) {
     csv_copy copy;
     outcome result =
-        aggregate(trial_with(as_csv(table, "csv", &copy), LATH_COMMAND_AGG, "skip-last", "0"), grouping);
+        aggregate(trial_with(as_csv(table, "csv", &copy), LATH_COMMAND_AGG, "keep-totals", NULL), grouping);
     csv_copy_free(&copy);
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include "csv/cells.h"
 #include "csv/names.h"
+#include "csv/repeats.h"
 #include "csv/sample.h"
 #include "text/cursor.h"
 
@@ -77,6 +78,8 @@ static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lat
     table->data = (lath_csv_place){head.offset + line.next,
                                    head.line + lath_splitter()->count_lines(s->text, line.next)};
     table->layout.columns = line.fields;
+    /* In a single column, its name may well be a value too. */
+    table->layout.header = line.fields > 1 ? lath_csv_print_of(s, line) : (lath_csv_header_print){0};
     lath_free(table->columns);
     table->columns = lath_alloc(line.fields, sizeof *table->columns);
     if (!table->columns) return lath_fail_memory(err);
@@ -106,19 +109,21 @@ static role role_of_only_row(const lath_csv_table *table, const candidate *row) 
     return ROLE_UNKNOWN;
 }
 
-/* Two or more rising years, above values that are not years themselves. */
+/* Two or more years that rise, or fall by one as in accounts, above values that are not years themselves. */
 static bool has_years_as_names(const lath_csv_table *table, const candidate *row) {
     int last = 0, count = 0;
-    bool all_above_years = true;
+    bool rise = true, fall = true, all_above_years = true;
     for (size_t i = 0; i < table->layout.columns; i++) {
         if (!kinds_of_column(&table->columns[i].evidence) || !row->cells[i].text.size) continue;
         int year = year_in(row->cells[i].text);
-        if (year <= last) return false;
+        if (!year) return false;
+        rise &= year > last;
+        fall &= !last || year == last - 1;
         last = year;
         count++;
         all_above_years &= row->cells[i].is_above_year;
     }
-    return count >= 2 && !all_above_years;
+    return count >= 2 && (rise || fall) && !all_above_years;
 }
 
 /* pandas and R leave the name of the first column, their index, empty. */
@@ -128,18 +133,27 @@ static bool names_all_but_index(const lath_csv_table *table, const candidate *ro
     return !row->cells[0].text.size && table->layout.columns > 1;
 }
 
+/* Above numbers, "?" is no name. Nor is "unknown", if it is also the first odd cell among them. */
+static bool stands_for_no_value(lath_bytes text, const lath_csv_witness *odd) {
+    return lath_is_word(text, "?") || lath_is_word(text, "-") || lath_is_word(text, "--") ||
+           lath_is_word(text, ".") || !lath_bytes_compare(text, (lath_bytes){odd->text, odd->size});
+}
+
 static role role_above_rows(const lath_csv_table *table, const candidate *row) {
-    bool has_typed_column = false;
+    bool has_typed_column = false, has_value = false, has_stand_in = false;
     for (size_t i = 0; i < table->layout.columns; i++) {
-        uint32_t kinds = kinds_of_column(&table->columns[i].evidence),
-                 kind = kind_of_cell(table, i, row->cells[i].text);
-        /* A quoted number above bare ones is how lath and R write such a name. */
-        if (kinds && kind &&
-            (!(kind & kinds) || (row->cells[i].is_quoted_by_choice && row->cells[i].is_above_unquoted)))
-            return ROLE_NAMES;
+        const first_cell *cell = &row->cells[i];
+        const lath_csv_evidence *below = &table->columns[i].evidence;
+        uint32_t kinds = kinds_of_column(below), kind = kind_of_cell(table, i, cell->text);
         has_typed_column |= kinds != 0;
+        if (!kinds || !kind) continue;
+        if (kind == LATH_SEEN_TEXT && stands_for_no_value(cell->text, &below->witness)) has_stand_in = true;
+        /* A quoted number above bare ones is how lath and R write such a name. */
+        else if (!(kind & kinds) || (cell->is_quoted_by_choice && cell->is_above_unquoted)) return ROLE_NAMES;
+        else has_value = true;
     }
     if (!has_typed_column) return ROLE_UNKNOWN;
+    if (has_stand_in && !has_value) return ROLE_NAMES;
     return has_years_as_names(table, row) || names_all_but_index(table, row) ? ROLE_NAMES : ROLE_DATA;
 }
 
@@ -204,7 +218,11 @@ lath_status lath_csv_find_header(lath_csv_table *table, const lath_csv_heads *he
     if (status == LATH_OK) {
         table->has_header =
             table->options.header ? table->options.header == LATH_HEADER_PRESENT : found != ROLE_DATA;
-        if (!table->has_header) table->data = table->head;
+        table->layout.header.may_be_data = found == ROLE_UNKNOWN && !table->options.header;
+        if (!table->has_header) {
+            table->data = table->head;
+            table->layout.header = (lath_csv_header_print){0};
+        }
         status = take_names(table, &row, err);
     }
     lath_arena_free(&row.arena);

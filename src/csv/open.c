@@ -5,6 +5,7 @@
 #include "csv/sample.h"
 #include "csv/schema.h"
 #include "csv/sizing.h"
+#include "csv/totals.h"
 #include <inttypes.h>
 
 bool lath_csv_drop_empty_tail(lath_csv_table *table, const lath_csv_tail *tail) {
@@ -51,7 +52,8 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
     const lath_csv_range *range = &piece->range;
     if (range->rejects.size) return LATH_OK;
     bool drops_rows = lath_csv_drop_empty_tail(table, &range->tail);
-    table->is_sampled_whole = !range->fault.status && !range->tail.is_total;
+    table->is_sampled_whole = !range->fault.status && !range->tail.repeated_headers &&
+                              !lath_csv_line_of_totals(table, &range->tail);
     table->sampled_rows = range->row_count - (drops_rows ? range->tail.empty_rows : 0);
     return LATH_OK;
 }

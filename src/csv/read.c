@@ -41,22 +41,9 @@ static lath_status plan_columns(const lath_csv_table *table, const lath_scan *sc
     return LATH_OK;
 }
 
-static bool may_end_in_totals(const csv_source *s) {
-    return s->progress.tail.is_total && !s->table.options.skip_last_stated;
-}
-
 static lath_status refuse_totals(const csv_source *s, lath_error *err) {
-    if (!may_end_in_totals(s) || s->pass.purpose != LATH_SCAN_SUMMARY) return LATH_OK;
-    bool holds_totals;
-    LATH_TRY(lath_csv_holds_totals(&s->table, &s->progress.tail, &holds_totals, err));
-    if (!holds_totals) return LATH_OK;
-    lath_error_set(err,
-                   "%s, line %" PRIu64
-                   ": the last row holds the totals of the rows above, which would count twice\n"
-                   "  to leave it out, pass --skip-last 1; to keep it, --skip-last 0",
-                   lath_input_name(s->table.layout.input), s->progress.tail.total_line);
-    lath_error_locate(err, lath_input_name(s->table.layout.input), s->progress.tail.total_line, NULL);
-    return LATH_CORRUPT;
+    return s->pass.purpose == LATH_SCAN_SUMMARY ? lath_csv_refuse_totals(&s->table, &s->progress.tail, err)
+                                                : LATH_OK;
 }
 
 static size_t count_pieces(const csv_source *s) {
@@ -240,6 +227,21 @@ static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *er
     return LATH_OK;
 }
 
+static void note_odd_rows(const csv_source *s) {
+    const char *file = lath_input_name(s->table.layout.input);
+    uint64_t repeats = s->progress.tail.repeated_headers,
+             line = lath_csv_line_of_totals(&s->table, &s->progress.tail);
+    if (repeats)
+        lath_note(&s->table.options.notes,
+                  "%s: dropped %" PRIu64 " repeat%s of the header; to keep every row, pass --no-header", file,
+                  repeats, repeats == 1 ? "" : "s");
+    if (line && s->pass.purpose != LATH_SCAN_SUMMARY)
+        lath_note(&s->table.options.notes,
+                  "%s: line %" PRIu64
+                  " looks like a row of totals, and is kept; --skip-last N or --where leaves it out",
+                  file, line);
+}
+
 static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) {
     s->progress.tail = s->pass.tail;
     bool drops_rows = lath_csv_drop_empty_tail(&s->table, &s->progress.tail);
@@ -248,11 +250,7 @@ static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) 
     s->base.provisional = false;
     s->base.row_count = (int64_t)(s->pass.row_count - (drops_rows ? s->progress.tail.empty_rows : 0));
     LATH_TRY(refuse_totals(s, err));
-    if (may_end_in_totals(s))
-        lath_note(&s->table.options.notes,
-                  "%s: line %" PRIu64
-                  " looks like a row of totals, and is kept; to leave it out, pass --skip-last 1",
-                  lath_input_name(s->table.layout.input), s->progress.tail.total_line);
+    note_odd_rows(s);
     return LATH_OK;
 }
 

@@ -31,9 +31,9 @@ typedef struct lath_csv_rejects {
 /* All zero is the defaults. */
 typedef struct lath_csv_options {
     char delimiter, quote, escape, comment;
-    bool no_quote, trim, keep_empty_rows;
+    bool no_quote, trim, keep_empty_rows, keep_totals;
     lath_csv_header header;
-    bool skip_stated, skip_last_stated;
+    bool skip_stated;
     uint64_t skip, skip_last;
     lath_csv_spelling spelling;
     const char *const *nulls;

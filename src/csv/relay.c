@@ -207,7 +207,7 @@ static lath_status load_piece(csv_source *s, lath_turn turn, lath_wire_in *in, l
     range->lines = lath_wire_get_number(in, UINT64_MAX);
     range->row_count = lath_wire_get_number(in, UINT64_MAX);
     lath_wire_get(in, &range->tail, sizeof range->tail);
-    lath_wire_require_bool(in, &range->tail.is_total);
+    lath_wire_require(in, range->tail.last_rows <= LATH_CSV_LAST_ROWS);
     LATH_TRY(load_rejects(range, in, err));
     LATH_TRY(lath_buffer_reserve(&piece->evidence, s->pass.plan.count * sizeof(lath_csv_evidence), err));
     for (size_t i = 0; i < s->pass.plan.count; i++) {

@@ -1,14 +1,17 @@
 #include "csv/rows.h"
 
-#include "text/cursor.h"
+#include "csv/labels.h"
+#include "csv/repeats.h"
 
 void lath_csv_tail_append(lath_csv_tail *tail, const lath_csv_tail *later, uint64_t first_line) {
-    if (!later->last_row_end) {
-        tail->empty_rows += later->empty_rows;
-        return;
-    }
-    *tail = *later;
-    tail->total_line += first_line;
+    tail->repeated_headers += later->repeated_headers;
+    tail->empty_rows = later->empty_rows + (later->last_row_end ? 0 : tail->empty_rows);
+    if (!later->last_row_end) return;
+    tail->last_row_end = later->last_row_end;
+    if (later->labelled_rows) tail->labelled_line = later->labelled_line + first_line;
+    tail->labelled_rows = (uint8_t)(tail->labelled_rows << later->last_rows | later->labelled_rows);
+    tail->blank_rows = (uint8_t)(tail->blank_rows << later->last_rows | later->blank_rows);
+    tail->last_rows = (uint8_t)LATH_MIN(tail->last_rows + later->last_rows, LATH_CSV_LAST_ROWS);
 }
 
 void lath_csv_range_reset(lath_csv_range *range, uint64_t start, uint64_t limit, bool sets_rows_aside) {
@@ -41,16 +44,21 @@ static uint32_t regular_row_start(const lath_csv_slicer *s, size_t row) {
     return row ? lath_after_line_end(s->text, s->split.ends[row * s->layout.columns - 1]) : 0;
 }
 
-static lath_span row_bounds(const lath_csv_rows *rows, size_t row) {
+lath_csv_line lath_csv_row(const lath_csv_rows *rows, size_t row) {
     const lath_csv_slicer *s = &rows->slicer;
-    if (!rows->sifted.size)
-        return (lath_span){regular_row_start(s, row), s->split.ends[(row + 1) * s->layout.columns - 1]};
-    const lath_csv_line *line = (const lath_csv_line *)rows->sifted.data + row;
-    return (lath_span){line->start, line->end};
+    if (rows->sifted.size) return ((const lath_csv_line *)rows->sifted.data)[row];
+    const uint32_t *ends = s->split.ends + row * s->layout.columns;
+    return (lath_csv_line){regular_row_start(s, row), ends[s->layout.columns - 1],
+                           regular_row_start(s, row + 1), ends, s->layout.columns};
 }
 
 static lath_bytes line_text(const lath_csv_rows *rows, uint32_t start, uint32_t end) {
     return (lath_bytes){rows->slicer.text + start, end - start};
+}
+
+bool lath_csv_has_values(const lath_csv_rows *rows, lath_csv_line row) {
+    return lath_csv_kind_of(line_text(rows, row.start, row.end), &rows->slicer.layout.rules) ==
+           LATH_LINE_DATA;
 }
 
 static bool is_in_range(const lath_csv_rows *rows, uint32_t row_start) {
@@ -77,23 +85,34 @@ static bool take_regular_rows(lath_csv_rows *rows) {
                                         s->split.ends + (checked + 1) * columns - 1, columns,
                                         count - checked))
         return false;
+    if (lath_csv_may_repeat_header(s)) return false;
     while (!is_in_range(rows, regular_row_start(s, count - 1))) count--;
     rows->count = count;
     advance(rows, regular_row_start(s, count), count);
     return true;
 }
 
+/* Returns the cause, for the caller to set. */
+static lath_error *fail_at(lath_csv_rows *rows, lath_csv_line line) {
+    rows->range->fault = (lath_csv_fault){
+        .status = LATH_CORRUPT, .line = lath_csv_rows_line_at(rows, line.start), .column = SIZE_MAX};
+    return &rows->range->fault.cause;
+}
+
+static void fail_on_repeat(lath_csv_rows *rows, lath_csv_line line) {
+    lath_error_set(fail_at(rows, line),
+                   "the row repeats the first one, which may be a header or data\n"
+                   "  to drop a header's repeats, pass --header; to keep every row, --no-header");
+}
+
 static void fail_on_width(lath_csv_rows *rows, lath_csv_line line) {
-    lath_csv_fault *fault = &rows->range->fault;
     bool is_last = rows->slicer.at_end && rows->slicer.loaded - line.next <= 2;
     const char *other_remedy =
         is_last ? "for a footer, --skip-last 1" : "if the header is misread, see --skip and --delimiter";
     if (rows->slicer.layout.columns == 1)
         other_remedy = "for a title, --skip 1; for a file with one column, --delimiter tab";
-    *fault = (lath_csv_fault){
-        .status = LATH_CORRUPT, .line = lath_csv_rows_line_at(rows, line.start), .column = SIZE_MAX};
     lath_error_set(
-        &fault->cause,
+        fail_at(rows, line),
         "expected %zu field%s, found %zu in \"%s\"\n  to set such rows aside, pass --rejects FILE; %s",
         rows->slicer.layout.columns, rows->slicer.layout.columns == 1 ? "" : "s", line.fields,
         lath_excerpt_bytes(rows->slicer.text + line.start, line.end - line.start).text, other_remedy);
@@ -109,8 +128,8 @@ static lath_status set_aside(lath_csv_rows *rows, lath_csv_line line, uint32_t *
     return lath_buffer_append(&rows->range->rejects, rows->slicer.text + line.start, reject.size, err);
 }
 
-/* Lists the rows among blank, comment and rejected lines. A faulty line is first left for the next slice,
- * so that the rows before it, and their faults, come first. */
+/* Lists the rows among blank, comment, header and rejected lines. A faulty line is first left for the next
+ * slice, so that the rows before it, and their faults, come first. */
 static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
     const lath_csv_layout *layout = &rows->slicer.layout;
     /* A row of nulls may have far more cells than bytes. */
@@ -124,7 +143,14 @@ static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
          lines++) {
         lath_csv_line line = lath_csv_next_line(&rows->slicer, taken);
         lath_csv_line_kind kind = lath_csv_kind_of(line_text(rows, line.start, line.end), &layout->rules);
-        if (line.fields == layout->columns ? kind != LATH_LINE_COMMENT : kind == LATH_LINE_BARE_SEPARATORS) {
+        if (kind == LATH_LINE_DATA && lath_csv_repeats_header(&rows->slicer, line)) {
+            if (layout->header.may_be_data) {
+                if (!rows->count) fail_on_repeat(rows, line);
+                break;
+            }
+            rows->range->tail.repeated_headers++;
+        } else if (line.fields == layout->columns ? kind != LATH_LINE_COMMENT
+                                                  : kind == LATH_LINE_BARE_SEPARATORS) {
             LATH_TRY(lath_buffer_append(&rows->sifted, &line, sizeof line, err));
             rows->count++;
         } else if (kind == LATH_LINE_DATA && rows->range->sets_rows_aside)
@@ -139,33 +165,21 @@ static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
     return LATH_OK;
 }
 
-static bool starts_with_total(lath_bytes row, const lath_split_rules *rules) {
-    static const char *const words[] = {"total", "totals", "totale", "totalt", "totaal", "sum",
-                                        "sums",  "suma",   "summe",  "somme",  "gesamt"};
-    lath_cursor c = lath_cursor_on(row);
-    while (lath_take_byte(&c, rules->delimiter) || lath_take_byte(&c, rules->quote) ||
-           lath_take_byte(&c, ' ')) {
-    }
-    lath_take_word(&c, "grand ");
-    lath_bytes word = {c.at, 0};
-    for (; lath_is_letter(lath_peek(&c)) || lath_peek(&c) >= 0x80; c.at++) word.size++;
-    for (size_t i = 0; i < LATH_COUNT_OF(words); i++)
-        if ((word.data[0] | 0x20) == words[i][0] && lath_is_word(word, words[i])) return true;
-    return false;
-}
-
 static void update_tail(lath_csv_rows *rows) {
     const lath_csv_slicer *s = &rows->slicer;
     lath_csv_tail tail = {0};
-    for (; tail.empty_rows < rows->count; tail.empty_rows++) {
-        lath_span row = row_bounds(rows, rows->count - 1 - tail.empty_rows);
-        uint32_t start = row.start, end = row.end;
-        if (lath_csv_kind_of(line_text(rows, start, end), &s->layout.rules) != LATH_LINE_DATA) continue;
-        tail.last_row = s->offset + start;
-        tail.last_row_end = s->offset + lath_after_line_end(s->text, end);
-        tail.is_total = starts_with_total(line_text(rows, start, end), &s->layout.rules);
-        if (tail.is_total) tail.total_line = lath_csv_rows_line_at(rows, start);
-        break;
+    for (size_t i = rows->count; i-- && tail.last_rows < LATH_CSV_LAST_ROWS;) {
+        lath_csv_line row = lath_csv_row(rows, i);
+        if (!lath_csv_has_values(rows, row)) {
+            tail.empty_rows += !tail.last_rows;
+            continue;
+        }
+        if (!tail.last_rows) tail.last_row_end = s->offset + row.next;
+        lath_csv_label label = row.fields > 1 ? lath_csv_label_of(s, row) : LATH_LABEL_NONE;
+        bool has_words = label >= LATH_LABEL_PHRASE;
+        if (has_words && !tail.labelled_rows) tail.labelled_line = lath_csv_rows_line_at(rows, row.start);
+        tail.labelled_rows |= (uint8_t)(has_words << tail.last_rows);
+        tail.blank_rows |= (uint8_t)((label == LATH_LABEL_BLANK) << tail.last_rows++);
     }
     lath_csv_tail_append(&rows->range->tail, &tail, 0);
 }
@@ -189,6 +203,8 @@ lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err) {
 
         if (!take_regular_rows(rows)) LATH_TRY(sift_rows(rows, err));
     }
+    if (rows->count && !range->row_count)
+        range->starts_with_total = lath_csv_label_of(s, lath_csv_row(rows, 0)) == LATH_LABEL_WORD;
     range->row_count += rows->count;
     update_tail(rows);
     return LATH_OK;

@@ -4,12 +4,17 @@
 
 #include "csv/slicer.h"
 
+/* So many last rows with values may be totals and what follows them. */
+enum { LATH_CSV_LAST_ROWS = 8 };
+
 /* What a range ends with. Only when the ranges are joined does it show which was the file's end. */
 typedef struct lath_csv_tail {
-    uint64_t last_row, last_row_end; /* offsets of the last row with a value; the end is 0 if none has one */
-    uint64_t empty_rows;             /* after it */
-    bool is_total;                   /* it starts with Total or Sum */
-    uint64_t total_line;
+    uint64_t last_row_end;             /* of the last row with a value, or 0 if none has one */
+    uint64_t empty_rows;               /* after it */
+    uint64_t repeated_headers;         /* in all of the range */
+    uint64_t labelled_line;            /* of the last of `labelled_rows` */
+    uint8_t last_rows;                 /* their number */
+    uint8_t labelled_rows, blank_rows; /* by csv/labels.h, a bit for each of them; bit 0 is the last */
 } lath_csv_tail;
 
 /* Adds the tail of a later range, whose lines count from `first_line`. */
@@ -27,7 +32,7 @@ typedef struct lath_csv_range {
     size_t max_row;
     bool sets_rows_aside; /* else a row with the wrong number of fields is a fault */
     uint64_t end, lines, row_count;
-    bool reached_input_end, has_stray_quotes, has_inner_lines;
+    bool reached_input_end, has_stray_quotes, has_inner_lines, starts_with_total;
     lath_csv_fault fault;
     lath_csv_tail tail;
     lath_buffer rejects;
@@ -52,6 +57,9 @@ void lath_csv_rows_free(lath_csv_rows *rows);
 
 /* A count of 0 ends the range, perhaps with a fault in it. */
 lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err);
+
+lath_csv_line lath_csv_row(const lath_csv_rows *rows, size_t row);
+bool lath_csv_has_values(const lath_csv_rows *rows, lath_csv_line row);
 
 /* The line of a place in the slice. */
 uint64_t lath_csv_rows_line_at(const lath_csv_rows *rows, uint32_t at);

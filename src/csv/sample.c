@@ -43,6 +43,7 @@ lath_status lath_csv_sample(lath_csv_table *table, lath_csv_reader *reader, lath
     }
     table->row_bytes = range->row_count ? (range->end - range->start) / range->row_count : 0;
     table->has_stray_quotes = range->has_stray_quotes;
+    table->starts_with_total = range->starts_with_total && table->layout.columns > 1;
     table->has_inner_lines = range->has_inner_lines;
     return LATH_OK;
 }

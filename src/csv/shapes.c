@@ -21,9 +21,7 @@ static lath_csv_shape shape_of(const lath_csv_slicer *s, lath_csv_line line) {
     lath_csv_shape result = {.fields = line.fields, .cuts_numbers = cuts_numbers(text, line)};
     result.is_remark = text[line.start] == '#' && lath_is_space(text[line.start + 1]);
     for (size_t i = 0, start = line.start; i < line.fields; start = line.ends[i++] + 1) {
-        lath_bytes field = lath_trim((lath_bytes){text + start, line.ends[i] - start});
-        if (field.size >= 2 && field.data[0] == s->layout.rules.quote)
-            field = (lath_bytes){field.data + 1, field.size - 2};
+        lath_bytes field = lath_csv_peek_field(s, line, i);
         result.filled += field.size > 0;
         if (i < 64 && field.size && lath_is_digit(field.data[field.size > 1 && field.data[0] == '-']))
             result.numeric |= UINT64_C(1) << i;

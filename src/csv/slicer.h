@@ -8,12 +8,20 @@
 
 enum { LATH_CSV_SLICE = 32 << 10, LATH_CSV_MAX_ROW = 256 << 20 };
 
+/* Tells a line that has the header's bytes. All zero matches none. */
+typedef struct lath_csv_header_print {
+    size_t size;
+    uint64_t ending, hash; /* the ending is its last 8 bytes */
+    bool may_be_data;      /* so a repeat is a fault, and is not dropped */
+} lath_csv_header_print;
+
 /* What it takes to cut an input into rows. */
 typedef struct lath_csv_layout {
     lath_input *input;
     lath_split_rules rules;
     size_t columns;
     const char *const *names; /* NULL until the header is read */
+    lath_csv_header_print header;
     size_t slice_bytes;
     uint64_t end; /* where the data stop; UINT64_MAX for the input's own end */
 } lath_csv_layout;
@@ -75,6 +83,9 @@ typedef struct lath_csv_line {
 
 /* The line after `previous`, which is all zero for the first. Call it at most `line_count` times. */
 lath_csv_line lath_csv_next_line(const lath_csv_slicer *slicer, lath_csv_line previous);
+
+/* A field without its spaces and quotes, but with any escapes. */
+lath_bytes lath_csv_peek_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field);
 
 typedef enum lath_csv_line_kind {
     LATH_LINE_DATA,

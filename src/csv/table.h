@@ -27,7 +27,7 @@ typedef struct lath_csv_table {
 
     /* Of the sample. */
     size_t row_bytes;
-    bool has_stray_quotes, has_inner_lines;
+    bool has_stray_quotes, has_inner_lines, starts_with_total;
     bool is_sampled_whole; /* it had every row, and a pass will find nothing new */
     uint64_t sampled_rows;
 

@@ -1,81 +1,186 @@
+/* Labelled rows cut the others into runs. There are totals if one of the last rows is the sum of all above
+ * it, or if most runs have their sum in the labelled row below or above them. */
 #include "csv/totals.h"
 
 #include "csv/cells.h"
+#include "csv/labels.h"
+#include <inttypes.h>
 #include <math.h>
 
+/* A label that is commoner than this is an ordinary value, and not worth reading on for. */
+enum { MOST_LABELS = 1000, MOST_BLANKS = 8 };
+/* Fewer rows than this add up to a number by chance. */
+enum { LEAST_IN_RUN = 2, LEAST_ABOVE_BLANK = 3 };
+
+typedef struct amount {
+    double value; /* NaN for no number */
+    size_t places;
+} amount;
+
+enum { THIS_ROW, LAST_LABELLED, COMPARED_ROWS };
+enum { ALL_ROWS, RUN, SUMS };
+
 typedef struct column_sum {
-    double sum, magnitude, last;
-    size_t last_places;
-    bool last_is_number;
+    amount rows[COMPARED_ROWS];
+    double sums[SUMS], magnitude, previous;
 } column_sum;
 
 typedef struct adder {
     const lath_csv_table *table;
     lath_csv_rows rows;
     lath_csv_range range;
-    lath_buffer spans;
-    column_sum *sums;
+    column_sum *columns;
+    uint64_t row_count, addends[SUMS], labels, blanks, runs, summed_runs;
+    uint64_t labelled_line;
+    uint64_t first_line, first_row; /* of the first row that holds totals */
+    uint64_t grand_row;             /* the last that is the sum of all above; rows count from 1 */
+    bool is_scattered;              /* totals stand above other rows */
 } adder;
 
-static void add_cell(column_sum *sum, const lath_csv_column *column, lath_bytes cell) {
+/* Returns whether the row has any. */
+static bool read_numbers(adder *a, lath_csv_line row) {
     static const lath_type float_type = {.id = LATH_TYPE_FLOAT64};
-    lath_csv_value value;
-    double number;
-    lath_csv_examine(cell, &column->rules, &value);
-    sum->last_is_number =
-        lath_csv_convert(&value, &float_type, column->evidence.reading.spelling, &number) && isfinite(number);
-    if (!sum->last_is_number) return;
-    sum->sum += number;
-    sum->magnitude += fabs(number);
-    sum->last = number;
-    sum->last_places = value.number.places;
+    bool has_number = false, is_quoted;
+    for (size_t i = 0; i < row.fields; i++) {
+        const lath_csv_column *column = &a->table->columns[i];
+        lath_bytes cell = lath_csv_take_field(&a->rows.slicer, row, i, &is_quoted);
+        lath_csv_value value;
+        double number;
+        lath_csv_examine(cell, &column->rules, &value);
+        bool is_number = lath_csv_convert(&value, &float_type, column->evidence.reading.spelling, &number) &&
+                         isfinite(number) && !lath_csv_spells_null(&a->table->options, cell);
+        a->columns[i].rows[THIS_ROW] = is_number ? (amount){number, value.number.places} : (amount){NAN, 0};
+        has_number |= is_number;
+    }
+    return has_number;
 }
 
-static lath_status add_slice(adder *a, lath_error *err) {
-    LATH_TRY(lath_buffer_reserve(&a->spans, (a->rows.count + LATH_SPARE_CELLS) * sizeof(lath_span), err));
-    lath_span *spans = (lath_span *)a->spans.data;
-    for (size_t i = 0; i < a->table->layout.columns; i++) {
-        const uint8_t *text = lath_csv_take_cells(&a->rows, i, &a->table->options, spans, NULL).cells.text;
-        for (size_t row = 0; row < a->rows.count; row++)
-            add_cell(&a->sums[i], &a->table->columns[i], lath_span_bytes(text, spans[row]));
+/* Half of the numbers are enough, since such rows also hold means and shares. One that repeats the row
+ * above, as a year does, has no say. A total of rounded amounts may be off by a few units of its last place.
+ */
+static bool holds_sums(const adder *a, size_t row, size_t sum) {
+    size_t right = 0, wrong = 0;
+    for (const column_sum *c = a->columns; c < a->columns + a->table->layout.columns; c++) {
+        amount total = c->rows[row];
+        if (isnan(total.value) || (total.value == 0 && c->sums[sum] == 0)) continue;
+        double slack = c->magnitude * 1e-9 + (total.places ? 2.5 * pow(10, -(double)total.places) : 0);
+        if (fabs(c->sums[sum] - total.value) <= slack) right++;
+        else wrong += total.value != c->previous;
     }
+    return right && right >= wrong;
+}
+
+static void add_to(adder *a, size_t sum) {
+    a->addends[sum]++;
+    for (column_sum *c = a->columns; c < a->columns + a->table->layout.columns; c++) {
+        double value = c->rows[THIS_ROW].value;
+        if (isnan(value)) continue;
+        c->sums[sum] += value;
+        if (sum == ALL_ROWS) c->magnitude += fabs(value);
+        c->previous = value;
+    }
+}
+
+static void found_at(adder *a, uint64_t line) {
+    if (a->first_line) return;
+    a->first_line = line;
+    a->first_row = a->row_count;
+}
+
+static void end_run(adder *a, bool is_summed_below) {
+    if (a->addends[RUN] >= LEAST_IN_RUN) {
+        bool is_summed_above = !is_summed_below && a->labelled_line && holds_sums(a, LAST_LABELLED, RUN);
+        if (is_summed_above) found_at(a, a->labelled_line);
+        a->is_scattered |= is_summed_above;
+        a->summed_runs += is_summed_below || is_summed_above;
+        a->runs++;
+    }
+    a->addends[RUN] = 0;
+    for (column_sum *c = a->columns; c < a->columns + a->table->layout.columns; c++) {
+        c->sums[RUN] = 0;
+        c->rows[LAST_LABELLED] = c->rows[THIS_ROW];
+    }
+}
+
+static void take_row(adder *a, lath_csv_line row) {
+    lath_csv_label label = lath_csv_label_of(&a->rows.slicer, row);
+    bool has_words = label >= LATH_LABEL_PHRASE;
+    a->row_count++;
+    a->labels += has_words;
+    a->blanks += label == LATH_LABEL_BLANK;
+    if (!read_numbers(a, row)) return;
+    bool may_be_grand =
+        has_words || (label && a->addends[ALL_ROWS] >= LEAST_ABOVE_BLANK && a->blanks <= MOST_BLANKS);
+    bool is_grand = may_be_grand && holds_sums(a, THIS_ROW, ALL_ROWS);
+    if (!is_grand && !has_words) {
+        add_to(a, ALL_ROWS);
+        add_to(a, RUN);
+        return;
+    }
+    bool sums_run = holds_sums(a, THIS_ROW, RUN);
+    uint64_t line = a->table->data.line + lath_csv_rows_line_at(&a->rows, row.start);
+    end_run(a, sums_run);
+    a->labelled_line = line;
+    a->is_scattered |= sums_run && !is_grand;
+    if (is_grand) a->grand_row = a->row_count;
+    if (is_grand || sums_run) found_at(a, line);
+    else add_to(a, ALL_ROWS);
+}
+
+static lath_status take_rows(adder *a, bool expects_words, lath_error *err) {
+    const lath_csv_layout *layout = &a->table->layout;
+    if (!a->columns) return lath_fail_memory(err);
+    LATH_TRY(lath_input_rewind(layout->input, err));
+    lath_csv_range_reset(&a->range, a->table->data.offset, UINT64_MAX, true);
+    lath_csv_rows_start(&a->rows, layout, &a->range);
+    for (;;) {
+        LATH_TRY(lath_csv_rows_next(&a->rows, err));
+        if (!a->rows.count) break;
+        for (size_t i = 0; i < a->rows.count; i++) {
+            lath_csv_line row = lath_csv_row(&a->rows, i);
+            if (lath_csv_has_values(&a->rows, row)) take_row(a, row);
+            if (a->labels <= MOST_LABELS && (expects_words || a->blanks <= MOST_BLANKS)) continue;
+            a->grand_row = 0;
+            return LATH_OK;
+        }
+        lath_input_release(layout->input, a->rows.slicer.offset);
+        a->range.rejects.size = 0;
+    }
+    end_run(a, false);
     return LATH_OK;
 }
 
-static lath_status add_rows(adder *a, const lath_csv_tail *tail, lath_error *err) {
-    if (!a->sums) return lath_fail_memory(err);
-    LATH_TRY(lath_input_rewind(a->table->layout.input, err));
-    lath_csv_range_reset(&a->range, a->table->data.offset, tail->last_row + 1, true);
-    lath_csv_rows_start(&a->rows, &a->table->layout, &a->range);
-    for (;;) {
-        LATH_TRY(lath_csv_rows_next(&a->rows, err));
-        if (!a->rows.count) return LATH_OK;
-        LATH_TRY(add_slice(a, err));
-        lath_input_release(a->table->layout.input, a->rows.slicer.offset);
-        a->range.rejects.size = 0;
-    }
+static lath_status fail_at_totals(const adder *a, lath_error *err) {
+    uint64_t rows = a->row_count - a->first_row + 1;
+    lath_error remedy;
+    if (a->is_scattered || rows > LATH_CSV_LAST_ROWS)
+        lath_error_set(&remedy, "leave such rows out with --where, and then pass --keep-totals");
+    else
+        lath_error_set(&remedy, "to leave it out%s, pass --skip-last %" PRIu64 "; to keep it, --keep-totals",
+                       rows > 1 ? " with all below it" : "", rows + a->table->options.skip_last);
+    lath_csv_fault fault = {.status = LATH_CORRUPT, .line = a->first_line, .column = SIZE_MAX};
+    lath_error_set(&fault.cause, "the row holds the totals of other rows, which would count twice\n  %s",
+                   remedy.message);
+    return lath_csv_report(&fault, &a->table->layout, 0, err);
 }
 
-/* A total of rounded amounts may differ from their sum by a few units of its last place. */
-static bool is_total(const column_sum *s) {
-    double slack = s->magnitude * 1e-9 + (s->last_places ? 2.5 * pow(10, -(double)s->last_places) : 0);
-    return fabs(s->sum - 2 * s->last) <= slack;
+uint64_t lath_csv_line_of_totals(const lath_csv_table *table, const lath_csv_tail *tail) {
+    if (table->options.keep_totals || !tail->last_row_end) return 0;
+    if (tail->labelled_rows) return tail->labelled_line;
+    return table->starts_with_total ? table->data.line : 0;
 }
 
-lath_status lath_csv_holds_totals(const lath_csv_table *table, const lath_csv_tail *tail, bool *holds,
-                                  lath_error *err) {
-    adder a = {.table = table, .sums = lath_alloc(table->layout.columns, sizeof *a.sums)};
-    lath_status status = add_rows(&a, tail, err);
-    size_t numbers = 0, totals = 0;
-    for (size_t i = 0; status == LATH_OK && i < table->layout.columns; i++) {
-        if (!a.sums[i].last_is_number || a.sums[i].magnitude == 0) continue;
-        numbers++;
-        totals += is_total(&a.sums[i]);
-    }
-    *holds = totals && 2 * totals >= numbers;
+lath_status lath_csv_refuse_totals(const lath_csv_table *table, const lath_csv_tail *tail, lath_error *err) {
+    bool expects_words = lath_csv_line_of_totals(table, tail);
+    if (table->options.keep_totals || (!expects_words && !tail->blank_rows)) return LATH_OK;
+    adder a = {.table = table, .columns = lath_alloc(table->layout.columns, sizeof *a.columns)};
+    lath_status status = take_rows(&a, expects_words, err);
+    bool ends_in_totals = a.grand_row && a.row_count - a.grand_row < LATH_CSV_LAST_ROWS;
+    if (status == LATH_OK &&
+        (ends_in_totals || (expects_words && a.summed_runs && 2 * a.summed_runs >= a.runs)))
+        status = fail_at_totals(&a, err);
     lath_csv_rows_free(&a.rows);
     lath_buffer_free(&a.range.rejects);
-    lath_buffer_free(&a.spans);
-    lath_free(a.sums);
+    lath_free(a.columns);
     return status;
 }

@@ -1,12 +1,13 @@
-/* A last row of totals would be counted twice by any sum. */
+/* A row of totals would be counted twice by any sum. */
 #ifndef LATH_CSV_TOTALS_H
 #define LATH_CSV_TOTALS_H
 
 #include "csv/table.h"
 
-/* Reads the input once more, to see whether the numbers of the tail's last row are the sums of the rows
- * above. Half of them are enough, since such rows also hold means and shares. */
-lath_status lath_csv_holds_totals(const lath_csv_table *table, const lath_csv_tail *tail, bool *holds,
-                                  lath_error *err);
+/* The line of a first or late row that is labelled as totals, or 0. */
+uint64_t lath_csv_line_of_totals(const lath_csv_table *table, const lath_csv_tail *tail);
+
+/* Where the first or last rows suggest totals, reads the input once more, and fails if the numbers agree. */
+lath_status lath_csv_refuse_totals(const lath_csv_table *table, const lath_csv_tail *tail, lath_error *err);
 
 #endif

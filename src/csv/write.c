@@ -11,6 +11,7 @@ enum { SMALL_DICTIONARY = 128 };
 typedef struct csv_sink {
     lath_text_sink base;
     bool excel;
+    bool is_all_text; /* so a row may look like the header */
     bool header_written;
     bool blank_row_open; /* the last row so far is bare separators, and its line break is held back */
     uint8_t followers[]; /* for each column: the separator, or the line break */
@@ -136,6 +137,24 @@ static lath_status mark_null_rows(lath_formatter *formatter, lath_slice rows, la
     return LATH_OK;
 }
 
+/* Readers drop a row that has the header's very bytes. Quotes around one more cell make it differ. */
+static void mark_if_like_header(const lath_field *schema, const uint8_t *text, lath_span *cells,
+                                size_t stride) {
+    lath_span *unquoted = NULL;
+    for (size_t i = 0; i < schema->child_count; i++) {
+        const char *name = schema->children[i].name;
+        lath_bytes cell = lath_span_bytes(text, cells[i * stride]);
+        if (!cell.size) return;
+        if (*cell.data == '"') continue;
+        if (*cell.data != (uint8_t)*name ||
+            lath_bytes_compare(cell, (lath_bytes){(const uint8_t *)name, strlen(name)}) ||
+            name_misleads(name))
+            return;
+        unquoted = &cells[i * stride];
+    }
+    if (unquoted) force_quotes(text, unquoted);
+}
+
 static lath_status format_rows(const lath_text_sink *base, lath_text_worker *worker, lath_slice rows,
                                lath_buffer *out, lath_error *err) {
     const csv_sink *sink = (const csv_sink *)base;
@@ -144,6 +163,9 @@ static lath_status format_rows(const lath_text_sink *base, lath_text_worker *wor
     for (size_t i = 0; i < rows.field->child_count; i++)
         LATH_TRY(format_column(sink, &worker->formatter, lath_slice_member(rows, i),
                                spans + i * lath_grid_stride(rows.count), err));
+    for (size_t row = 0; sink->is_all_text && row < rows.count; row++)
+        mark_if_like_header(rows.field, worker->formatter.text.data, spans + row,
+                            lath_grid_stride(rows.count));
     LATH_TRY(mark_null_rows(&worker->formatter, rows, spans, err));
     return lath_format_join(&worker->formatter, grid_of(sink, spans, rows.count), out, err);
 }
@@ -197,6 +219,8 @@ lath_status lath_csv_sink_open(const lath_field *schema, const lath_csv_sink_opt
     sink->base =
         (lath_text_sink){.sink.ops = &ops, .schema = schema, .output = output, .format_rows = format_rows};
     sink->excel = options->flavor == LATH_FLAVOR_EXCEL;
+    sink->is_all_text = columns > 1;
+    for (size_t i = 0; i < columns; i++) sink->is_all_text &= schema->children[i].type.id >= LATH_TYPE_STRING;
     memset(sink->followers, options->flavor == LATH_FLAVOR_TSV ? '\t' : ',', columns);
     if (columns) sink->followers[columns - 1] = '\n';
     return lath_text_sink_start(&sink->base, crew, true, out, err);

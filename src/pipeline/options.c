@@ -103,12 +103,6 @@ static lath_status set_skip(option_setting set, lath_error *err) {
     return LATH_OK;
 }
 
-static lath_status set_skip_last(option_setting set, lath_error *err) {
-    LATH_TRY(set_count(set, err));
-    set.job->csv.skip_last_stated = true;
-    return LATH_OK;
-}
-
 static lath_status state_header(option_setting set, lath_csv_header header, lath_error *err) {
     lath_csv_header *stated = set.field;
     if (*stated != LATH_HEADER_DETECT && *stated != header)
@@ -230,7 +224,7 @@ static const struct option_entry {
     {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data", NULL},
      set_no_header, AT(csv.header)},
     {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines", NULL}, set_skip, AT(csv.skip)},
-    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N lines", NULL}, set_skip_last, AT(csv.skip_last)},
+    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N lines", NULL}, set_count, AT(csv.skip_last)},
     {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ...",
       "latin1 windows-1252 utf-16"}, set_text, AT(encoding)},
     {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat", NULL}, add_text, AT(nulls)},
@@ -244,6 +238,8 @@ static const struct option_entry {
     {{"trim", 0, NULL, reading_csv, ALL, "Strip spaces around text", NULL}, set_flag, AT(csv.trim)},
     {{"keep-empty-rows", 0, NULL, reading_csv, ALL, "Keep empty rows at the end of the file", NULL},
      set_flag, AT(csv.keep_empty_rows)},
+    {{"keep-totals", 0, NULL, reading_csv, ALL, "Take rows of totals for ordinary rows", NULL},
+     set_flag, AT(csv.keep_totals)},
     {{"rejects", 0, "FILE", reading_csv, ALL, "Set aside rows with too many or too few fields", NULL},
      set_text, AT(rejects_file)},
 

@@ -71,6 +71,12 @@ def test_skips_lines_above_the_header_with_a_note(lath, tmp_path, above):
         ("elm,NA\nash,4\n", [], {"column1": ["elm", "ash"], "column2": [None, 4]}),
         ("a,1\nb,2\nc,x\nd,4\n", [], {"column1": list("abcd"), "column2": list("12x4")}),
         ("elm,2024-01-31\n", ["--type", "2=string"], {"column1": ["elm"], "column2": ["2024-01-31"]}),
+        ("1,?\n2,3\n", [], {"column1": [1, 2], "column2": ["?", "3"]}),
+        ("1,tbd\n2,3\n3,tbd\n4,5\n", [], {"column1": [1, 2, 3, 4], "column2": ["tbd", "3", "tbd", "5"]}),
+        ("-,name\n1,elm\n", [], {"-": [1], "name": ["elm"]}),
+        ("cost,2024,2023\nrent,50,40\n", [], {"cost": ["rent"], "2024": [50], "2023": [40]}),
+        ("1,2\n1,2\n", [], {"column1": [1, 1], "column2": [2, 2]}),
+        ("word\nelm\nword\n", [], {"word": ["elm", "word"]}),
         ("a,b\n", [], {"a": [], "b": []}),
         ('"1"\n""\n18\n', [], {"1": [None, 18]}),
         ("a:,b\nx,\n,y\nz,w\n", [], {"a:": ["x", None, "z"], "b": [None, "y", "w"]}),
@@ -194,7 +200,7 @@ def test_a_row_of_totals_stops_a_summary(lath, label):
     assert "line 4" in failed.err
     assert "--skip-last 1" in failed.err
     assert lath("agg", "--sum", "qty", "--skip-last", "1", stdin=text).out == "sum_qty\n9\n"
-    assert lath("agg", "--sum", "qty", "--skip-last", "0", stdin=text).out == "sum_qty\n18\n"
+    assert lath("agg", "--sum", "qty", "--keep-totals", stdin=text).out == "sum_qty\n18\n"
     counted = lath("count", stdin=text)
     assert counted.out == "3\n"
     assert "line 4 looks like a row of totals" in counted.err
@@ -203,3 +209,75 @@ def test_a_row_of_totals_stops_a_summary(lath, label):
 def test_a_last_row_that_is_no_total_is_summed(lath):
     assert lath("agg", "--sum", "qty", stdin="firm,qty\nShell,4\nTotal,5\n").out == "sum_qty\n9\n"
     assert lath("agg", "--sum", "qty", stdin="isle,qty\nJava,4\nSumatra,4\n").err == ""
+
+
+STOCK = "item,qty,cost\nrope,4,1.10\ntar,5,2.25\noak,7,3.00\n"
+
+
+@pytest.mark.parametrize(
+    ("footer", "lines"),
+    [
+        ("Total,16,6.35\n,,\nExported today,,\n", 2),
+        ("Total,16,6.35\nAverage,5.3,2.12\n", 2),
+        ("Subtotal,16,6.35\nTax,,1.00\nTotal,16,7.35\n", 3),
+        ("Yard Total,16,6.35\n", 1),
+        ("2024,16,Total\n", 1),
+        (",16,6.35\n", 1),
+    ],
+)
+def test_totals_are_found_above_a_footer_and_the_remedy_works(lath, footer, lines):
+    for env in (None, TINY):
+        failed = lath("agg", "--sum", "qty", stdin=STOCK + footer, env=env, status=1)
+        assert "line 5" in failed.err
+        assert f"--skip-last {lines};" in failed.err
+    assert lath("agg", "--sum", "qty", "--skip-last", lines, stdin=STOCK + footer).out == "sum_qty\n16\n"
+
+
+def test_skipping_a_footnote_does_not_let_totals_in(lath):
+    text = STOCK + "Total,16,6.35\nExported today\n"
+    assert "--skip-last 2;" in lath("stats", "--skip-last", 1, stdin=text, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("1,a,4\n1,b,5\n1,Total,9\n2,a,7\n2,Total,7\n", 4),
+        ("".join(f"{year},Total,{year + 5}\n{year},a,{year}\n{year},b,5\n" for year in range(20)), 2),
+        (",Total,20\n" + "1,a,1\n" * 20, 2),
+    ],
+    ids=["below groups", "above groups", "first"],
+)
+def test_totals_among_the_rows_are_left_to_a_filter(lath, rows, line):
+    text = "year,kind,n\n" + rows
+    failed = lath("agg", "--sum", "n", stdin=text, env=TINY, status=1)
+    assert f"line {line}:" in failed.err
+    assert "--skip-last" not in failed.err
+    want = sum(int(row[2]) for row in csv.reader(rows.splitlines()) if row[1] != "Total")
+    found = lath("agg", "--sum", "n", "--where", "kind != 'Total'", "--keep-totals", stdin=text)
+    assert found.out == f"sum_n\n{want}\n"
+
+
+def test_a_firm_called_total_and_a_missing_key_are_summed(lath):
+    text = "firm,n\nShell,1\nTotal,1\n" + "Esso,2\nAral,3\nTotal,1\n" * 9 + ",4\n"
+    assert lath("agg", "--sum", "n", stdin=text).out == "sum_n\n60\n"
+
+
+@pytest.mark.parametrize("export", [ROWS, "\ufeff" + ROWS.replace("\n", "\r\n"), ROWS + "\n"])
+def test_exports_joined_end_to_end_lose_their_headers(lath, tmp_path, export):
+    for env in (None, TINY):
+        table, notes = read(lath, tmp_path, export * 3, env=env)
+        assert table.to_pydict() == {name: values * 3 for name, values in CLEAN.items()}
+        assert "dropped 2 repeats of the header" in notes
+    assert lath("count", tmp_path / "in.csv", tmp_path / "out.parquet").out == "12\n"
+
+
+def test_a_repeated_first_row_of_text_may_be_data(lath):
+    text = "a,b\nx,y\na,b\n"
+    assert "line 3: the row repeats the first" in lath("count", stdin=text, status=1).err
+    assert lath("count", "--header", stdin=text).out == "1\n"
+    assert lath("count", "--no-header", stdin=text).out == "3\n"
+
+
+def test_a_written_row_never_passes_for_the_header(lath):
+    text = 'a,"b,c"\n"a","b,c"\n'
+    assert lath("cat", stdin=text).out == text
