@@ -61,6 +61,10 @@ typedef struct lath_bytes {
     size_t size;
 } lath_bytes;
 
+static inline bool lath_bytes_equal(lath_bytes a, lath_bytes b) {
+    return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
+}
+
 static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
     return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
 }
@@ -83,8 +87,10 @@ typedef struct lath_key_value {
     lath_bytes key, value;
 } lath_key_value;
 
+#define LATH_EXTENSION_NAME_KEY "ARROW:extension:name"
+
 static inline bool lath_names_extension(const lath_key_value *pair) {
-    return lath_bytes_are(pair->key, "ARROW:extension:name") ||
+    return lath_bytes_are(pair->key, LATH_EXTENSION_NAME_KEY) ||
            lath_bytes_are(pair->key, "ARROW:extension:metadata");
 }
 

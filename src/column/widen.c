@@ -96,6 +96,48 @@ static lath_status widen_children(widening *w, const lath_field *a, const lath_f
     return LATH_OK;
 }
 
+typedef struct extension {
+    lath_bytes name, parameters; /* empty if they are absent */
+} extension;
+
+static extension extension_of(const lath_field *field) {
+    extension found = {0};
+    for (size_t i = 0; i < field->metadata_count; i++) {
+        const lath_key_value *pair = &field->metadata[i];
+        if (lath_bytes_are(pair->key, LATH_EXTENSION_NAME_KEY)) found.name = pair->value;
+        else if (lath_names_extension(pair)) found.parameters = pair->value;
+    }
+    return found;
+}
+
+/* NULL at the end. */
+static const lath_key_value *next_other_pair(const lath_field *field, size_t *index) {
+    while (*index < field->metadata_count) {
+        const lath_key_value *pair = &field->metadata[(*index)++];
+        if (!lath_names_extension(pair)) return pair;
+    }
+    return NULL;
+}
+
+static bool same_other_metadata(const lath_field *a, const lath_field *b) {
+    for (size_t i = 0, j = 0;;) {
+        const lath_key_value *ours = next_other_pair(a, &i), *theirs = next_other_pair(b, &j);
+        if (!ours || !theirs) return !ours && !theirs;
+        if (!lath_bytes_equal(ours->key, theirs->key) || !lath_bytes_equal(ours->value, theirs->value))
+            return false;
+    }
+}
+
+/* Whether a's metadata is true of b too. Two extension types give the same stored value two meanings, as
+ * periods of a month and of a day do, so they do not fit. */
+static bool shares_metadata(widening *w, const lath_field *a, const lath_field *b) {
+    extension ours = extension_of(a), theirs = extension_of(b);
+    bool is_same =
+        lath_bytes_equal(ours.name, theirs.name) && lath_bytes_equal(ours.parameters, theirs.parameters);
+    w->fits &= is_same || !ours.name.size || !theirs.name.size;
+    return is_same && lath_types_equal(&a->type, &b->type) && same_other_metadata(a, b);
+}
+
 static lath_status widen_field(widening *w, const lath_field *a, const lath_field *b, bool by_name,
                                lath_field *out, lath_error *err) {
     *out = a->type.id == LATH_TYPE_NULL ? *b : *a;
@@ -103,7 +145,7 @@ static lath_status widen_field(widening *w, const lath_field *a, const lath_fiel
     out->nullable = a->nullable || b->nullable;
     if (a->type.id == LATH_TYPE_NULL || b->type.id == LATH_TYPE_NULL) return LATH_OK;
     w->fits &= widen_type(&a->type, &b->type, &out->type);
-    if (!lath_types_equal(&a->type, &b->type)) out->metadata_count = 0;
+    if (!shares_metadata(w, a, b)) out->metadata_count = 0;
     if (!w->fits || !lath_type_is_nested(&a->type)) return LATH_OK;
     return widen_children(w, a, b, by_name && a->type.id == LATH_TYPE_STRUCT, out, err);
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXTENSION_KEY "ARROW:extension:name"
 #define FIELD_ID_KEY "PARQUET:field_id"
 #define CRS_KEY "PARQUET:crs"
 #define EDGES_KEY "PARQUET:edge_algorithm"
@@ -185,7 +184,7 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
     } *kept = lath_arena_alloc(arena, 1, sizeof *kept);
     if (!kept) return lath_fail_memory(err);
     lath_key_value *pair = kept->pairs;
-    if (name) *pair++ = (lath_key_value){lath_bytes_of(EXTENSION_KEY), lath_bytes_of(name)};
+    if (name) *pair++ = (lath_key_value){lath_bytes_of(LATH_EXTENSION_NAME_KEY), lath_bytes_of(name)};
     if (name && logical.spatial.crs.data)
         *pair++ = (lath_key_value){lath_bytes_of(CRS_KEY), logical.spatial.crs};
     if (name && logical.spatial.has_algorithm)
@@ -253,7 +252,7 @@ static lath_status store_flat(const lath_field *field, lath_pq_schema_element *e
 }
 
 static void restore_extension(const lath_field *field, lath_pq_logical_type *logical) {
-    lath_bytes name = lath_pq_metadata_value(field, EXTENSION_KEY);
+    lath_bytes name = lath_pq_metadata_value(field, LATH_EXTENSION_NAME_KEY);
     for (size_t i = 0; i < LATH_COUNT_OF(extensions); i++)
         if (spells(name, extensions[i].name) && extends(&extensions[i], &field->type))
             logical->kind = (int32_t)extensions[i].kind;

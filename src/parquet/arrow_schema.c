@@ -20,8 +20,6 @@ static bool starts_with(lath_bytes bytes, lath_bytes start) {
     return bytes.size >= start.size && (!start.size || !memcmp(bytes.data, start.data, start.size));
 }
 
-static bool same_bytes(lath_bytes a, lath_bytes b) { return a.size == b.size && starts_with(a, b); }
-
 /* Matching the old schema's fields, called hints, to the real ones */
 
 static lath_arrow_type arrow_type_of(const lath_type *type) {
@@ -110,7 +108,7 @@ static const lath_arrow_field *find_hint(context *c, const lath_arrow_field *par
     size_t count = parent_hint->child_count;
     for (size_t i = 0; i < count && (!i || ++c->search_steps < MAX_SEARCH_STEPS); i++) {
         const lath_arrow_field *hint = &parent_hint->children[(index + i) % count];
-        if (by_name ? same_bytes(hint->name, lath_bytes_of(field->name)) : count == parent->child_count)
+        if (by_name ? lath_bytes_equal(hint->name, lath_bytes_of(field->name)) : count == parent->child_count)
             return fits(hint, field, is_int96) ? hint : NULL;
     }
     return NULL;
@@ -129,7 +127,7 @@ static lath_status read_hints(const lath_field *root, lath_arena *arena, lath_ar
 static bool belongs_to_parquet(const lath_key_value *pair) {
     return lath_bytes_are(pair->key, LATH_ARROW_SCHEMA_KEY) ||
            starts_with(pair->key, lath_bytes_of("PARQUET:")) ||
-           (lath_bytes_are(pair->key, "ARROW:extension:name") &&
+           (lath_bytes_are(pair->key, LATH_EXTENSION_NAME_KEY) &&
             starts_with(pair->value, lath_bytes_of("parquet.")));
 }
 
@@ -139,7 +137,7 @@ static bool lacks_key(context *c, const lath_field *field, lath_bytes key) {
     c->search_steps += field->metadata_count;
     if (c->search_steps >= MAX_SEARCH_STEPS) return false;
     for (size_t i = 0; i < field->metadata_count; i++)
-        if (same_bytes(field->metadata[i].key, key)) return false;
+        if (lath_bytes_equal(field->metadata[i].key, key)) return false;
     return true;
 }
 

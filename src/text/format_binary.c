@@ -7,7 +7,7 @@ enum { UUID_BYTES = 16, ESCAPE_BYTES = 4 };
 static bool is_uuid(const lath_field *field) {
     if (field->type.id != LATH_TYPE_FIXED_BINARY || field->type.fixed_size != UUID_BYTES) return false;
     for (size_t i = 0; i < field->metadata_count; i++)
-        if (lath_bytes_are(field->metadata[i].key, "ARROW:extension:name"))
+        if (lath_bytes_are(field->metadata[i].key, LATH_EXTENSION_NAME_KEY))
             return lath_bytes_are(field->metadata[i].value, "arrow.uuid");
     return false;
 }

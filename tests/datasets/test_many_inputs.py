@@ -163,6 +163,22 @@ def test_a_conflict_names_both_files(lath, tmp_path, first, second):
     assert not (tmp_path / "out.parquet").exists()
 
 
+def test_metadata_of_one_file_is_not_claimed_for_another(lath, tmp_path):
+    def convert(*metadata, status=0):
+        for name, own in zip("ab", metadata, strict=True):
+            pq.write_table(pa.table([[1]], pa.schema([pa.field("v", "i8", metadata=own)])), tmp_path / name)
+        message = lath("convert", "a", "b", "-o", "out.parquet", cwd=tmp_path, status=status).err
+        return message if status else pq.read_schema(tmp_path / "out.parquet").field("v").metadata
+
+    months = {b"ARROW:extension:name": b"period", b"ARROW:extension:metadata": b"month", b"by": b"me"}
+    assert convert(months, months) == months
+    assert not convert(months, None)
+    assert not convert({"unit": "m"}, {"unit": "ft"})
+    assert "another Arrow extension" in convert(
+        months, months | {b"ARROW:extension:metadata": b"day"}, status=1
+    )
+
+
 def test_schema_shows_differences_and_conflicts(lath, tmp_path):
     files = {
         "a.csv": "id,Net Sum,k\n1,2,x\n",

@@ -29,15 +29,29 @@ static bool has_no_values(const lath_dataset *d, const lath_source *source, size
     return !d->options.job->no_pruning && lath_parquet_column_is_empty(source, column);
 }
 
+static lath_status sign_bytes(lath_bytes bytes, lath_buffer *out, lath_error *err) {
+    LATH_TRY(lath_buffer_append(out, &bytes.size, sizeof bytes.size, err));
+    return bytes.size ? lath_buffer_append(out, bytes.data, bytes.size, err) : LATH_OK;
+}
+
 static lath_status sign_field(const lath_field *field, lath_buffer *out, lath_error *err) {
     const lath_type *type = &field->type;
-    int32_t facts[] = {
-        (int32_t)type->id, (int32_t)type->unit,        type->precision, type->scale, type->fixed_size,
-        field->nullable,   (int32_t)field->child_count};
+    int32_t facts[] = {(int32_t)type->id,
+                       (int32_t)type->unit,
+                       type->precision,
+                       type->scale,
+                       type->fixed_size,
+                       field->nullable,
+                       (int32_t)field->child_count,
+                       (int32_t)field->metadata_count};
     const char *zone = type->time_zone ? type->time_zone : "";
     LATH_TRY(lath_buffer_append(out, facts, sizeof facts, err));
-    LATH_TRY(lath_buffer_append(out, field->name, strlen(field->name) + 1, err));
-    LATH_TRY(lath_buffer_append(out, zone, strlen(zone) + 1, err));
+    LATH_TRY(sign_bytes(lath_bytes_of(field->name), out, err));
+    LATH_TRY(sign_bytes(lath_bytes_of(zone), out, err));
+    for (size_t i = 0; i < field->metadata_count; i++) {
+        LATH_TRY(sign_bytes(field->metadata[i].key, out, err));
+        LATH_TRY(sign_bytes(field->metadata[i].value, out, err));
+    }
     for (size_t i = 0; i < field->child_count; i++) LATH_TRY(sign_field(&field->children[i], out, err));
     return LATH_OK;
 }

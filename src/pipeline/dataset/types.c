@@ -27,6 +27,8 @@ static lath_status set_conflict(joining *j, const lath_field *other, size_t file
     LATH_TRY(lath_type_name_append(&joint->field, &j->names, err));
     size_t first = j->names.size;
     LATH_TRY(lath_type_name_append(other, &j->names, err));
+    bool look_alike = j->names.size == 2 * first && !memcmp(j->names.data, j->names.data + first, first);
+    if (look_alike && !reason) reason = "it has another Arrow extension type";
     lath_error text;
     lath_error_set(&text, "%s in %s but %s in %s, %s%s", lath_excerpt_bytes(j->names.data, first).text,
                    lath_member_name(j->dataset, joint->decider).text,
