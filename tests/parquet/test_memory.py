@@ -84,3 +84,48 @@ def test_every_worker_reports_the_same_fault(lath, tmp_path):
     for threads in [1, 2, 4, 8] * 3:
         error = lath("check", path, "-j", threads, env={"LATH_TEST_PIECE_BYTES": "500"}, status=1).err
         assert 'column "a"' in error
+
+
+def test_a_wide_file_is_rewritten_a_column_at_a_time(peak_megabytes, tmp_path):
+    """Its dictionaries come to 64 MB."""
+    table = pa.table(dict.fromkeys((f"c{i}" for i in range(200)), np.arange(40_000)))
+    pq.write_table(table, source := tmp_path / "in.parquet", compression="none")
+    assert peak_megabytes("convert", source, "-o", tmp_path / "out.parquet", "-j", "2") < 48
+    assert pq.read_table(tmp_path / "out.parquet").equals(table)
+
+
+def test_strips_and_rows_make_one_file(lath, tmp_path):
+    """The narrow files come in rows. Without the option, the far date voids a pass within a column."""
+    rows = np.arange(9000)
+    kinds = {
+        "n": pa.array(rows, mask=rows % 7 == 0),
+        "text": pa.array(rows % 11).cast(pa.string()),
+        "nested": pa.array([{"a": [row] * (row % 3), "b": row % 2 == 0} for row in range(9000)]),
+        "time": pa.array(np.where(rows == 8500, 10**16, rows), pa.timestamp("us")),
+    }
+    wide = pa.table(kinds | {f"c{i}": np.full(9000, i) for i in range(100)})
+    parts = [wide.select(["n"])[:5], wide, wide.select(["text"])[:5]]
+    paths = [tmp_path / f"{i}.parquet" for i in range(3)]
+    for part, path in zip(parts, paths, strict=True):
+        pq.write_table(
+            part, path, compression="none", use_dictionary=False, use_deprecated_int96_timestamps=True
+        )
+
+    def convert(*args):
+        lath(
+            "convert",
+            *args,
+            "-o",
+            tmp_path / "out.parquet",
+            "--bloom",
+            "n",
+            env={"LATH_TEST_PIECE_BYTES": "500000"},
+        )
+        return (tmp_path / "out.parquet").read_bytes()
+
+    joined = convert(*paths, "--int96-micros", "-j", 3)
+    assert joined == convert(*paths, "--int96-micros", "-j", 1)
+    file = pq.ParquetFile(pa.BufferReader(joined))
+    assert file.read().equals(pa.concat_tables(parts, promote_options="default"))
+    assert [file.metadata.row_group(i).num_rows for i in range(3)] == [5, 9000, 5]
+    assert pq.read_table(pa.BufferReader(convert(paths[1]))).equals(wide)

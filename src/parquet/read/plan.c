@@ -25,6 +25,10 @@ enum {
     FEWEST_STRIPS = 32,
     FEWEST_BANDS = 6,
     SMALLEST_STRIP_BYTES = 1 << 20,
+    /* Of a band that is to be a row group. */
+    FEWEST_WRITTEN_COLUMNS = 100,
+    FEWEST_WRITTEN_ROWS = 16000,
+    FEWEST_WRITTEN_BYTES = 32 << 20,
 };
 
 typedef struct planned_range {
@@ -128,13 +132,32 @@ static void cut_into_strips(planned_range *planned, const lath_pq_plan *plan, co
         count_within(band_bytes, share_of(plan, total, FEWEST_STRIPS), (double)planned->columns);
 }
 
+/* A file that is written in strips gets a row group for each band. That is worth it where a page and a
+ * dictionary of every column would take much memory, and the band needs no joining with others. */
+static bool makes_row_groups(const lath_pq_plan *plan, const planned_range *planned, row_bytes row) {
+    uint64_t rows = planned->range.rows / planned->bands;
+    return planned->columns >= FEWEST_WRITTEN_COLUMNS &&
+           (plan->piece_bytes ||
+            (rows >= FEWEST_WRITTEN_ROWS && (double)rows * row.all >= FEWEST_WRITTEN_BYTES));
+}
+
+static bool try_strips(planned_range *planned, const lath_pq_plan *plan, const lath_pq_footer *footer,
+                       const lath_scan *scan, row_bytes row) {
+    if (!suits_strips(scan, row)) return false;
+    planned_range strips = *planned;
+    cut_into_strips(&strips, plan, footer, scan, row);
+    if (scan->takes_strips && !scan->is_stored && !makes_row_groups(plan, &strips, row)) return false;
+    *planned = strips;
+    return true;
+}
+
 lath_status lath_pq_plan_add(lath_pq_plan *plan, const lath_pq_footer *footer, const lath_scan *scan,
                              lath_pq_range range, lath_error *err) {
     if (!range.rows) return LATH_OK;
     planned_range planned = {range, plan->pieces, .strips = 1};
     row_bytes row = weigh_row(footer, scan, &footer->metadata.row_groups[range.group]);
-    if (suits_strips(scan, row)) cut_into_strips(&planned, plan, footer, scan, row);
-    else cut_into_bands(&planned, rows_of_piece(plan, footer, scan, row.all), scan, row.all);
+    if (!try_strips(&planned, plan, footer, scan, row))
+        cut_into_bands(&planned, rows_of_piece(plan, footer, scan, row.all), scan, row.all);
     size_t pieces;
     if (__builtin_mul_overflow(planned.bands, planned.strips, &pieces) || pieces >= SIZE_MAX - plan->pieces)
         return lath_fail(err, LATH_CORRUPT, "row group %zu claims more values than a file can hold",

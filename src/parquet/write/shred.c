@@ -190,10 +190,9 @@ static lath_status add_values(lath_shredder *shredder, const lath_leaf_plan *lea
     }
 }
 
-lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, const lath_batch *batch,
-                       lath_stage *stage, lath_error *err) {
-    walk w = {.entries = batch->rows, .live = batch->rows, .max_definition = leaf->max_definition};
-    const lath_column *column = &batch->columns[leaf->steps->position];
+lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, const lath_column *column,
+                       size_t rows, lath_stage *stage, lath_error *err) {
+    walk w = {.entries = rows, .live = rows, .max_definition = leaf->max_definition};
     for (const lath_leaf_step *step = leaf->steps; step < leaf->steps + leaf->step_count; step++) {
         if (step != leaf->steps) column = &column->children[step->position];
         size_t live = w.live;
@@ -204,6 +203,6 @@ lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, cons
         if (step->repeats) LATH_TRY(enter_lists(shredder, &w, column->values, err));
     }
     LATH_TRY(lath_stage_add_levels(stage, leaf, w.repetitions, w.live < w.entries ? w.definitions : NULL,
-                                   batch->rows, w.entries, err));
+                                   rows, w.entries, err));
     return w.live ? add_values(shredder, leaf, &w, column, stage, err) : LATH_OK;
 }

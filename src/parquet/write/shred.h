@@ -12,8 +12,8 @@ typedef struct lath_shredder {
 
 void lath_shredder_free(lath_shredder *shredder);
 
-/* Adds one leaf of the batch to its stage. */
-lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, const lath_batch *batch,
-                       lath_stage *stage, lath_error *err);
+/* Adds one leaf of a top-level column to its stage. */
+lath_status lath_shred(lath_shredder *shredder, const lath_leaf_plan *leaf, const lath_column *column,
+                       size_t rows, lath_stage *stage, lath_error *err);
 
 #endif

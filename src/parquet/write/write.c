@@ -2,7 +2,8 @@
  *
  * A long piece is a row group of its own, encoded by the worker that read it. Other pieces stay staged,
  * but for pages of text and floats that need no dictionary, and join the open row group when they are
- * committed; the crew encodes its columns in parallel once it is full. */
+ * committed; the crew encodes its columns in parallel once it is full. The strips of a wide table make a row
+ * group together, and each of their columns is encoded as soon as it is whole. */
 #include "parquet/write/write.h"
 
 #include "kernels/utf8.h"
@@ -30,6 +31,7 @@ typedef struct group {
     lath_chunk *chunks;
     size_t rows;
     bool is_finished;
+    lath_strip strip; /* of a piece, which then has `rows` from the start and uses no stages */
 } group;
 
 typedef struct worker {
@@ -38,6 +40,7 @@ typedef struct worker {
     /* A finished piece gives its stages to the worker's next one, so that waiting slots hold none. */
     lath_stage *stages;
     bool has_used_stages;
+    lath_strip_place place; /* in its strip */
 } worker;
 
 typedef struct parquet_sink {
@@ -79,14 +82,42 @@ static void swap_stages(worker *own, group *piece) {
     own->has_used_stages = !own->has_used_stages;
 }
 
+static void expect(lath_sink *base, lath_turn turn, lath_outline outline) {
+    parquet_sink *sink = (parquet_sink *)base;
+    group *piece = &sink->slots[turn.slot];
+    piece->strip = outline.strip;
+    piece->rows = outline.strip.count ? outline.rows : 0;
+    sink->workers[turn.worker].place = (lath_strip_place){outline.strip.first, 0};
+}
+
+/* The worker's first stages serve each column in turn, and stay in its cache. */
+static lath_status append_to_strip(const parquet_sink *sink, worker *own, group *piece,
+                                   const lath_batch *batch, lath_error *err) {
+    const lath_pq_node *node = &sink->plan.schema.root->children[own->place.column];
+    lath_strip_advance(&own->place, batch->rows, piece->rows);
+    for (size_t i = 0; i < node->leaf_count; i++) {
+        const lath_leaf_plan *leaf = &sink->plan.leaves[node->first_leaf + i];
+        lath_stage *stage = &own->stages[i];
+        lath_chunk *chunk = &piece->chunks[node->first_leaf + i];
+        lath_status status = lath_shred(&own->shredder, leaf, batch->columns, batch->rows, stage, err);
+        if (status == LATH_OK)
+            status = own->place.row ? lath_chunk_spill(&own->encoder, leaf, stage, MAX_PIECE_TEXT, chunk, err)
+                                    : lath_chunk_finish(&own->encoder, leaf, stage, chunk, err);
+        LATH_TRY(name_leaf(status, leaf, err));
+    }
+    return LATH_OK;
+}
+
 static lath_status append(lath_sink *base, lath_turn turn, const lath_batch *batch, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     worker *own = &sink->workers[turn.worker];
     group *piece = &sink->slots[turn.slot];
+    if (piece->strip.count) return append_to_strip(sink, own, piece, batch, err);
     if (own->has_used_stages) swap_stages(own, piece);
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
-        lath_status status = lath_shred(&own->shredder, leaf, batch, &piece->stages[i], err);
+        const lath_column *column = &batch->columns[leaf->steps->position];
+        lath_status status = lath_shred(&own->shredder, leaf, column, batch->rows, &piece->stages[i], err);
         /* Pages cannot be made before it is known where row groups will cut them. */
         if (status == LATH_OK && !sink->fixed_rows)
             status = lath_chunk_spill(&own->encoder, leaf, &piece->stages[i], MAX_PIECE_TEXT,
@@ -117,6 +148,10 @@ static lath_status seal(lath_sink *base, lath_turn turn, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     worker *own = &sink->workers[turn.worker];
     group *piece = &sink->slots[turn.slot];
+    if (piece->strip.count) {
+        if (own->place.row) free_stages(sink, own->stages); /* a void pass left the column unfinished */
+        return LATH_OK;
+    }
     LATH_TRY(stands_alone(sink, own, piece, &piece->is_finished, err));
     for (size_t i = 0; i < sink->plan.leaf_count; i++) {
         const lath_leaf_plan *leaf = &sink->plan.leaves[i];
@@ -251,12 +286,40 @@ static lath_status join_open_group(parquet_sink *sink, group *piece, size_t work
     return LATH_OK;
 }
 
+/* Comes before a row group that was encoded elsewhere. */
+static lath_status close_open_group(parquet_sink *sink, size_t worker_index, lath_error *err) {
+    LATH_TRY(write_open_group(sink, worker_index, err));
+    free_stages(sink, sink->open.stages);
+    return LATH_OK;
+}
+
+/* The open group keeps what the footer needs of each chunk, until the last strip has come. */
+static lath_status commit_strip(parquet_sink *sink, group *piece, size_t worker_index, lath_error *err) {
+    const lath_pq_node *columns = sink->plan.schema.root->children + piece->strip.first;
+    const lath_pq_node *last = &columns[piece->strip.count - 1];
+    size_t first = columns->first_leaf, end = last->first_leaf + last->leaf_count;
+    if (!first) LATH_TRY(close_open_group(sink, worker_index, err));
+    LATH_TRY(lath_file_add_chunks(&sink->file, piece->chunks, first, end, err));
+    for (size_t i = first; i < end; i++) {
+        lath_buffer_free(&piece->chunks[i].bytes);
+        lath_buffer_free(&piece->chunks[i].hashes);
+        lath_chunk_free(&sink->open.chunks[i]);
+        sink->open.chunks[i] = piece->chunks[i];
+        piece->chunks[i] = (lath_chunk){0};
+    }
+    if (end < sink->plan.leaf_count) return LATH_OK;
+    sink->open.rows = piece->rows;
+    LATH_TRY(end_group(sink, &sink->open, err));
+    clear_group(sink, &sink->open);
+    return LATH_OK;
+}
+
 static lath_status commit(lath_sink *base, lath_turn turn, lath_error *err) {
     parquet_sink *sink = (parquet_sink *)base;
     group *piece = &sink->slots[turn.slot];
+    if (piece->strip.count) return commit_strip(sink, piece, turn.worker, err);
     if (piece->is_finished) {
-        LATH_TRY(write_open_group(sink, turn.worker, err));
-        free_stages(sink, sink->open.stages);
+        LATH_TRY(close_open_group(sink, turn.worker, err));
         LATH_TRY(lath_file_add_chunks(&sink->file, piece->chunks, 0, sink->plan.leaf_count, err));
         LATH_TRY(end_group(sink, piece, err));
     } else {
@@ -350,7 +413,7 @@ lath_status lath_parquet_sink_open(const lath_field *schema, const lath_parquet_
     *out = NULL;
     parquet_sink *sink = lath_alloc(1, sizeof *sink);
     if (!sink) return lath_fail_memory(err);
-    *sink = (parquet_sink){.sink.ops = &ops,
+    *sink = (parquet_sink){.sink = {&ops, .takes_strips = !options->row_group_rows, .expect = expect},
                            .file = {.plan = &sink->plan, .output = output},
                            .crew = crew,
                            .schema = schema,
