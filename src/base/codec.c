@@ -106,8 +106,9 @@ static bool expand_snappy(transfer t) {
            made == t.out_size;
 }
 
+/* Like gzip itself, it lets zeros follow the last member. */
 static bool expand_gzip_members(struct inflate_state *state, transfer t) {
-    while (t.out_size) {
+    while (t.out_size || (t.in_size && *t.in)) {
         isal_inflate_init(state);
         state->crc_flag = ISAL_GZIP;
         state->next_in = (uint8_t *)t.in;

@@ -207,6 +207,10 @@ READABLE = {
         compressed(pq.GZIP, gzip.compress(ints(1), mtime=0) + gzip.compress(ints(2), mtime=0)),
         [1, 2],
     ),
+    "empty gzip member and zeros at the end": (
+        compressed(pq.GZIP, gzip.compress(ints(1, 2), mtime=0) + gzip.compress(b"", mtime=0) + bytes(3)),
+        [1, 2],
+    ),
     "zstd frames": (compressed(pq.ZSTD, squeeze("zstd", ints(1)) + squeeze("zstd", ints(2))), [1, 2]),
     # Encodings
     "longest run": (one_column(INT, DICTIONARY, indices(2, repeated_run(1, 2**31 - 1, 2))), [20, 20]),
@@ -377,6 +381,10 @@ REFUSED = {
     "wrong checksum": (one_column(INT, page(1, ints(1), header={4: 1})), "checksum"),
     "LZO": (compressed(pq.LZO, b"?"), "codec 3 (lzo)"),
     "wrong expanded size": (compressed(pq.SNAPPY, squeeze("snappy", ints(1))), "does not expand to 8 bytes"),
+    "gzip member beyond the size": (
+        compressed(pq.GZIP, gzip.compress(ints(1, 2), mtime=0) * 2),
+        "does not expand to 8 bytes",
+    ),
     "unknown encoding": (one_column(INT, page(1, ints(1), 42)), "encoding 42"),
     "encoding of another type": (
         one_column(TEXT, page(1, delta([1]), pq.DELTA)),
