@@ -8,7 +8,7 @@
 #define EDGES_KEY "PARQUET:edge_algorithm"
 #define UTC_TIME_KEY "PARQUET:adjusted_to_utc"
 
-enum { MAX_DECIMAL128_DIGITS = 38, MAX_DECIMAL256_DIGITS = 76, VARIANT_VERSION = 1 };
+enum { VARIANT_VERSION = 1 };
 
 /* What each converted type stands for. */
 static const lath_pq_logical_type converted_types[] = {
@@ -110,12 +110,10 @@ static lath_status decimal_type_of(lath_pq_decimal_type decimal, lath_type *out,
     if (decimal.precision < 1 || decimal.scale < 0 || decimal.scale > decimal.precision)
         return lath_fail(err, LATH_CORRUPT, "a decimal cannot have precision %d and scale %d",
                          decimal.precision, decimal.scale);
-    if (decimal.precision > MAX_DECIMAL256_DIGITS)
+    if (decimal.precision > LATH_MAX_DECIMAL_DIGITS)
         return lath_fail(err, LATH_UNSUPPORTED, "a decimal has %d digits, and lath reads at most %d",
-                         decimal.precision, MAX_DECIMAL256_DIGITS);
-    bool wide = decimal.precision > MAX_DECIMAL128_DIGITS;
-    *out = (lath_type){wide ? LATH_TYPE_DECIMAL256 : LATH_TYPE_DECIMAL128, .precision = decimal.precision,
-                       .scale = decimal.scale};
+                         decimal.precision, LATH_MAX_DECIMAL_DIGITS);
+    *out = lath_decimal_type(decimal.precision, decimal.scale);
     return LATH_OK;
 }
 

@@ -112,7 +112,6 @@ static const lath_thrift_struct statistics = {
     [1] = {BINARY, NULLABLE(max)},
     [2] = {BINARY, NULLABLE(min)},
     [3] = {I64, FLAGGED(null_count)},
-    [4] = {I64, FLAGGED(distinct_count)},
     [5] = {BINARY, NULLABLE(max_value)},
     [6] = {BINARY, NULLABLE(min_value)},
     [7] = {BOOL, FLAGGED(is_max_value_exact)},

@@ -133,9 +133,9 @@ typedef struct lath_pq_schema_element {
 typedef struct lath_pq_statistics {
     lath_bytes max, min; /* the old pair, in signed order */
     lath_bytes max_value, min_value;
-    int64_t null_count, distinct_count, nan_count;
+    int64_t null_count, nan_count;
     bool is_max_value_exact, is_min_value_exact;
-    bool has_null_count, has_distinct_count, has_nan_count, has_is_max_value_exact, has_is_min_value_exact;
+    bool has_null_count, has_nan_count, has_is_max_value_exact, has_is_min_value_exact;
 } lath_pq_statistics;
 
 typedef struct lath_pq_size_statistics {

@@ -71,7 +71,7 @@ static lath_status from_big_endian(const lath_pq_leaf *leaf, const lath_column *
 }
 
 #define JULIAN_DAY_OF_1970 2440588
-#define MICROSECONDS_PER_DAY INT64_C(86400000000)
+#define MICROSECONDS_PER_DAY (LATH_SECONDS_PER_DAY * INT64_C(1000000))
 
 /* Spark adds the Julian epoch in wrapping microseconds, so its farthest dates have a negative day. */
 static bool int96_microseconds(int32_t day, int64_t nanoseconds, int64_t *out) {

@@ -87,7 +87,7 @@ static lath_status begin(lath_source *source, const lath_scan *scan, size_t *pie
     s->workers = (lath_pq_worker **)lath_alloc(s->pass.worker_count, sizeof *s->workers);
     s->void_slots = lath_alloc(lath_crew_slots(scan->crew), sizeof *s->void_slots);
     if (!s->workers || !s->void_slots || !s->pass.tested) return lath_fail_memory(err);
-    if (s->part.count > 1) s->pass.scan.takes_strips = false; /* a part must have whole rows */
+    s->pass.scan.takes_strips &= s->part.count == 1; /* a part must have whole rows */
     if (scans_int96_nanoseconds(s)) s->pass.scan.predicate = NULL;
     if (s->pass.scan.predicate) lath_predicate_mark_columns(scan->predicate, s->pass.tested);
     LATH_TRY(make_shelves(&s->file, err));

@@ -75,7 +75,8 @@ static bool has_signed_order(const lath_pq_chunk_guide *g) {
 
 /* Outside these ranges, the order of day and nanoseconds is not that of the instants. */
 static bool is_plain_int96(const uint8_t *value) {
-    return lath_load64(value) < UINT64_C(86400000000000) && lath_load32(value + 8) <= INT32_MAX;
+    return lath_load64(value) < LATH_SECONDS_PER_DAY * UINT64_C(1000000000) &&
+           lath_load32(value + 8) <= INT32_MAX;
 }
 
 /* Shortened text is still a bound, but a number of the wrong size is none. */
