@@ -95,7 +95,7 @@ class Table:
 
         from ._polars import check_values
 
-        check_values(self._handle)
+        check_values(self)
         return polars.DataFrame(self)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:

@@ -150,6 +150,7 @@ def test_dictionary_of(library, tmp_path, kind):
 def test_small_dictionaries_that_change_between_batches(library, tmp_path, kind):
     rng = np.random.default_rng(1)
     entries = [item for item in values(kind) if item is not None]
+    entries[5] = entries[3]  # a dictionary may repeat a value
     indices = pa.array(rng.integers(0, 9, 5000), mask=rng.random(5000) < 0.1)
     parts = [pa.DictionaryArray.from_arrays(indices, pa.array(entries[i : i + 9], kind)) for i in range(3)]
     given = pa.table({"v": pa.chunked_array(parts)})

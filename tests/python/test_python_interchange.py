@@ -130,6 +130,7 @@ def test_polars(kind):
     "array",
     [
         pa.array([[Decimal(10**50)]], pa.list_(pa.decimal256(60, 0))),
+        pa.array([None, [Decimal(1)]], pa.list_(pa.decimal256(10, 0))),
         pa.array([2**62], pa.timestamp("s")),
         pa.array([86_400], pa.time32("s")),
         pa.array([[-(2**62)]], pa.list_(pa.duration("s"))),
