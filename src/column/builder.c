@@ -4,7 +4,7 @@
 #include "kernels/rearrange.h"
 
 static lath_status make_buffers(lath_builder *builder, const lath_field *field, lath_error *err) {
-    *builder = (lath_builder){.field = field};
+    *builder = (lath_builder){.field = field, .members.parent = field};
     LATH_TRY(lath_buffer_reserve(&builder->values, sizeof(int32_t), err));
     if (lath_type_is_text(&field->type)) LATH_TRY(lath_buffer_reserve(&builder->bytes, 0, err));
     if (lath_type_has_offsets(&field->type))
@@ -30,6 +30,7 @@ void lath_builder_free(lath_builder *builder) {
         for (size_t i = 0; i < builder->field->child_count; i++) lath_builder_free(&builder->children[i]);
     lath_free(builder->children);
     lath_free(builder->child_views);
+    lath_arena_free(&builder->member_index);
     lath_buffer_free(&builder->validity);
     lath_buffer_free(&builder->values);
     lath_buffer_free(&builder->bytes);
@@ -236,6 +237,11 @@ lath_status lath_builder_append_column(lath_builder *builder, const lath_column 
     if (!count) return LATH_OK;
     LATH_TRY(append_contents(builder, column, first, count, err));
     return add_rows_of(builder, column, first, count, err);
+}
+
+size_t lath_builder_find_member(lath_builder *builder, const char *name, size_t guess) {
+    builder->members.arena = &builder->member_index; /* the builder may have moved */
+    return lath_find_exact(&builder->members, name, guess);
 }
 
 lath_column lath_builder_view(lath_builder *builder) {

@@ -3,6 +3,7 @@
 #define LATH_COLUMN_BUILDER_H
 
 #include "column/column.h"
+#include "column/finder.h"
 
 typedef struct lath_builder {
     const lath_field *field; /* borrowed */
@@ -11,6 +12,8 @@ typedef struct lath_builder {
     lath_buffer values, bytes;
     struct lath_builder *children;
     lath_column *child_views;
+    lath_finder members;
+    lath_arena member_index;
 } lath_builder;
 
 /* After a failure it is all zero, so a builder that has a field is ready for use. */
@@ -37,6 +40,9 @@ lath_status lath_builder_end_nested(lath_builder *builder, lath_error *err);
  * Passing 2 GiB of text or 2^31 list elements is LATH_UNSUPPORTED. */
 lath_status lath_builder_append_column(lath_builder *builder, const lath_column *column, size_t first,
                                        size_t count, lath_error *err);
+
+/* The position of a struct's member, or SIZE_MAX. `guess` is tried before the others. */
+size_t lath_builder_find_member(lath_builder *builder, const char *name, size_t guess);
 
 /* Valid until the builder next changes. */
 lath_column lath_builder_view(lath_builder *builder);

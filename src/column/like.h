@@ -6,17 +6,17 @@
 
 enum { LATH_LIKE_ONE = 0xFE, LATH_LIKE_ANY = 0xFF };
 
-/* A stretch of a pattern between two LATH_LIKE_ANY, or its ends. */
-typedef struct lath_like_part {
-    lath_bytes bytes;
-    size_t plain;      /* bytes before the first LATH_LIKE_ONE */
-    size_t characters; /* that it takes of a text */
-} lath_like_part;
+/* One worker's form of a pattern. All zero is ready to be freed. */
+typedef struct lath_like {
+    lath_buffer parts;
+    lath_buffer room; /* for column/sieve.h */
+} lath_like;
 
-/* Replaces `parts` with the pattern's. */
-lath_status lath_like_split(lath_bytes pattern, lath_buffer *parts, lath_error *err);
+/* `pattern` is borrowed. */
+lath_status lath_like_init(lath_like *like, lath_bytes pattern, lath_error *err);
+void lath_like_free(lath_like *like);
 
 /* `text` is valid UTF-8, followed by LATH_PADDING spare bytes. */
-bool lath_like_fits(const lath_buffer *parts, lath_bytes text);
+bool lath_like_fits(const lath_like *like, lath_bytes text);
 
 #endif

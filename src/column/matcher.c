@@ -10,7 +10,7 @@ typedef struct lath_matcher_node {
     const lath_predicate *predicate;
     struct lath_matcher_node *children;
     lath_cut_cache cuts;
-    lath_buffer like_parts;
+    lath_like like;
     lath_buffer bits;       /* a leaf's answer for each entry of a dictionary; the rows that "any" works on */
     uint64_t dictionary_id; /* that the answers are for */
 } node;
@@ -20,14 +20,13 @@ static void free_node(node *n) {
     lath_free(n->children);
     lath_buffer_free(&n->cuts.ranks);
     lath_buffer_free(&n->cuts.slots);
-    lath_buffer_free(&n->like_parts);
+    lath_like_free(&n->like);
     lath_buffer_free(&n->bits);
 }
 
 static lath_status init_node(node *n, const lath_predicate *predicate, lath_error *err) {
     n->predicate = predicate;
-    if (predicate->kind == LATH_PREDICATE_LIKE)
-        return lath_like_split(predicate->pattern, &n->like_parts, err);
+    if (predicate->kind == LATH_PREDICATE_LIKE) return lath_like_init(&n->like, predicate->pattern, err);
     n->children = lath_alloc(predicate->child_count, sizeof *n->children);
     if (!n->children) return lath_fail_memory(err);
     for (size_t i = 0; i < predicate->child_count; i++)
@@ -68,7 +67,7 @@ static void keep_nulls_or_values(uint64_t *live, const lath_column *column, bool
 static lath_status test_values(node *n, const lath_column *column, const lath_trial *trial, lath_error *err) {
     if (n->predicate->kind == LATH_PREDICATE_CUTS)
         return lath_test_cuts(n->predicate, &n->cuts, column, trial, err);
-    LATH_TRY_EACH_ROW(trial, lath_like_fits(&n->like_parts, lath_column_text(column, row)))
+    LATH_TRY_EACH_ROW(trial, lath_like_fits(&n->like, lath_column_text(column, row)))
     return LATH_OK;
 }
 

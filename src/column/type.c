@@ -1,5 +1,7 @@
 #include "column/type.h"
 
+#include "base/ascii.h"
+
 size_t lath_type_width(const lath_type *type) {
     static const uint8_t widths[LATH_TYPE_STRUCT + 1] = {
         [LATH_TYPE_INT8] = 1,        [LATH_TYPE_INT16] = 2,     [LATH_TYPE_INT32] = 4,
@@ -15,6 +17,13 @@ size_t lath_type_width(const lath_type *type) {
 int64_t lath_ticks_per_second(lath_time_unit unit) {
     static const int64_t ticks[] = {1, 1000, 1000000, 1000000000};
     return ticks[unit];
+}
+
+bool lath_type_has_local_zone(const lath_type *type) {
+    static const char *const utc[] = {"UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00", "-00:00"};
+    for (size_t i = 0; type->time_zone && i < LATH_COUNT_OF(utc); i++)
+        if (lath_ascii_same(type->time_zone, utc[i])) return false;
+    return type->time_zone;
 }
 
 size_t lath_field_count(const lath_field *field) {

@@ -176,4 +176,7 @@ enum { LATH_SECONDS_PER_DAY = 86400 };
 
 int64_t lath_ticks_per_second(lath_time_unit unit);
 
+/* Whether it has a time zone whose clocks may differ from UTC. lath does not know by how much. */
+bool lath_type_has_local_zone(const lath_type *type);
+
 #endif

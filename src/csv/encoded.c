@@ -39,19 +39,18 @@ static lath_status read_scalar(json_reader *r, lath_builder *builder) {
 
 static lath_status read_value(json_reader *r, lath_builder *builder);
 
-/* Members mostly come in order, so the search starts at `*index`. */
+/* Members mostly come in order, so the one at `*index` is tried first. */
 static lath_status read_member(json_reader *r, lath_builder *builder, size_t *index) {
-    size_t size, count = builder->field->child_count;
+    size_t size;
     bool is_string;
     LATH_TRY(
         require(lath_json_take_scalar(&r->c, r->token, &size, &is_string) && lath_json_take(&r->c, ":")));
-    for (size_t tried = 0; tried < count; tried++) {
-        lath_builder *child = &builder->children[(*index)++ % count];
-        const char *name = child->field->name;
-        if (child->length == builder->length && strlen(name) == size && !memcmp(name, r->token, size))
-            return read_value(r, child);
-    }
-    return LATH_CORRUPT;
+    LATH_TRY(require(!memchr(r->token, 0, size)));
+    r->token[size] = 0;
+    size_t found = lath_builder_find_member(builder, (const char *)r->token, *index);
+    LATH_TRY(require(found != SIZE_MAX && builder->children[found].length == builder->length));
+    *index = found + 1;
+    return read_value(r, &builder->children[found]);
 }
 
 /* An entry of a map with text keys, which is written as an object's member. */

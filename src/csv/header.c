@@ -1,7 +1,7 @@
 #include "csv/header.h"
 
+#include "column/names.h"
 #include "csv/cells.h"
-#include "csv/names.h"
 #include "csv/repeats.h"
 #include "csv/sample.h"
 #include "text/cursor.h"
@@ -205,7 +205,7 @@ static lath_status take_names(lath_csv_table *table, candidate *row, lath_error 
                              lath_excerpt_bytes(names[i], row->cells[i].text.size).text);
         if (*names[i]) table->named_columns = i + 1;
     }
-    LATH_TRY(lath_csv_make_names_distinct(names, count, &table->arena, err));
+    LATH_TRY(lath_make_names_distinct(names, count, &table->arena, err));
     table->layout.names = names;
     return LATH_OK;
 }

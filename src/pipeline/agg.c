@@ -8,7 +8,7 @@ typedef struct agg_plan {
     lath_run *run;
     lath_buffer uses;  /* size_t: the position in the input of each key, then of each item's column */
     lath_buffer items; /* lath_query_item, whose column is its index in `uses` until that is complete */
-    lath_buffer parts; /* lath_date_part, for each key */
+    lath_buffer parts; /* lath_key_part, for each key */
     lath_query query;
 } agg_plan;
 
@@ -29,7 +29,7 @@ static lath_status use_keys(agg_plan *plan, const lath_field *schema, const char
         size_t size = is_one_name ? strlen(list) : strcspn(list, ",");
         const char *key = lath_arena_text(&plan->run->arena, list, size);
         if (!key) return lath_fail_memory(err);
-        lath_date_part part = LATH_PART_NONE;
+        lath_key_part part;
         LATH_TRY(lath_key_find(&finder, key, &plan->run->arena, &column, &part, err));
         LATH_TRY(lath_buffer_append(&plan->uses, &column, sizeof column, err));
         LATH_TRY(lath_buffer_append(&plan->parts, &part, sizeof part, err));
@@ -68,7 +68,7 @@ static lath_status plan_query(void *context, const lath_field *schema, lath_colu
                                .key_count = key_count,
                                .items = items,
                                .item_count = LATH_ITEM_COUNT(plan->items, lath_query_item),
-                               .key_parts = LATH_ITEMS(plan->parts, lath_date_part),
+                               .key_parts = LATH_ITEMS(plan->parts, lath_key_part),
                                .sort = job->sort,
                                .top = job->limit,
                                .stays_here = !plan->run->relay};

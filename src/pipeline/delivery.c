@@ -1,7 +1,7 @@
 #include "pipeline/delivery.h"
 
 #include "base/file.h"
-#include "csv/names.h"
+#include "column/names.h"
 
 static lath_status choose_columns(const lath_delivery *delivery, lath_pass *pass, lath_error *err) {
     return delivery->choose(delivery->context, delivery->source->schema, &pass->columns, err);
@@ -18,7 +18,7 @@ static lath_status rename_repeats(const lath_delivery *delivery, lath_columns co
     const char **names = lath_arena_alloc(delivery->arena, columns.count, sizeof *names);
     if (!names) return lath_fail_memory(err);
     for (size_t i = 0; i < columns.count; i++) names[i] = fields[i].name;
-    LATH_TRY(lath_csv_make_names_distinct(names, columns.count, delivery->arena, err));
+    LATH_TRY(lath_make_names_distinct(names, columns.count, delivery->arena, err));
     for (size_t i = 0; i < columns.count; i++) fields[i].name = names[i];
     return LATH_OK;
 }

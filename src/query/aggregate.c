@@ -43,8 +43,6 @@ static lath_status check_item(const lath_field *field, lath_statistic statistic,
 }
 
 static lath_status check_query(const lath_field *schema, const lath_query *query, lath_error *err) {
-    if (!query->key_count && !query->item_count)
-        return lath_fail(err, LATH_USAGE, "nothing to group by or to compute\n  pass --by, --count or --sum");
     for (size_t i = 0; i < query->key_count; i++) {
         const lath_field *field = &schema->children[query->keys[i]];
         if (lath_type_is_nested(&field->type))
@@ -59,15 +57,15 @@ static lath_status check_query(const lath_field *schema, const lath_query *query
     return LATH_OK;
 }
 
-static lath_date_part part_of_key(const lath_query *query, size_t key) {
-    return query->key_parts ? query->key_parts[key] : LATH_PART_NONE;
+static lath_key_part part_of_key(const lath_query *query, size_t key) {
+    return query->key_parts ? query->key_parts[key] : (lath_key_part){LATH_PART_NONE, false};
 }
 
 static lath_status add_key(lath_summary *summary, size_t worker, size_t key, const lath_batch *batch,
                            lath_error *err) {
     lath_summary_worker *own = &summary->workers[worker];
     size_t position = summary->query.keys[key];
-    lath_date_part part = part_of_key(&summary->query, key);
+    lath_date_part part = part_of_key(&summary->query, key).of_date;
     lath_column column = batch->columns[position];
     if (part)
         LATH_TRY(lath_key_part_take(&summary->schema->children[position], part, &batch->columns[position],
@@ -137,24 +135,24 @@ static void close_sink(lath_sink *sink) {
     lath_free(summary);
 }
 
-/* Items on one column share its measure, and so one pass over its values. */
-static lath_status plan_item(lath_summary *summary, size_t index, lath_error *err) {
+/* Items on one column share its measure, and so one pass over its values. `known` has two for each column:
+ * as it is, and as no numbers. */
+static lath_status plan_item(lath_summary *summary, size_t index, lath_measure **known, lath_error *err) {
     lath_query_item item = summary->query.items[index];
     if (item.statistic == LATH_STATISTIC_COUNT) {
         summary->counts_rows = true;
         return LATH_OK;
     }
-    lath_measure *measure = summary->measures, *end = measure + summary->measure_count;
     const lath_field *field = field_of(summary->schema, item);
-    while (measure < end && (measure->column != item.column || measure->field != field)) measure++;
-    if (measure == end) {
-        *measure = (lath_measure){.field = field,
-                                  .column = item.column,
-                                  .tallies = lath_arena_alloc(&summary->arena, summary->grouping.workers,
-                                                              sizeof *measure->tallies)};
-        if (!measure->tallies) return lath_fail_memory(err);
-        summary->measure_count++;
+    known += 2 * item.column + (field == &no_numbers);
+    if (!*known) {
+        lath_tally_state *tallies =
+            lath_arena_alloc(&summary->arena, summary->grouping.workers, sizeof *tallies);
+        if (!tallies) return lath_fail_memory(err);
+        *known = &summary->measures[summary->measure_count++];
+        **known = (lath_measure){.field = field, .column = item.column, .tallies = tallies};
     }
+    lath_measure *measure = *known;
     measure->keep |= kept_for(item.statistic);
     summary->measure_of_item[index] = measure;
     lath_census *census = &summary->censuses[measure - summary->measures];
@@ -162,6 +160,7 @@ static lath_status plan_item(lath_summary *summary, size_t index, lath_error *er
     lath_level *groups = summary->query.key_count ? lath_grouping_level(&summary->grouping) : NULL;
     if (!lath_census_is_open(census))
         LATH_TRY(lath_census_init(census, measure->field, groups, summary->grouping.workers, err));
+    measure->counts_distinct |= item.statistic == LATH_STATISTIC_DISTINCT;
     census->counts_rows |= item.statistic == LATH_STATISTIC_MEDIAN;
     return LATH_OK;
 }
@@ -170,12 +169,9 @@ static lath_status plan_item(lath_summary *summary, size_t index, lath_error *er
 static lath_status plan_medians(lath_summary *summary, size_t index, lath_error *err) {
     const lath_measure *measure = &summary->measures[index];
     lath_census *census = &summary->censuses[index];
-    if (!summary->query.stays_here || !census->counts_rows || lath_ordered_as_bytes(&measure->field->type))
+    if (!summary->query.stays_here || !census->counts_rows || measure->counts_distinct ||
+        lath_ordered_as_bytes(&measure->field->type))
         return LATH_OK;
-    for (size_t i = 0; i < summary->query.item_count; i++)
-        if (summary->measure_of_item[i] == measure &&
-            summary->query.items[i].statistic == LATH_STATISTIC_DISTINCT)
-            return LATH_OK;
     return lath_medians_init(&summary->medians[index], census, lath_grouping_level(&summary->grouping), err);
 }
 
@@ -185,9 +181,9 @@ static lath_status plan_keys(lath_summary *summary, lath_error *err) {
     if (!keys) return lath_fail_memory(err);
     for (size_t key = 0; key < query->key_count; key++) {
         const lath_field *whole = &summary->schema->children[query->keys[key]];
-        lath_date_part part = part_of_key(query, key);
+        lath_key_part part = part_of_key(query, key);
         keys[key] = *whole;
-        if (part) LATH_TRY(lath_key_part_field(whole, part, &summary->arena, &keys[key], err));
+        if (part.of_date) LATH_TRY(lath_key_part_field(whole, part, &summary->arena, &keys[key], err));
     }
     return lath_grouping_init(&summary->grouping, keys, query->key_count, lath_crew_workers(summary->crew),
                               err);
@@ -204,12 +200,13 @@ static lath_status plan(lath_summary *summary, const lath_field *schema, lath_er
     summary->censuses = lath_arena_alloc(arena, query->item_count, sizeof *summary->censuses);
     summary->medians = lath_arena_alloc(arena, query->item_count, sizeof *summary->medians);
     summary->measure_of_item = (lath_measure **)lath_arena_alloc(arena, query->item_count, sizeof(void *));
-    if (!forms || !summary->workers || !summary->measures || !summary->censuses || !summary->medians ||
-        !summary->measure_of_item)
+    lath_measure **known = (lath_measure **)lath_arena_alloc(arena, 2 * schema->child_count, sizeof(void *));
+    if (!forms || !known || !summary->workers || !summary->measures || !summary->censuses ||
+        !summary->medians || !summary->measure_of_item)
         return lath_fail_memory(err);
     for (size_t i = 0; i < schema->child_count; i++) forms[i] = LATH_ORDERED_FORMS;
     summary->sink.forms = forms;
-    for (size_t i = 0; i < query->item_count; i++) LATH_TRY(plan_item(summary, i, err));
+    for (size_t i = 0; i < query->item_count; i++) LATH_TRY(plan_item(summary, i, known, err));
     for (size_t i = 0; i < summary->measure_count; i++) LATH_TRY(plan_medians(summary, i, err));
     for (size_t i = 0; i < summary->measure_count && !summary->counter; i++)
         if (summary->measures[i].keep && summary->measures[i].field != &no_numbers)

@@ -4,7 +4,6 @@
 
 #include "column/sink.h"
 #include "column/source.h"
-#include "kernels/date_part.h"
 
 typedef enum lath_statistic {
     LATH_STATISTIC_COUNT, /* of rows; has no column */
@@ -28,9 +27,9 @@ typedef struct lath_query {
     size_t key_count;
     const lath_query_item *items;
     size_t item_count;
-    const lath_date_part *key_parts; /* NULL, or for each key the part of its column that counts */
-    const char *sort;                /* NULL, or a column of the result, perhaps with :asc or :desc */
-    uint64_t top;                    /* if not 0, no more groups than this will be read */
+    const struct lath_key_part *key_parts; /* NULL, or for each key the part of its column that counts */
+    const char *sort;                      /* NULL, or a column of the result, perhaps with :asc or :desc */
+    uint64_t top;                          /* if not 0, no more groups than this will be read */
     bool stays_here; /* no state is saved for another process, so medians may list their rows */
 } lath_query;
 

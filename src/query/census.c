@@ -12,7 +12,7 @@ lath_status lath_census_init(lath_census *census, const lath_field *field, lath_
     *census = (lath_census){.groups = groups, .counts = lath_alloc(workers, sizeof *census->counts)};
     if (!census->counts) return lath_fail_memory(err);
     LATH_TRY(lath_level_init(&census->values, field, workers, err));
-    return groups ? lath_level_init(&census->pairs, NULL, workers, err) : LATH_OK;
+    return groups ? lath_level_init_pairs(&census->pairs, groups, &census->values, err) : LATH_OK;
 }
 
 void lath_census_free(lath_census *census) {
@@ -50,8 +50,7 @@ lath_status lath_census_add(lath_census *census, size_t worker, const lath_colum
                             lath_query_scratch *scratch, lath_error *err) {
     LATH_TRY(lath_level_number_column(&census->values, worker, column, scratch, err));
     if (census->groups)
-        LATH_TRY(lath_level_number_pairs(&census->pairs, worker, census->groups, &census->values,
-                                         column->length, scratch, err));
+        LATH_TRY(lath_level_number_pairs(&census->pairs, worker, column->length, scratch, err));
     if (!census->counts_rows) return LATH_OK;
     return lath_layer_count_rows(&census->counts[worker].rows, lath_level_groups(last_level(census), worker),
                                  column->length, err);
@@ -105,7 +104,7 @@ static lath_status accumulate_rows(lath_census *census, lath_crew *crew, lath_er
 lath_status lath_census_finish(lath_census *census, lath_crew *crew, lath_error *err) {
     LATH_TRY(lath_level_rank(&census->values, crew, err));
     if (census->groups) {
-        LATH_TRY(lath_level_rank_pairs(&census->pairs, census->groups, &census->values, crew, err));
+        LATH_TRY(lath_level_rank(&census->pairs, crew, err));
         LATH_TRY(list_starts(census, err));
     }
     return census->counts_rows ? accumulate_rows(census, crew, err) : LATH_OK;

@@ -40,7 +40,7 @@ void lath_exact_squares_add(lath_exact_squares *squares, lath_u128 low, lath_i12
 void lath_exact_squares_multiply(lath_exact_squares *squares, uint64_t factor);
 
 /* The sample deviation of `count` multiples of 10^-places, at least two, from their sum and the sum of their
- * squares, which it spoils. It is the root of the variance rounded once. `places` is at most 38. */
+ * squares, which it spoils. It is the root of the variance rounded once. `places` is at most 76. */
 double lath_exact_deviation(lath_exact_squares *squares, const lath_exact *sum, int places, uint64_t count);
 
 #endif

@@ -1,7 +1,7 @@
 /* Gives each row the number of its group, and at the end puts the groups in the order of their keys.
  *
- * Each key column has a table that numbers its values. With several columns, the numbers of the first two
- * form a pair that a further table numbers, which pairs with the third column's, and so on. */
+ * Each key column has a level that numbers its values. Further levels number the pairs of two others'
+ * numbers. They form a balanced tree, so a group's key is a few steps from it however many keys there are. */
 #ifndef LATH_QUERY_GROUPING_H
 #define LATH_QUERY_GROUPING_H
 
@@ -10,9 +10,10 @@
 /* All zero is ready to be freed. */
 typedef struct lath_grouping {
     const lath_field *keys;
-    size_t key_count, workers;
-    lath_level *levels;
+    size_t workers;
+    lath_level *levels; /* a pair comes after its left side's levels and then its right side's */
     size_t level_count;
+    size_t *level_of_key;
     /* After `finish`: the groups, in order. */
     const lath_ranking *ranking;
     size_t count;

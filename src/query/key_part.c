@@ -1,23 +1,27 @@
 #include "query/key_part.h"
 
 #include "base/ascii.h"
+#include "column/names.h"
 #include "column/select.h"
-#include <stdio.h>
 
-static const char *const part_names[LATH_PART_COUNT] = {"",     "year",    "month", "day",
-                                                        "hour", "weekday", "date"};
+static const char *name_of(lath_key_part part) {
+    static const char *const names[LATH_PART_COUNT] = {"utc_",     "utc_year",    "utc_month", "utc_day",
+                                                       "utc_hour", "utc_weekday", "utc_date"};
+    return names[part.of_date] + (part.in_utc ? 0 : strlen("utc_"));
+}
 
 lath_status lath_key_find(lath_finder *finder, const char *text, lath_arena *arena, size_t *column,
-                          lath_date_part *part, lath_error *err) {
-    *part = LATH_PART_NONE;
+                          lath_key_part *part, lath_error *err) {
+    *part = (lath_key_part){LATH_PART_NONE, false};
     lath_status as_column = lath_find_item(finder, text, column, err);
     size_t size = strlen(text), opening = strcspn(text, "(");
     if (as_column == LATH_OK || opening == size || text[size - 1] != ')') return as_column;
     char *name = lath_arena_text(arena, text, size - 1);
     if (!name) return lath_fail_memory(err);
     name[opening] = '\0';
-    for (*part = LATH_PART_YEAR; *part < LATH_PART_COUNT; ++*part)
-        if (lath_ascii_same(name, part_names[*part]))
+    part->in_utc = lath_ascii_starts(name, opening, "utc_");
+    for (part->of_date = LATH_PART_YEAR; part->of_date < LATH_PART_COUNT; part->of_date++)
+        if (lath_ascii_same(name, name_of(*part)))
             return lath_find_item(finder, name + opening + 1, column, err);
     lath_error unknown = *err;
     return lath_fail(err, LATH_USAGE,
@@ -31,15 +35,20 @@ static bool has_part(lath_type_id id, lath_date_part part) {
     return id == LATH_TYPE_TIMESTAMP || id == LATH_TYPE_NULL;
 }
 
-lath_status lath_key_part_field(const lath_field *whole, lath_date_part part, lath_arena *arena,
+lath_status lath_key_part_field(const lath_field *whole, lath_key_part part, lath_arena *arena,
                                 lath_field *out, lath_error *err) {
-    if (!has_part(whole->type.id, part)) return lath_fail_type(whole, part_names[part], err);
-    size_t room = strlen(part_names[part]) + strlen(whole->name) + sizeof "_";
-    char *name = lath_arena_alloc(arena, room, 1);
+    if (!has_part(whole->type.id, part.of_date) || (part.in_utc && !whole->type.time_zone))
+        return lath_fail_type(whole, name_of(part), err);
+    if (!part.in_utc && lath_type_has_local_zone(&whole->type))
+        return lath_fail(err, LATH_USAGE,
+                         "column \"%s\" has the time zone %s, whose local %s lath cannot tell\n"
+                         "  utc_%s(...) gives that in UTC",
+                         lath_excerpt_of(whole->name).text, lath_excerpt_of(whole->type.time_zone).text,
+                         name_of(part), name_of(part));
+    const char *name = lath_join_names(arena, name_of(part), "_", whole->name);
     if (!name) return lath_fail_memory(err);
-    (void)snprintf(name, room, "%s_%s", part_names[part], whole->name);
     *out = (lath_field){.name = name,
-                        .type.id = part == LATH_PART_DATE ? LATH_TYPE_DATE : LATH_TYPE_INT64,
+                        .type.id = part.of_date == LATH_PART_DATE ? LATH_TYPE_DATE : LATH_TYPE_INT64,
                         .nullable = whole->nullable};
     return LATH_OK;
 }

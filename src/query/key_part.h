@@ -6,12 +6,17 @@
 #include "kernels/date_part.h"
 #include "query/ordered.h"
 
+typedef struct lath_key_part {
+    lath_date_part of_date;
+    bool in_utc; /* asked for as utc_PART */
+} lath_key_part;
+
 /* Reads a key as users write it: a column as lath_schema_find() takes it, or else PART(column). */
 lath_status lath_key_find(lath_finder *finder, const char *text, lath_arena *arena, size_t *column,
-                          lath_date_part *part, lath_error *err);
+                          lath_key_part *part, lath_error *err);
 
 /* The field of that part of a column. A type that lacks the part is LATH_USAGE. */
-lath_status lath_key_part_field(const lath_field *whole, lath_date_part part, lath_arena *arena,
+lath_status lath_key_part_field(const lath_field *whole, lath_key_part part, lath_arena *arena,
                                 lath_field *out, lath_error *err);
 
 /* `out` has the nulls of `column`, and values that lie in `values`. */

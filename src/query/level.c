@@ -9,6 +9,13 @@ lath_status lath_level_init(lath_level *level, const lath_field *field, size_t w
     return LATH_OK;
 }
 
+lath_status lath_level_init_pairs(lath_level *level, lath_level *left, lath_level *right, lath_error *err) {
+    LATH_TRY(lath_level_init(level, NULL, left->workers, err));
+    level->left = left;
+    level->right = right;
+    return LATH_OK;
+}
+
 void lath_level_forget(lath_level *level, size_t worker) {
     lath_numbering *part = &level->by_worker[worker];
     lath_key_table_free(&part->table);
@@ -94,30 +101,16 @@ lath_status lath_level_number_column(lath_level *level, size_t worker, const lat
     return LATH_OK;
 }
 
-lath_status lath_level_number_pairs(lath_level *level, size_t worker, const lath_level *left,
-                                    const lath_level *right, size_t rows, lath_query_scratch *scratch,
-                                    lath_error *err) {
+lath_status lath_level_number_pairs(lath_level *level, size_t worker, size_t rows,
+                                    lath_query_scratch *scratch, lath_error *err) {
     lath_numbering *part = &level->by_worker[worker];
-    const uint32_t *lefts = lath_level_groups(left, worker).of_row;
-    const uint32_t *rights = lath_level_groups(right, worker).of_row;
+    const uint32_t *lefts = lath_level_groups(level->left, worker).of_row;
+    const uint32_t *rights = lath_level_groups(level->right, worker).of_row;
     int64_t *pairs = lath_scratch_array(&scratch->gathered, rows, sizeof *pairs, err);
     uint32_t *numbers = lath_scratch_array(&part->numbers, rows, sizeof *numbers, err);
     if (!pairs || !numbers) return LATH_NO_MEMORY;
     for (size_t i = 0; i < rows; i++) pairs[i] = lath_pair_of(lefts[i], rights[i]);
     return number_values(part, (lath_ordered){.words = pairs}, rows, numbers, err);
-}
-
-lath_status lath_level_rank(lath_level *level, lath_crew *crew, lath_error *err) {
-    const lath_key_table **tables = (const lath_key_table **)lath_alloc(level->workers, sizeof(void *));
-    if (!tables) return lath_fail_memory(err);
-    for (size_t w = 0; w < level->workers; w++) {
-        tables[w] = &level->by_worker[w].table;
-        lath_buffer_free(&level->by_worker[w].table.slots);
-        lath_buffer_free(&level->by_worker[w].table.words);
-    }
-    lath_status status = lath_ranking_build(&level->ranking, tables, level->workers, crew, err);
-    lath_free((void *)tables);
-    return status;
 }
 
 enum { RANKS_PER_TASK = 1 << 16 };
@@ -145,28 +138,37 @@ static lath_status list_ranks(lath_level *level, lath_crew *crew, lath_error *er
     return lath_crew_share(crew, 0, level->ranking.count / RANKS_PER_TASK + 1, list_some_ranks, level, err);
 }
 
-typedef struct pairing {
-    lath_level *pairs, *left, *right;
-} pairing;
-
 /* Turns pairs of a worker's own numbers into pairs of ranks, which all workers share and which order as
  * their keys do. */
 static lath_status pair_ranks(void *context, size_t owner, size_t worker, lath_error *err) {
     (void)worker, (void)err;
-    const pairing *levels = context;
-    const uint32_t *lefts = ranks_of(levels->left, owner), *rights = ranks_of(levels->right, owner);
-    const lath_key_table *table = &levels->pairs->by_worker[owner].table;
+    const lath_level *level = context;
+    const uint32_t *lefts = ranks_of(level->left, owner), *rights = ranks_of(level->right, owner);
+    const lath_key_table *table = &level->by_worker[owner].table;
     int64_t *words = (int64_t *)table->values.data;
     for (size_t i = 0, count = table->count; i < count; i++)
         words[i] = lath_pair_of(lefts[lath_pair_left(words[i])], rights[lath_pair_right(words[i])]);
     return LATH_OK;
 }
 
-lath_status lath_level_rank_pairs(lath_level *level, lath_level *left, lath_level *right, lath_crew *crew,
-                                  lath_error *err) {
-    if (left->ranking.count > INT32_MAX) return lath_fail(err, LATH_UNSUPPORTED, "more than 2^31 groups");
-    LATH_TRY(list_ranks(left, crew, err));
-    LATH_TRY(list_ranks(right, crew, err));
-    LATH_TRY(lath_crew_share(crew, 0, level->workers, pair_ranks, &(pairing){level, left, right}, err));
-    return lath_level_rank(level, crew, err);
+static lath_status share_pairs(lath_level *level, lath_crew *crew, lath_error *err) {
+    if (level->left->ranking.count > INT32_MAX)
+        return lath_fail(err, LATH_UNSUPPORTED, "more than 2^31 groups");
+    LATH_TRY(list_ranks(level->left, crew, err));
+    LATH_TRY(list_ranks(level->right, crew, err));
+    return lath_crew_share(crew, 0, level->workers, pair_ranks, level, err);
+}
+
+lath_status lath_level_rank(lath_level *level, lath_crew *crew, lath_error *err) {
+    if (level->left) LATH_TRY(share_pairs(level, crew, err));
+    const lath_key_table **tables = (const lath_key_table **)lath_alloc(level->workers, sizeof(void *));
+    if (!tables) return lath_fail_memory(err);
+    for (size_t w = 0; w < level->workers; w++) {
+        tables[w] = &level->by_worker[w].table;
+        lath_buffer_free(&level->by_worker[w].table.slots);
+        lath_buffer_free(&level->by_worker[w].table.words);
+    }
+    lath_status status = lath_ranking_build(&level->ranking, tables, level->workers, crew, err);
+    lath_free((void *)tables);
+    return status;
 }

@@ -20,13 +20,15 @@ typedef struct lath_numbering {
 
 /* All zero is ready to be freed. */
 typedef struct lath_level {
-    const lath_field *field; /* NULL for pairs */
+    const lath_field *field;         /* NULL for pairs */
+    struct lath_level *left, *right; /* that pairs are of; borrowed */
     size_t workers;
     lath_numbering *by_worker;
     lath_ranking ranking;
 } lath_level;
 
 lath_status lath_level_init(lath_level *level, const lath_field *field, size_t workers, lath_error *err);
+lath_status lath_level_init_pairs(lath_level *level, lath_level *left, lath_level *right, lath_error *err);
 void lath_level_free(lath_level *level);
 
 /* Frees one worker's numbering, and leaves it empty. */
@@ -46,17 +48,12 @@ static inline lath_row_groups lath_level_groups(const lath_level *level, size_t 
 /* Each numbers a batch, whose groups the call above then gives. */
 lath_status lath_level_number_column(lath_level *level, size_t worker, const lath_column *column,
                                      lath_query_scratch *scratch, lath_error *err);
-lath_status lath_level_number_pairs(lath_level *level, size_t worker, const lath_level *left,
-                                    const lath_level *right, size_t rows, lath_query_scratch *scratch,
-                                    lath_error *err);
+lath_status lath_level_number_pairs(lath_level *level, size_t worker, size_t rows,
+                                    lath_query_scratch *scratch, lath_error *err);
 
-/* Builds the ranking, after which nothing more can be numbered. `crew` may be NULL. */
+/* Builds the ranking, after which nothing more can be numbered. Pairs need a crew, and both their sides
+ * ranked; the words of their members are then pairs of ranks. Otherwise `crew` may be NULL. */
 lath_status lath_level_rank(lath_level *level, lath_crew *crew, lath_error *err);
-
-/* The same for pairs, with a crew, once both sides are ranked. Words of its members are then pairs of ranks.
- */
-lath_status lath_level_rank_pairs(lath_level *level, lath_level *left, lath_level *right, lath_crew *crew,
-                                  lath_error *err);
 
 static inline int64_t lath_pair_of(uint32_t left, uint32_t right) {
     return (int64_t)((uint64_t)left << 32 | right);

@@ -27,7 +27,8 @@ void lath_measure_finish(lath_measure *measure, size_t workers) {
     for (int layer = 0; layer <= finest; layer++)
         measure->factors[layer] = (int64_t)lath_ten_to(finest - layer);
     measure->places = lath_type_is_decimal(type) ? type->scale : finest;
-    measure->power = measure->places <= 15 ? (int64_t)lath_ten_to(measure->places) : 0;
+    measure->power =
+        measure->places >= 0 && measure->places <= 15 ? (int64_t)lath_ten_to(measure->places) : 0;
 }
 
 static inline const int64_t *place_of_cell(const lath_measure *measure, const lath_member *member,
@@ -170,10 +171,7 @@ double lath_measure_deviation(const lath_measure *measure, lath_members group, c
     lath_exact_squares squares;
     lath_measure_exact_sum(measure, group, &of_words, &sum);
     exact_squares(measure, group, &squares);
-    int places = LATH_MIN(measure->places, LATH_MAX_DECIMAL128_DIGITS);
-    deviation = lath_exact_deviation(&squares, &sum, places, total->count);
-    for (; places < measure->places; places++) deviation /= 10;
-    return deviation;
+    return lath_exact_deviation(&squares, &sum, measure->places, total->count);
 }
 
 bool lath_measure_extreme_word(const lath_measure *measure, lath_members group, bool greatest, int64_t *out) {

@@ -9,6 +9,7 @@ typedef struct lath_measure {
     const lath_field *field;
     size_t column;
     unsigned keep;
+    bool counts_distinct;
     lath_tally_state *tallies; /* by worker */
     /* The rest is set by lath_measure_finish(). */
     int places;                        /* of the sums */

@@ -169,16 +169,18 @@ static lath_status merge_census(merger *m, lath_census *census, renumbering grou
     return merge_counts(m, lath_census_row_layer(census, 0), last, err);
 }
 
-/* After the first key's level, each key has its own and then that of its pair with those before it. */
+/* The levels below one, and then that one, which is the order in which they are saved. */
+static lath_status merge_tree(merger *m, lath_level *level, renumbering *out, lath_error *err) {
+    if (!level->left) return merge_level(m, level, NULL, out, err);
+    renumbering sides[2];
+    LATH_TRY(merge_tree(m, level->left, &sides[0], err));
+    LATH_TRY(merge_tree(m, level->right, &sides[1], err));
+    return merge_level(m, level, sides, out, err);
+}
+
 static lath_status merge_worker(merger *m, lath_summary *summary, lath_error *err) {
-    const lath_grouping *grouping = &summary->grouping;
     renumbering groups;
-    LATH_TRY(merge_level(m, grouping->levels, NULL, &groups, err));
-    for (size_t i = 1; i < grouping->level_count; i += 2) {
-        renumbering sides[2] = {groups};
-        LATH_TRY(merge_level(m, &grouping->levels[i], NULL, &sides[1], err));
-        LATH_TRY(merge_level(m, &grouping->levels[i + 1], sides, &groups, err));
-    }
+    LATH_TRY(merge_tree(m, lath_grouping_level(&summary->grouping), &groups, err));
     LATH_TRY(merge_counts(m, &summary->workers->row_counts, groups, err));
     for (size_t i = 0; i < summary->measure_count; i++) {
         LATH_TRY(merge_tally(m, &summary->measures[i], groups, err));

@@ -2,10 +2,10 @@
 #include "query/summary.h"
 
 #include "base/ascii.h"
+#include "column/names.h"
 #include "column/select.h"
-#include <stdio.h>
 
-enum { PIECE_ROWS = 16 * LATH_RESULT_BATCH, SUFFIX_ROOM = 32 };
+enum { PIECE_ROWS = 16 * LATH_RESULT_BATCH };
 
 typedef struct result_reader {
     size_t next, end;       /* rows of the current piece */
@@ -72,41 +72,30 @@ void lath_result_free(lath_source *source) {
             lath_builder_free(&self->readers[w].builders[i]);
 }
 
-static bool is_taken(const lath_field *fields, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++)
-        if (!strcmp(fields[i].name, name)) return true;
-    return false;
-}
-
-/* Joins the parts that are not NULL. A repeat gets the first free of _2, _3, ... */
-static lath_status name_field(lath_field *fields, size_t index, const char *statistic, const char *column,
-                              lath_arena *arena, lath_error *err) {
-    size_t room = (statistic ? strlen(statistic) : 0) + (column ? strlen(column) : 0) + SUFFIX_ROOM;
-    char *name = lath_arena_alloc(arena, room, 1);
-    if (!name) return lath_fail_memory(err);
-    size_t size = (size_t)snprintf(name, room, "%s%s%s", statistic ? statistic : "",
-                                   statistic && column ? "_" : "", column ? column : "");
-    for (size_t n = 2; is_taken(fields, index, name); n++)
-        (void)snprintf(name + size, room - size, "_%zu", n);
-    fields[index].name = name;
-    return LATH_OK;
+static const char *name_item(lath_summary *summary, size_t item) {
+    const lath_measure *measure = summary->measure_of_item[item];
+    const char *statistic = lath_statistic_name(summary->query.items[item].statistic);
+    if (!measure) return statistic;
+    return lath_join_names(&summary->arena, statistic, "_", summary->schema->children[measure->column].name);
 }
 
 static lath_status describe(lath_summary *summary, lath_field *fields, lath_error *err) {
     const lath_query *query = &summary->query;
-    for (size_t i = 0; i < query->key_count; i++) {
+    size_t keys = query->key_count, columns = keys + query->item_count;
+    const char **names = (const char **)lath_arena_alloc(&summary->arena, columns, sizeof *names);
+    if (!names) return lath_fail_memory(err);
+    for (size_t i = 0; i < keys; i++) {
         const lath_field *key = &summary->grouping.keys[i];
         fields[i] = (lath_field){.type = key->type, .nullable = key->nullable};
-        LATH_TRY(name_field(fields, i, NULL, key->name, &summary->arena, err));
+        names[i] = key->name;
     }
     for (size_t i = 0; i < query->item_count; i++) {
-        const lath_measure *measure = summary->measure_of_item[i];
-        fields[query->key_count + i].nullable =
-            measure && query->items[i].statistic != LATH_STATISTIC_DISTINCT;
-        LATH_TRY(name_field(fields, query->key_count + i, lath_statistic_name(query->items[i].statistic),
-                            measure ? summary->schema->children[measure->column].name : NULL, &summary->arena,
-                            err));
+        fields[keys + i].nullable =
+            summary->measure_of_item[i] && query->items[i].statistic != LATH_STATISTIC_DISTINCT;
+        if (!(names[keys + i] = name_item(summary, i))) return lath_fail_memory(err);
     }
+    LATH_TRY(lath_make_names_distinct(names, columns, &summary->arena, err));
+    for (size_t i = 0; i < columns; i++) fields[i].name = names[i];
     return LATH_OK;
 }
 

@@ -1,20 +1,13 @@
 #include "query/subject.h"
 
+#include "column/names.h"
 #include "query/ordered.h"
-#include <stdio.h>
 
 static size_t count_within(const lath_field *field) {
     if (field->type.id != LATH_TYPE_STRUCT) return lath_type_is_nested(&field->type);
     size_t count = field->child_count;
     for (size_t i = 0; i < field->child_count; i++) count += count_within(&field->children[i]);
     return count;
-}
-
-static const char *join(lath_arena *arena, const char *first, const char *second, const char *third) {
-    size_t room = strlen(first) + strlen(second) + strlen(third) + 1;
-    char *name = lath_arena_alloc(arena, room, 1);
-    if (name) (void)snprintf(name, room, "%s%s%s", first, second, third);
-    return name;
 }
 
 /* Lists the members of a struct from `*next` on. */
@@ -24,12 +17,12 @@ static lath_status list_members(const lath_field *whole, const lath_subject *par
         lath_subject *member = (*next)++;
         lath_field *field = &member->field;
         *member = (lath_subject){whole->children[place], parent, place};
-        if (parent && !(field->name = join(arena, whole->name, ".", field->name)))
+        if (parent && !(field->name = lath_join_names(arena, whole->name, ".", field->name)))
             return lath_fail_memory(err);
         if (field->type.id == LATH_TYPE_STRUCT) {
             LATH_TRY(list_members(field, member, arena, next, err));
         } else if (lath_type_is_nested(&field->type)) {
-            const char *name = join(arena, "length(", field->name, ")");
+            const char *name = lath_join_names(arena, "length(", field->name, ")");
             if (!name) return lath_fail_memory(err);
             *(*next)++ =
                 (lath_subject){.field = {.name = name, .type.id = LATH_TYPE_INT64}, .parent = member};

@@ -8,6 +8,7 @@
  */
 #include "query/where.h"
 
+#include "base/ascii.h"
 #include "base/spelling.h"
 #include "base/utf8.h"
 #include "column/matcher.h"
@@ -19,9 +20,9 @@
 typedef struct parser {
     const lath_field *schema;
     lath_arena *arena;
-    bool *used;          /* if not NULL, names are collected here and no leaves are made */
-    bool is_partial;     /* the schema may lack columns, and a test of one of those may be true */
-    bool follows_column; /* in this test */
+    bool *used;      /* if not NULL, names are collected here and no leaves are made */
+    bool is_partial; /* the schema may lack columns, and a test of one of those may be true */
+    bool follows_column, follows_position; /* in this test */
     lath_finder finder;
     lath_token token;
     const char *fault; /* where the caret would go */
@@ -99,14 +100,25 @@ static lath_status suggest_quotes(parser *p, const char *word, lath_status statu
                      shown.text);
 }
 
+/* In `rating = "3"`, the third column is hardly what is meant. */
+static lath_status fail_quoted_number(parser *p, const lath_term *term) {
+    return lath_fail(p->err, LATH_USAGE,
+                     "no column \"%s\"\n  a number has no quotes and text single ones; the column at that "
+                     "position is \"%s\"",
+                     lath_excerpt_of(term->text).text, lath_excerpt_of(term->field->name).text);
+}
+
 static lath_status find_column(parser *p, lath_term *term) {
     p->fault = term->start;
     /* A name that differs in case might fit one of the other columns exactly. */
     if (p->is_partial && lath_find_exact(&p->finder, term->text, SIZE_MAX) == SIZE_MAX) return LATH_OK;
     lath_status status = lath_find_item(&p->finder, term->text, &term->position, p->err);
     if (status != LATH_OK) return p->follows_column ? suggest_quotes(p, term->text, status) : status;
-    p->follows_column = true;
     term->field = &p->schema->children[term->position];
+    bool is_position = !lath_ascii_same(term->field->name, term->text);
+    if (is_position && p->follows_column && !p->follows_position) return fail_quoted_number(p, term);
+    p->follows_column = true;
+    p->follows_position |= is_position;
     term->family = lath_family_of(&term->field->type);
     if (p->used) p->used[term->position] = true;
     return LATH_OK;
@@ -248,7 +260,7 @@ static lath_status parse_test(parser *p, bool negated, lath_predicate *out) {
     } tests[] = {{"is", parse_is}, {"in", parse_in}, {"between", parse_between}, {"like", parse_like}};
     lath_term left, right;
     *out = lath_predicate_constant(true);
-    p->follows_column = false;
+    p->follows_column = p->follows_position = false;
     LATH_TRY(parse_term(p, &left));
     unsigned outcomes = outcomes_of(p->token);
     if (outcomes) {

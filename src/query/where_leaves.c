@@ -58,9 +58,11 @@ static lath_status fail_mismatch(const lath_term *column, const lath_term *other
                      describe(other).message, remedy.message);
 }
 
+/* A date starts at a known instant only in UTC. */
 static bool is_wall_clock_beside_zone(const lath_term *a, const lath_term *b) {
-    return a->field && b->field && a->field->type.id == LATH_TYPE_TIMESTAMP && !a->field->type.time_zone &&
-           b->field->type.time_zone;
+    if (!a->field || !b->field || a->field->type.time_zone) return false;
+    const lath_type *zoned = &b->field->type;
+    return a->field->type.id == LATH_TYPE_DATE ? lath_type_has_local_zone(zoned) : zoned->time_zone != NULL;
 }
 
 static lath_status check_types(const lath_term *column, const lath_term *other, lath_error *err) {

@@ -63,7 +63,7 @@ static lath_status fail_spelling(const lath_term *literal, const char *expected,
                      lath_excerpt_of(literal->text).text);
 }
 
-/* A literal with no offset is UTC beside a column that has a zone. */
+/* A literal with no offset is UTC beside a column in UTC. */
 static lath_status place_temporal(const lath_term *literal, lath_bytes text, const lath_type *type,
                                   lath_gap *out, lath_error *err) {
     bool wants_date = lath_family_of(type) == LATH_FAMILY_INSTANT;
@@ -77,6 +77,11 @@ static lath_status place_temporal(const lath_term *literal, lath_bytes text, con
     if (t.has_offset && !type->time_zone)
         return lath_fail(err, LATH_USAGE,
                          "the column has no time zone, so it cannot be compared with an offset");
+    if (!t.has_offset && lath_type_has_local_zone(type))
+        return lath_fail(err, LATH_USAGE,
+                         "the column has the time zone %s, so the time needs an offset\n"
+                         "  as in '2024-01-31 00:00-05:00', or '2024-01-31 00:00Z' for UTC",
+                         lath_excerpt_of(type->time_zone).text);
     lath_i128 days = wants_date ? lath_days_from_civil(t.year, t.month, t.day) : 0;
     lath_i128 seconds = days * LATH_SECONDS_PER_DAY + t.second_of_day - t.offset_seconds;
     *out = place_nanoseconds(seconds * lath_ticks_per_second(LATH_NANOSECONDS) + t.nanosecond, type);

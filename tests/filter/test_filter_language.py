@@ -1,5 +1,7 @@
 """What a --where expression means, and how a mistake in it is shown."""
 
+import random
+import re
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -23,6 +25,7 @@ TABLE = pa.table(
         "utc": pa.array(
             [datetime(2024, 1, 1, hour, tzinfo=UTC) for hour in range(3)], pa.timestamp("us", "UTC")
         ),
+        "local": pa.array([0, 3600, 5 * 3600], pa.timestamp("s", "America/New_York")),
         "took": pa.array([timedelta(hours=hours) for hours in (-1, 1, 36)], pa.duration("ms")),
         "raw": [b"\x00\xff", b"a", b"a\x00"],
         "uuid": pa.array([bytes(16), bytes(range(16)), b"\xff" * 16], pa.binary(16)),
@@ -65,6 +68,8 @@ def table(tmp_path_factory):
         ("ns between '0001-01-01' and '9999-12-31'", [0, 1, 2]),
         ("ns > date", [0]),
         ("utc = '2024-01-01T02:00:00+01:00' or utc = '2024-01-01 02:00'", [1, 2]),
+        ("local < '1970-01-01 00:00-05:00' and local < utc and date < utc", [0, 1]),
+        ('"2" = "3"', [0]),
         ("took > '1:00:00.0000001'", [2]),
         ("took < '-0:30:00'", [0]),
         (r"raw in ('\x00\xFF', 'a')", [0, 1]),
@@ -111,6 +116,10 @@ def test_meaning(lath, table, where, ids):
         ("date > ^'2023-02-29'", "expected a date"),
         ("date > ^'01/02/2024'", "expected a date"),
         ("ns > ^'2024-01-01 10:00:00Z'", "has no time zone"),
+        ("local < ^'1970-01-01'", "needs an offset"),
+        ("local < ^date", "cannot compare"),
+        ('id = ^"2"', "a number has no quotes"),
+        ("took > ^'1h'", "expected a duration"),
         ("ns > ^utc", "cannot compare"),
         ("^5 < raw", 'cannot compare the binary column "raw" with a number'),
         ("list = ^1", "`is null`"),
@@ -162,6 +171,24 @@ def test_types_come_from_the_whole_file(lath, tmp_path):
         "convert", tmp_path / "t.csv", "-o", tmp_path / "t.parquet", "--where", "v in ('07', '8')", "-c", "id"
     )
     assert pq.read_table(tmp_path / "t.parquet").to_pydict() == {"id": [8]}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_patterns_on_text_that_repeats(lath, tmp_path, seed):
+    rng = random.Random(seed)
+    usual, odd = rng.sample("aé€\U0001f600", 2)
+    parts = ["".join(rng.choices([usual, "_"], k=size)) + odd + "_" + usual for size in (125, 300)]
+    texts = ["".join(rng.choices([usual, odd], [400, 1], k=rng.randrange(1500))) for _ in range(60)]
+    pq.write_table(pa.table({"id": range(len(texts)), "t": texts}), tmp_path / "t.parquet")
+    oracle = re.compile(".*".join(parts).replace("_", "."))
+    expected = [i for i, text in enumerate(texts) if oracle.search(text)]
+    assert 0 < len(expected) < len(texts)
+    assert passing_ids(lath, tmp_path / "t.parquet", f"t like '%{'%%'.join(parts)}%'") == expected
+
+
+def test_a_csv_float_beside_a_type_that_no_kernel_takes(lath):
+    text = "x,n\n0.5,1\n2.0,2\n3.5,3\n"
+    assert lath("cat", "--type", "n=uint64", "--where", "x >= n", "-c", "n", stdin=text).out == "n\n2\n3\n"
 
 
 def test_a_column_that_starts_empty(lath):

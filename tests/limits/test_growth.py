@@ -48,6 +48,27 @@ def test_struct_members_in_another_order(capped, tmp_path):
     assert capped("cat", "a.parquet", "b.parquet", "--format", "jsonl", "-j", 1) == 2 * row
 
 
+def test_json_members_in_another_order(capped, tmp_path):
+    names = NAMES[:60_000]
+    kind = "struct<" + ",".join(f"{name}:int32" for name in names) + ">"
+    (tmp_path / "schema.csv").write_text(f'name,type\ns,"{kind}"\n')
+
+    def cell(order):
+        return '"{' + ",".join(f'""{name}"":{name[1:]}' for name in order) + '}"\n'
+
+    (tmp_path / "in.csv").write_text("s\n" + cell(names[::-1]) * 4)
+    found = capped("cat", "in.csv", "--schema", "schema.csv", "--format", "jsonl", "-j", 1)
+    assert found == 4 * ('{"s":{' + ",".join(f'"{name}":{name[1:]}' for name in names) + "}}\n")
+
+
+def test_thousands_of_keys(capped, tmp_path):
+    keys, groups = 10_000, 30
+    (tmp_path / "in.csv").write_text("k\n" + "".join(f"{i}\n" for i in range(groups)))
+    lines = capped("agg", "in.csv", "--by", ",".join("k" * keys), "-j", 1).splitlines()
+    assert lines[0].split(",") == ["k", *(f"k_{i}" for i in range(2, keys + 1))]
+    assert lines[1:] == [",".join([str(i)] * keys) for i in range(groups)]
+
+
 def test_a_million_pages(capped, tmp_path):
     pages = 1_000_000
     data = bytes(handmade.page(1, handmade.ints(3))) * pages
@@ -103,6 +124,15 @@ def test_awkward_keys(capped, tmp_path, kind):
 def test_a_pattern_of_many_wildcards(capped, tmp_path):
     (tmp_path / "in.csv").write_text("t,n\n" + f"{'a' * 100_000},1\n" * 20 + f"{'a' * 100_000}b,2\n")
     assert capped("cat", "in.csv", "-c", "n", "--where", f"t like '{'%a_' * 10_000}%b'") == "n\n2\n"
+
+
+@pytest.mark.parametrize(
+    "part", ["a" + "_" * 20_000 + "b", "a_" * 10_000 + "b", "a" * 20_000 + "ba"], ids=len
+)
+def test_a_pattern_that_nearly_fits_everywhere(capped, tmp_path, part):
+    text = "a" * 1_000_000
+    (tmp_path / "in.csv").write_text(f"t,n\n{text},1\n{text}ba,2\n")
+    assert capped("cat", "in.csv", "-c", "n", "--where", f"t like '%{part}%'") == "n\n2\n"
 
 
 def test_a_long_list(capped, tmp_path):

@@ -170,6 +170,26 @@ def test_date_parts_equal_numpy(agg, isa, unit):
         assert result[f"{part}_t"].cast(pa.int32()).to_pylist() == expected.tolist(), part
 
 
+def test_a_part_in_a_local_zone_must_be_asked_for_in_utc(lath, agg, tmp_path):
+    table = pa.table({"t": pa.array([3 * 3600], pa.timestamp("s", "America/New_York"))})
+    assert agg(table, "--by", "utc_year(t),UTC_HOUR(t)").to_pylist() == [
+        {"utc_year_t": 1970, "utc_hour_t": 3}
+    ]
+    pq.write_table(table, tmp_path / "local.parquet")
+    assert "utc_year(" in lath("agg", tmp_path / "local.parquet", "--by", "year(t)", status=2).err
+    assert "cannot take" in lath("agg", "--by", "utc_year(t)", stdin="t\n2024-03-01\n", status=2).err
+
+
+def test_a_made_name_gives_way_to_a_real_one(agg):
+    assert agg("a,a_2\n1,2\n", "--by", "a,a,a_2").to_pylist() == [{"a": 1, "a_3": 1, "a_2": 2}]
+
+
+def test_the_deviation_of_many_places_is_rounded_once(agg):
+    values = [Decimal(f"{n}e-76") for n in (0, 7, 14)]
+    found = agg(pa.table({"v": pa.array(values, pa.decimal256(76, 76))}), "--std", "v")["std_v"][0].as_py()
+    assert found == math.sqrt(49e-152)
+
+
 def test_a_real_column_wins_over_a_part(agg):
     result = agg("t,month(t)\n2024-03-01,x\n", "--by", "month(t),YEAR(t)")
     assert result.to_pylist() == [{"month(t)": "x", "year_t": 2024}]

@@ -1,4 +1,4 @@
-#include "csv/names.h"
+#include "column/names.h"
 
 #include "column/key_table.h"
 #include <stdio.h>
@@ -57,8 +57,7 @@ static lath_status place_all(namer *n, const char **names, size_t count, lath_ar
     return LATH_OK;
 }
 
-lath_status lath_csv_make_names_distinct(const char **names, size_t count, lath_arena *arena,
-                                         lath_error *err) {
+lath_status lath_make_names_distinct(const char **names, size_t count, lath_arena *arena, lath_error *err) {
     namer n = {.last_suffix = lath_alloc(count, sizeof *n.last_suffix),
                .is_placed = lath_alloc(count, sizeof *n.is_placed)};
     lath_status status = place_all(&n, names, count, arena, err);
@@ -67,4 +66,11 @@ lath_status lath_csv_make_names_distinct(const char **names, size_t count, lath_
     lath_free(n.last_suffix);
     lath_free(n.is_placed);
     return status;
+}
+
+const char *lath_join_names(lath_arena *arena, const char *first, const char *second, const char *third) {
+    size_t room = strlen(first) + strlen(second) + strlen(third) + 1;
+    char *name = lath_arena_alloc(arena, room, 1);
+    if (name) (void)snprintf(name, room, "%s%s%s", first, second, third);
+    return name;
 }
