@@ -68,6 +68,12 @@ lath_excerpt lath_type_name(const lath_type *type) {
     return lath_excerpt_of(text);
 }
 
+lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err) {
+    return lath_fail(err, LATH_USAGE, "cannot take the %s of column \"%s\", whose type is %s%s%s", figure,
+                     lath_excerpt_of(field->name).text, lath_type_name(&field->type).text,
+                     field->text_cause ? "\n  " : "", field->text_cause ? field->text_cause : "");
+}
+
 static lath_status append_text(lath_buffer *out, const char *text, lath_error *err) {
     return lath_buffer_append(out, text, strlen(text), err);
 }

@@ -10,6 +10,9 @@ lath_status lath_type_name_append(const lath_field *field, lath_buffer *out, lat
 /* The name of a flat type, or the bare kind of a nested one, for a message. */
 lath_excerpt lath_type_name(const lath_type *type);
 
+/* Says that a column's type has no such `figure`, and names the cell that kept it as text, if one did. */
+lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err);
+
 /* Reads a type as a nullable field with no name. Its children and time zone lie in `arena`. */
 lath_status lath_type_parse(const char *name, lath_arena *arena, lath_field *out, lath_error *err);
 

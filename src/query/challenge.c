@@ -1,5 +1,6 @@
 #include "query/challenge.h"
 
+#include "query/short_decimal.h"
 #include "query/summary.h"
 #include "text/format.h"
 

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "column/names.h"
 #include "column/select.h"
+#include "column/type_name.h"
 
 static const char *name_of(lath_key_part part) {
     static const char *const names[LATH_PART_COUNT] = {"utc_",     "utc_year",    "utc_month", "utc_day",

@@ -1,6 +1,6 @@
 #include "query/median.h"
 
-#include "query/tally.h"
+#include "query/layer.h"
 
 enum {
     CACHED_KEYS = 1 << 15,  /* a census of fewer is as quick as a list */

@@ -6,6 +6,7 @@
 
 #include "column/builder.h"
 #include "kernels/figures.h"
+#include "query/scratch.h"
 
 static inline bool lath_type_adds_up(const lath_type *type) {
     if (lath_type_is_decimal(type)) return type->scale >= 0 && type->scale <= LATH_MAX_DECIMAL_DIGITS;
@@ -31,39 +32,12 @@ typedef struct lath_value {
     lath_bytes bytes;
 } lath_value;
 
-/* Says that a column's type has no such `figure`, and names the cell that kept it as text, if one did. */
-lath_status lath_fail_type(const lath_field *field, const char *figure, lath_error *err);
-
-/* Some rows of a column, in order. `rows` of NULL means the first `count`. */
-typedef struct lath_row_set {
-    const uint32_t *rows;
-    size_t count;
-} lath_row_set;
-
 /* Words, or spans into `bytes`. */
 typedef struct lath_ordered {
     const int64_t *words;
     const lath_span *spans;
     const uint8_t *bytes;
 } lath_ordered;
-
-/* One worker's room for a column of a batch. All zero is empty. */
-typedef struct lath_query_scratch {
-    lath_buffer valid_rows, entries, gathered, converted, groups, scaled;
-} lath_query_scratch;
-
-void lath_query_scratch_free(lath_query_scratch *scratch);
-
-/* Makes an unused buffer hold `count` items. Returns them, or NULL with `err` set. */
-void *lath_scratch_array(lath_buffer *buffer, size_t count, size_t item_size, lath_error *err);
-
-/* The rows that are not null. */
-lath_status lath_valid_rows(const lath_column *column, lath_query_scratch *scratch, lath_row_set *out,
-                            lath_error *err);
-
-/* Those rows of an array that has a uint32 for each row. */
-lath_status lath_rows_pick(lath_row_set rows, const uint32_t *from, lath_buffer *scratch,
-                           const uint32_t **out, lath_error *err);
 
 enum { LATH_ORDERED_FORMS = LATH_FORM_SPANS | LATH_FORM_SCALED | LATH_FORM_DICTIONARY };
 

@@ -1,7 +1,7 @@
 #include "query/quantile.h"
 
 #include "query/exact.h"
-#include "query/tally.h"
+#include "query/short_decimal.h"
 
 #include <float.h>
 

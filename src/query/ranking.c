@@ -1,14 +1,13 @@
-/* A radix sort from the top digit down. Each split spreads the words' actual range over the buckets, so
- * bits that all keys share cost nothing. Text is sorted as words of seven bytes, going deeper on a tie. */
+/* The workers deal their keys into buckets, and each bucket is then sorted by itself. Text is sorted as words
+ * of seven bytes, going deeper on a tie. */
 #include "query/ranking.h"
 
 #include "base/padded.h"
+#include "query/member_sort.h"
 
 enum {
-    MAX_SPLIT_BITS = 12,
     MAX_FIRST_SPLIT_BITS = 10,
     BUCKET_BITS = 12, /* the first split aims at buckets of this size, which sort in cache */
-    SMALL_RANGE = 24,
     PREFETCHED = 128,
     TEXT_STEP = 7,
     PARALLEL_MEMBERS = 1 << 14,
@@ -22,12 +21,6 @@ typedef struct range {
     size_t depth; /* bytes that the texts share; their words start there */
 } range;
 
-typedef struct split {
-    int64_t low;
-    unsigned shift;
-    size_t buckets;
-} split;
-
 typedef struct worker_state {
     int64_t low, high; /* of the words of this worker's table */
     uint32_t places[1 << MAX_FIRST_SPLIT_BITS];
@@ -38,7 +31,7 @@ typedef struct sorter {
     const lath_key_table *const *tables;
     size_t workers, total, depth;
     bool text;
-    split first_split;
+    lath_buckets first_split;
     worker_state *states;
     lath_member *members;
     uint32_t *starts;
@@ -62,49 +55,6 @@ static bool text_goes_on(int64_t word) { return (word & 0xFF) > TEXT_STEP; }
 static inline int64_t word_of(const sorter *s, size_t worker, uint32_t group, size_t depth) {
     if (s->text) return text_word(text_of(s, worker, group), depth);
     return ((const int64_t *)s->tables[worker]->values.data)[group - 1];
-}
-
-static split plan_split(int64_t low, int64_t high, unsigned bits) {
-    uint64_t span = (uint64_t)high - (uint64_t)low;
-    unsigned shift = LATH_MAX(lath_bit_width(span), bits) - bits;
-    return (split){low, shift, (size_t)(span >> shift) + 1};
-}
-
-static size_t bucket_of(split by, int64_t word) { return ((uint64_t)word - (uint64_t)by.low) >> by.shift; }
-
-static void insertion_sort(lath_member *members, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        if (members[i - 1].word <= members[i].word) continue;
-        lath_member moved = members[i];
-        size_t at = i;
-        for (; at && members[at - 1].word > moved.word; at--) members[at] = members[at - 1];
-        members[at] = moved;
-    }
-}
-
-/* Leaves each member in its bucket, and the buckets that are not small sorted. Every level takes at least
- * five bits off the range, which bounds the recursion. */
-static void spread(lath_member *members, size_t count, lath_member *spare) {
-    int64_t low = INT64_MAX, high = INT64_MIN;
-    for (size_t i = 0; i < count; i++) {
-        low = LATH_MIN(low, members[i].word);
-        high = LATH_MAX(high, members[i].word);
-    }
-    if (low == high) return;
-    split by = plan_split(low, high, LATH_MIN(lath_bit_width(count) + 1, MAX_SPLIT_BITS));
-    uint32_t places[1 << MAX_SPLIT_BITS], end = 0, largest = 0;
-    memset(places, 0, by.buckets * sizeof *places);
-    for (size_t i = 0; i < count; i++) places[bucket_of(by, members[i].word)]++;
-    for (size_t b = 0; b < by.buckets; b++) {
-        uint32_t size = places[b];
-        largest = LATH_MAX(largest, size);
-        places[b] = end;
-        end += size;
-    }
-    memcpy(spare, members, count * sizeof *spare);
-    for (size_t i = 0; i < count; i++) members[places[bucket_of(by, spare[i].word)]++] = spare[i];
-    for (size_t b = 0, first = 0; largest > SMALL_RANGE && b < by.buckets; first = places[b++])
-        if (places[b] - first > SMALL_RANGE) spread(members + first, places[b] - first, spare);
 }
 
 /* Where two texts that agree up to `depth` first differ, or `most` if that is sooner. */
@@ -151,8 +101,7 @@ static void prefetch_ties(const sorter *s, const lath_member *members, size_t co
 static lath_status sort_range(const sorter *s, range whole, worker_state *state, size_t *repeats,
                               lath_error *err) {
     lath_member *members = s->members + whole.first;
-    if (whole.count > SMALL_RANGE) spread(members, whole.count, (lath_member *)state->spare.data);
-    insertion_sort(members, whole.count);
+    lath_sort_members(members, whole.count, (lath_member *)state->spare.data);
     for (size_t first = 0, end = 1, fetched = 0; first < whole.count; first = end++) {
         if (s->text && first >= fetched) {
             fetched = LATH_MIN(first + PREFETCHED, whole.count);
@@ -226,22 +175,23 @@ static size_t shared_prefix(const sorter *s) {
     return prefix.size;
 }
 
-static split plan_first_split(const sorter *s) {
+static lath_buckets plan_first_split(const sorter *s) {
     int64_t low = INT64_MAX, high = INT64_MIN;
     for (size_t w = 0; w < s->workers; w++) {
         low = LATH_MIN(low, s->states[w].low);
         high = LATH_MAX(high, s->states[w].high);
     }
-    return plan_split(low, high, LATH_MIN(lath_bit_width(s->total >> BUCKET_BITS) + 1, MAX_FIRST_SPLIT_BITS));
+    return lath_plan_buckets(low, high,
+                             LATH_MIN(lath_bit_width(s->total >> BUCKET_BITS) + 1, MAX_FIRST_SPLIT_BITS));
 }
 
 /* Counts a table's keys by bucket, or with `members` moves them to their places. */
 LATH_INLINE void visit_keys(const sorter *s, size_t table, lath_member *members) {
     uint32_t *places = s->states[table].places;
-    split by = s->first_split;
+    lath_buckets by = s->first_split;
     for (uint32_t group = 1, last = (uint32_t)s->tables[table]->count; group <= last; group++) {
         int64_t word = word_of(s, table, group, s->depth);
-        uint32_t place = places[bucket_of(by, word)]++;
+        uint32_t place = places[lath_bucket_of(by, word)]++;
         if (members) members[place] = (lath_member){word, (uint32_t)table, group};
     }
 }
@@ -276,7 +226,7 @@ static lath_status sort_keys(sorter *s, lath_crew *crew, size_t *distinct, lath_
     LATH_TRY(run_tasks(s, crew, s->workers, find_bounds, err));
     s->first_split = plan_first_split(s);
     LATH_TRY(run_tasks(s, crew, s->workers, count_keys, err));
-    size_t buckets = s->first_split.buckets;
+    size_t buckets = s->first_split.count;
     uint32_t members = 0, ranks = 0;
     for (size_t b = 0; b < buckets; b++) {
         for (size_t w = 0; w < s->workers; w++) allot(&s->states[w].places[b], &members);

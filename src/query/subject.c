@@ -1,7 +1,7 @@
 #include "query/subject.h"
 
 #include "column/names.h"
-#include "query/ordered.h"
+#include "query/scratch.h"
 
 static size_t count_within(const lath_field *field) {
     if (field->type.id != LATH_TYPE_STRUCT) return lath_type_is_nested(&field->type);

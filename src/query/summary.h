@@ -48,6 +48,26 @@ static inline lath_group_list lath_groups_from(size_t first, size_t end, uint32_
     return (lath_group_list){ranks, count};
 }
 
+static inline lath_members lath_summary_group(const lath_summary *summary, lath_group_list groups, size_t i) {
+    return lath_ranking_members(summary->grouping.ranking, groups.ranks[i]);
+}
+
+static inline void lath_summary_prefetch(const lath_summary *summary, const lath_measure *measure,
+                                         lath_group_list groups) {
+    for (size_t i = 0; i < groups.count; i++)
+        lath_measure_prefetch(measure, lath_summary_group(summary, groups, i));
+}
+
+static inline const lath_census *lath_summary_census(const lath_summary *summary,
+                                                     const lath_measure *measure) {
+    return &summary->censuses[measure - summary->measures];
+}
+
+static inline const lath_medians *lath_summary_medians(const lath_summary *summary,
+                                                       const lath_measure *measure) {
+    return &summary->medians[measure - summary->measures];
+}
+
 /* The type of an item, once the grouping and the measures are finished. */
 lath_status lath_summary_type(const lath_summary *summary, size_t item, lath_type *out, lath_error *err);
 

@@ -59,8 +59,4 @@ lath_status lath_tally_merge(lath_tally_state *tally, const lath_type *type, uns
                              const lath_tally_state *other, lath_row_groups groups, lath_error *err);
 void lath_tally_free(lath_tally_state *tally);
 
-/* A short decimal is one of under 16 digits, at most 9 of them after the point. If `value` is the nearest
- * double to one, gives that as a multiple of 10^-9. */
-bool lath_short_decimal(double value, lath_i128 *billionths);
-
 #endif

@@ -1,6 +1,5 @@
 #include "query/where_tokens.h"
 
-#include "base/utf8.h"
 #include "text/cursor.h"
 
 static bool is_word_byte(char c) {
@@ -54,6 +53,13 @@ bool lath_token_is(lath_token token, const char *spelling) {
            !memcmp(token.start, spelling, size);
 }
 
+bool lath_token_is_reserved(lath_token token) {
+    static const char *const words[] = {"and", "or", "not", "is", "in", "between", "like"};
+    for (size_t i = 0; i < LATH_COUNT_OF(words); i++)
+        if (lath_token_is(token, words[i])) return true;
+    return false;
+}
+
 char *lath_token_value(lath_token token, lath_arena *arena) {
     bool is_quoted = token.kind == LATH_TOKEN_NAME || token.kind == LATH_TOKEN_TEXT;
     char *value = lath_arena_alloc(arena, (size_t)(token.end - token.start) + 1 + LATH_PADDING, 1),
@@ -63,40 +69,4 @@ char *lath_token_value(lath_token token, lath_arena *arena) {
         at += is_quoted && *at == *token.start;
     }
     return value;
-}
-
-/* Appends the characters that start before `end`, as a terminal may be shown them, on one line. */
-static const char *append_printable(char *line, const char *at, const char *end) {
-    while (at < end) {
-        char shown[LATH_MAX_ESCAPE] = " ";
-        at += strchr("\t\r\n", *at) ? 1 : lath_utf8_printable((const uint8_t *)at, strnlen(at, 4), shown);
-        memcpy(line + strlen(line), shown, strlen(shown) + 1);
-    }
-    return at;
-}
-
-/* Close to a terminal's count, without a locale: accents take no cell, and East Asian scripts and emoji two.
- */
-static int cells_of(const char *text) {
-    int cells = 0;
-    for (uint32_t c; *text;
-         cells += (c < 0x300 || c > 0x36F) + ((c >= 0x2E80 && c <= 0xD7A3) || c >= 0x1F300))
-        text += lath_utf8_decode((const uint8_t *)text, strnlen(text, 4), &c);
-    return cells;
-}
-
-void lath_where_point(const char *expression, const char *at, lath_error *err) {
-    enum { BEFORE = 44, AFTER = 26 }; /* bytes, so that the line fits a terminal */
-    const char *first = at - LATH_MIN(at - expression, BEFORE);
-    while (first < at && lath_utf8_continues(*first)) first++;
-    char line[(BEFORE + AFTER) * LATH_MAX_ESCAPE] = "";
-    if (first > expression) memcpy(line, "...", sizeof "...");
-    append_printable(line, first, at);
-    int indent = cells_of(line);
-    const char *rest = append_printable(line, at, at + strnlen(at, BEFORE + AFTER - (size_t)(at - first)));
-
-    const lath_error cause = *err;
-    int first_line = (int)strcspn(cause.message, "\n");
-    lath_error_set(err, "--where: %.*s\n    %s%s\n    %*s^%s", first_line, cause.message, line,
-                   *rest ? "..." : "", indent, "", cause.message + first_line);
 }

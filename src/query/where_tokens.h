@@ -1,4 +1,4 @@
-/* The tokens of a --where expression, and pointing at one of them. */
+/* The tokens of a --where expression. */
 #ifndef LATH_QUERY_WHERE_TOKENS_H
 #define LATH_QUERY_WHERE_TOKENS_H
 
@@ -24,10 +24,10 @@ lath_status lath_token_read(const char *from, lath_token *out, lath_error *err);
 /* Whether it is this word, in any case, or this symbol. */
 bool lath_token_is(lath_token token, const char *spelling);
 
+/* Whether it is a keyword that cannot be a bare name. */
+bool lath_token_is_reserved(lath_token token);
+
 /* What it says without its quotes, followed by LATH_PADDING zeros; or NULL. */
 char *lath_token_value(lath_token token, lath_arena *arena);
-
-/* Puts the expression, with a caret under `at`, after the first line of the message. */
-void lath_where_point(const char *expression, const char *at, lath_error *err);
 
 #endif
