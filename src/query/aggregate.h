@@ -38,8 +38,8 @@ typedef struct lath_query {
 lath_status lath_aggregate_open(const lath_field *schema, const lath_query *query, lath_crew *crew,
                                 lath_sink **out, lath_error *err);
 
-/* The groups, in order, once the sink has finished. The sink owns the source: closing the source
- * does nothing. Scan it with the sink's crew. */
+/* The groups, in order, once the sink has finished. The sink owns the source, which has no
+ * `close`. Scan it with the sink's crew. */
 lath_source *lath_aggregate_result(lath_sink *sink);
 
 #endif

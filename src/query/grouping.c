@@ -7,10 +7,11 @@ static lath_status add_levels(lath_grouping *grouping, size_t first, size_t coun
         return lath_level_init(&grouping->levels[grouping->level_count++],
                                count ? &grouping->keys[first] : NULL, grouping->workers, err);
     }
-    size_t half = (count + 1) / 2;
-    LATH_TRY(add_levels(grouping, first, half, err));
+    enum { MOST_CHAINED = 8 };
+    size_t on_left = count > MOST_CHAINED ? count / 2 : count - 1;
+    LATH_TRY(add_levels(grouping, first, on_left, err));
     lath_level *left = lath_grouping_level(grouping);
-    LATH_TRY(add_levels(grouping, first + half, count - half, err));
+    LATH_TRY(add_levels(grouping, first + on_left, count - on_left, err));
     lath_level *right = lath_grouping_level(grouping);
     return lath_level_init_pairs(&grouping->levels[grouping->level_count++], left, right, err);
 }

@@ -1,7 +1,8 @@
 /* Gives each row the number of its group, and at the end puts the groups in the order of their keys.
  *
- * Each key column has a level that numbers its values. Further levels number the pairs of two others'
- * numbers. They form a balanced tree, so a group's key is a few steps from it however many keys there are. */
+ * Each key column has a level that numbers its values, and further levels number the pairs of two others'
+ * numbers. A few keys are paired on one by one. Many are halved, so that each is a few steps from its group.
+ */
 #ifndef LATH_QUERY_GROUPING_H
 #define LATH_QUERY_GROUPING_H
 

@@ -61,8 +61,6 @@ static lath_status next_batch(lath_source *source, lath_turn turn, lath_batch *o
     return LATH_OK;
 }
 
-static void leave_open(lath_source *source) { (void)source; }
-
 void lath_result_free(lath_source *source) {
     result *self = (result *)source;
     if (!self) return;
@@ -113,8 +111,7 @@ static lath_status find_sort_column(result *self, const char *text, lath_error *
 }
 
 lath_status lath_result_open(lath_summary *summary, lath_error *err) {
-    static const lath_source_ops ops = {
-        .begin = begin, .start_piece = start_piece, .next_batch = next_batch, .close = leave_open};
+    static const lath_source_ops ops = {.begin = begin, .start_piece = start_piece, .next_batch = next_batch};
     lath_arena *arena = &summary->arena;
     size_t columns = summary->query.key_count + summary->query.item_count,
            workers = summary->grouping.workers;

@@ -146,6 +146,29 @@ static const char *as_c_literal(digit_string *s) {
     return s->digits;
 }
 
+/* Sets the digits to the first `count` of a double, rounded; at most 32. */
+static void print_digits(double magnitude, size_t count, digit_string *out) {
+    char text[48];
+    (void)snprintf(text, sizeof text, "%.*e", (int)count - 1, magnitude);
+    out->count = 0;
+    for (const char *at = text; out->count < count; at++)
+        if (lath_is_digit((uint8_t)*at)) out->digits[out->count++] = *at;
+}
+
+/* If the `nearest` double lies halfway between two halves, the digits say on which side the number is. */
+static uint16_t narrow_to_half(double nearest, const digit_string *s) {
+    enum { TIE_DIGITS = 24 }; /* no tie has as many */
+    uint16_t below = lath_nearest_half(nextafter(nearest, 0)),
+             above = lath_nearest_half(nextafter(nearest, INFINITY));
+    if (below == above || nearest != (float)nearest) return lath_nearest_half(nearest);
+    digit_string tie;
+    print_digits(nearest, TIE_DIGITS, &tie);
+    while (tie.digits[tie.count - 1] == '0') tie.count--;
+    int order = lath_bytes_compare((lath_bytes){(const uint8_t *)s->digits, s->count},
+                                   (lath_bytes){(const uint8_t *)tie.digits, tie.count});
+    return order < 0 ? below : order > 0 ? above : lath_nearest_half(nearest);
+}
+
 /* Rounding twice is wrong only where the first result is a tie for the second. False says nothing. */
 static bool narrow_to_single(double nearest, void *out) {
     enum { DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG };
@@ -173,7 +196,7 @@ bool lath_number_to_float(const lath_number *number, void *out, size_t size) {
         bits = lath_load32(&(float){(float)magnitude});
         infinity = UINT64_C(0xFF) << 23;
     } else if (size == 2) {
-        bits = lath_nearest_half(magnitude);
+        bits = narrow_to_half(magnitude, &s);
         infinity = UINT64_C(0x1F) << 10;
     }
     bool in_range = !s.count || (bits != 0 && bits != infinity);
@@ -188,11 +211,8 @@ bool lath_number_loses_digits(const lath_number *number, double nearest) {
     find_digits(number, &s);
     if (s.count <= LATH_DOUBLE_DIGITS || s.count > 17) return s.count > 17;
 
-    char text[48];
-    (void)snprintf(text, sizeof text, "%.*e", (int)s.count - 1, fabs(nearest));
     digit_string printed = {.exponent = s.exponent};
-    for (const char *at = text; printed.count < s.count; at++)
-        if (lath_is_digit((uint8_t)*at)) printed.digits[printed.count++] = *at;
+    print_digits(fabs(nearest), s.count, &printed);
     if (!memcmp(printed.digits, s.digits, s.count)) return false;
     /* At a power of two the closest digits may belong to the double below; then these are the shortest form.
      */

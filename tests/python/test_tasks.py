@@ -70,7 +70,7 @@ def late(early, *last):
 
 
 @pytest.mark.parametrize("threads", [None, 3])
-@pytest.mark.parametrize("by", [None, "shop", ["shop", "till", "month(day)", "long", "day"], "long", "noise"])
+@pytest.mark.parametrize("by", [None, "shop", ["shop", "till", "month(day)"] * 3, "long", "noise"])
 def test_every_statistic_merges_exactly(table, by, threads):
     here = Here(20_000)
     groups, _ = check_aggregate(here.aggregate, table, by=by, threads=threads, **EVERY_STATISTIC)

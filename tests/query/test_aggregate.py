@@ -165,7 +165,7 @@ def test_every_flat_type_as_key_and_as_value(agg, kind, use_dictionary):
 @pytest.mark.parametrize("seed", range(12))
 def test_several_keys(agg, seed):
     rng = random.Random(seed)
-    columns = {f"k{i}": draw(rng, rng.choice(list(POOLS)), 1500) for i in range(seed % 8)}
+    columns = {f"k{i}": draw(rng, rng.choice(list(POOLS)), 1500) for i in range(seed)}
     table = pa.table(columns | {"v": draw(rng, rng.choice(NUMBERS), 1500)})
     check(agg, table, list(columns), rng.sample(ALL, rng.randint(1, 4)), use_dictionary=seed % 2 == 0)
 

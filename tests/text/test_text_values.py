@@ -198,3 +198,14 @@ def test_nested_values_are_json(write, typed, repeats, data):
     assert json_values(write(array, "jsonl")) == values
     if pa.types.is_nested(typed[0]):
         assert [json.loads(cell or "null") for cell in csv_cells(write(array, "csv"))] == values
+
+
+def test_a_half_is_rounded_once(lath, tmp_path):
+    below = np.arange(1, 0x7BFF, 37, dtype=np.uint16)
+    lows, highs = below.view(np.float16).tolist(), (below + 1).view(np.float16).tolist()
+    ties = [f"{(low + high) / 2:.40f}" for low, high in zip(lows, highs, strict=True)]
+    under = [f"{int(tie.replace('.', '')) - 1}e-40" for tie in ties]
+    text = "x\n" + "\n".join(under + ties + [tie + "1" for tie in ties])
+    lath("convert", "-", "--type", "x=float16", "-o", tmp_path / "x.parquet", stdin=text + "\n")
+    found = pq.read_table(tmp_path / "x.parquet")["x"].to_numpy().view(np.uint16)
+    assert found.tolist() == [*below, *(below + below % 2), *(below + 1)]
