@@ -8,7 +8,7 @@ enum { MOST_EXACT_POWER = 18 };
 static bool has_plain_ranks(const lath_type *type) {
     lath_family family = lath_family_of(type);
     return family != LATH_FAMILY_BOOL && family != LATH_FAMILY_BYTES && type->id != LATH_TYPE_UINT64 &&
-           type->id != LATH_TYPE_DECIMAL256 && (uint32_t)lath_scalar_places(type) <= MOST_EXACT_POWER;
+           type->id != LATH_TYPE_DECIMAL256 && lath_scalar_places(type) <= MOST_EXACT_POWER;
 }
 
 static bool all_within(const int64_t *values, size_t count, int64_t limit) {

@@ -44,7 +44,7 @@ typedef struct lath_type {
     lath_type_id id;
     lath_time_unit unit;
     const char *time_zone;    /* of a timestamp: NULL for a wall clock, else the values are UTC */
-    int32_t precision, scale; /* of a decimal */
+    int32_t precision, scale; /* of a decimal; the scale is from 0 to the precision */
     int32_t fixed_size;       /* of a fixed binary */
 } lath_type;
 

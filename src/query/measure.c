@@ -27,8 +27,7 @@ void lath_measure_finish(lath_measure *measure, size_t workers) {
     for (int layer = 0; layer <= finest; layer++)
         measure->factors[layer] = (int64_t)lath_ten_to(finest - layer);
     measure->places = lath_type_is_decimal(type) ? type->scale : finest;
-    measure->power =
-        measure->places >= 0 && measure->places <= 15 ? (int64_t)lath_ten_to(measure->places) : 0;
+    measure->power = measure->places <= 15 ? (int64_t)lath_ten_to(measure->places) : 0;
 }
 
 static inline const int64_t *place_of_cell(const lath_measure *measure, const lath_member *member,

@@ -189,7 +189,7 @@ lath_status lath_observer_describe(lath_observer *observer, lath_profile *profil
                    .field = *observer->field};
     if (profile->is_estimated)
         d.scale = (double)profile->count / (double)observer->shards->sample.heights.size;
-    bool has_spread = (lath_type_adds_up(type) && type->id != LATH_TYPE_BOOL) || lath_type_is_temporal(type);
+    bool has_spread = lath_type_is_number(type) || lath_type_is_temporal(type);
     lath_status status = describe_tally(&d, err);
     if (status == LATH_OK) status = has_spread ? describe_spread(&d, err) : describe_top(&d, err);
     lath_builder_free(&d.builder);

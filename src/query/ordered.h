@@ -8,10 +8,7 @@
 #include "kernels/figures.h"
 #include "query/scratch.h"
 
-static inline bool lath_type_adds_up(const lath_type *type) {
-    if (lath_type_is_decimal(type)) return type->scale >= 0 && type->scale <= LATH_MAX_DECIMAL_DIGITS;
-    return type->id <= LATH_TYPE_FLOAT64;
-}
+static inline bool lath_type_adds_up(const lath_type *type) { return type->id <= LATH_TYPE_DECIMAL256; }
 
 /* Integers, times and decimals of up to 18 digits are their own words; uint64 is less by 2^63.
  * Longer decimals are bytes: big-endian, with the sign bit flipped. */

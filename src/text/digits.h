@@ -21,11 +21,4 @@ static inline uint64_t lath_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
-/* `e+22`, `e-07` */
-static inline uint8_t *lath_write_exponent(uint8_t *out, int64_t exponent) {
-    *out++ = 'e';
-    *out++ = exponent < 0 ? '-' : '+';
-    return lath_write_digits(out, lath_magnitude(exponent), 2);
-}
-
 #endif

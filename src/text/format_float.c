@@ -80,6 +80,13 @@ LATH_INLINE void split_floats(const uint8_t *values, size_t count, const float_f
     block->numbers.most_digits = LATH_MAX_PRINTED_DIGITS;
 }
 
+/* `e+22`, `e-07` */
+static uint8_t *write_exponent(uint8_t *out, int64_t exponent) {
+    *out++ = 'e';
+    *out++ = exponent < 0 ? '-' : '+';
+    return lath_write_digits(out, lath_magnitude(exponent), 2);
+}
+
 /* The slot has 24 bytes, as many as the longest text: -2.2250738585072014e-308. */
 static void finish_cell(uint8_t *text, size_t slot, const unfinished *entry, lath_span *span) {
     uint8_t digits[24], *end;
@@ -88,7 +95,7 @@ static void finish_cell(uint8_t *text, size_t slot, const unfinished *entry, lat
     } else {
         memcpy(digits, text + span->start, sizeof digits);
         memcpy(text + slot, digits, sizeof digits);
-        end = lath_write_exponent(text + slot + (span->end - span->start), entry->exponent);
+        end = write_exponent(text + slot + (span->end - span->start), entry->exponent);
     }
     *span = (lath_span){(uint32_t)slot, (uint32_t)(end - text)};
 }

@@ -8,8 +8,7 @@ enum {
     MAX_LIMBS = 4,
     GROUP_DIGITS = 19,
     MAX_GROUPS = 5,
-    LONG_DIGITS_END = MAX_GROUPS * GROUP_DIGITS + 1, /* in a slot; an exponent may follow */
-    LONG_SLOT = LONG_DIGITS_END + 16,
+    LONG_SLOT = MAX_GROUPS * GROUP_DIGITS + 1, /* the digits end it */
 };
 #define GROUP_LIMIT UINT64_C(10000000000000000000)
 
@@ -75,12 +74,11 @@ static void place_group(const uint8_t *text, const lath_span *printed, size_t co
 }
 
 static lath_status format_long_decimals(lath_buffer *text, const uint8_t *values, size_t width, size_t count,
-                                        int32_t scale, lath_span *spans, lath_error *err) {
-    size_t places = scale > 0 && scale <= LATH_MAX_DECIMAL_DIGITS ? (size_t)scale : 0;
+                                        size_t places, lath_span *spans, lath_error *err) {
     long_block block = {0};
     for (size_t row = 0; row < count; row++)
         split_long_decimal(&block, row, values + row * width, width, places + 1);
-    size_t ends = text->size + LONG_DIGITS_END;
+    size_t ends = text->size + LONG_SLOT;
     LATH_TRY(lath_buffer_reserve(text, count * LONG_SLOT, err));
     text->size += count * LONG_SLOT;
     size_t size = text->size;
@@ -94,8 +92,7 @@ static lath_status format_long_decimals(lath_buffer *text, const uint8_t *values
         uint8_t *end = text->data + ends, *start = end - 1 - block.digits[row];
         start[-1] = '-';
         *(end - 1 - places) = '.';
-        if (!scale) end--;
-        else if (!places) end = lath_write_exponent(mempcpy(end, "0", 1), -(int64_t)scale);
+        if (!places) end--;
         spans[row] =
             (lath_span){(uint32_t)(start - block.negative[row] - text->data), (uint32_t)(end - text->data)};
     }
@@ -115,9 +112,9 @@ static bool narrow_decimals(const uint8_t *values, size_t width, size_t count, u
 lath_status lath_format_decimals(lath_buffer *text, lath_slice slice, lath_span *spans, lath_error *err) {
     const uint8_t *values = lath_slice_values(slice);
     size_t width = slice.field->type.id == LATH_TYPE_DECIMAL128 ? 16 : 32;
-    int32_t scale = slice.field->type.scale;
+    unsigned scale = (unsigned)slice.field->type.scale;
     uint64_t narrow[LATH_PRINT_BLOCK];
-    if (scale >= 0 && scale < LATH_MAX_PRINTED_DIGITS && narrow_decimals(values, width, slice.count, narrow))
-        return print_scaled(text, narrow, slice.count, true, (unsigned)scale, spans, err);
+    if (scale < LATH_MAX_PRINTED_DIGITS && narrow_decimals(values, width, slice.count, narrow))
+        return print_scaled(text, narrow, slice.count, true, scale, spans, err);
     return format_long_decimals(text, values, width, slice.count, scale, spans, err);
 }

@@ -153,8 +153,6 @@ TEST(decimals_of_any_scale) {
     assert_string_equal(decimal_text(21, UINT64_MAX, UINT64_MAX, UINT64_MAX), "-0.000000000000000000001");
     assert_string_equal(decimal_text(22, 0, 0, 0), "0.0000000000000000000000");
     assert_string_equal(decimal_text(0, UINT64_MAX, 0, 0), "18446744073709551615");
-    assert_string_equal(decimal_text(-3, 12, 0, 0), "12.0e+03");
-    assert_string_equal(decimal_text(INT32_MAX, 12, 0, 0), "12.0e-2147483647");
     assert_string_equal(decimal_text(76, 0, 0, UINT64_C(1) << 63),
                         "-5.7896044618658097711785492504343953926634992332820282019728792003956564819968");
 }
