@@ -24,7 +24,8 @@ def complete_in_fish(line):
     offered = run(
         "fish", "--no-config", "-c", "source script; complete -C $argv[1]", f"lath {line}", HOME=os.getcwd()
     )
-    return [entry.split("\t")[0] for entry in offered.splitlines()]
+    # Version 4 adds looser matches of its own.
+    return [entry.split("\t")[0] for entry in offered.splitlines() if entry.startswith(line.split()[-1])]
 
 
 def complete_in_zsh(line):

@@ -22,6 +22,7 @@ JOBS = {
     "rejects": "lath convert in/ragged.csv --rejects out/rejects.csv -o out/t.csv",
     "schema file": "lath convert in/sales.csv --schema in/schema.csv --type id=int32 --null x -o out/t.csv",
     "nested": "lath convert in/nested.parquet -o out/t.parquet",
+    "wide": "lath convert in/wide.parquet -o out/t.parquet",
     "nested to text": "lath cat in/nested.parquet -o out/t.jsonl",
     "codecs": "lath convert in/codecs -o out/t.csv",
     **{
@@ -113,6 +114,7 @@ def make_inputs(folder):
         sales(), folder / "zstd.parquet", compression="zstd", row_group_size=60, write_page_index=True
     )
     pq.write_table(nested(), folder / "nested.parquet")
+    pq.write_table(pa.table({f"c{i}": range(i, i + 30) for i in range(100)}), folder / "wide.parquet")
     (folder / "codecs").mkdir()
     for codec in CODECS:
         pq.write_table(sales().select(["note"]), folder / f"codecs/{codec}.parquet", compression=codec)

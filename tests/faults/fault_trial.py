@@ -11,7 +11,7 @@ from dataclasses import dataclass
 MEMORY = "malloc calloc realloc aligned_alloc mmap mremap newlocale iconv_open"
 READS = "read pread fstat readdir"
 WRITES = "write pwrite fallocate ftruncate fsync syncfs close mkdir mkdtemp linkat rename renameat renameat2"
-OPENS = "open opendir mkostemp"
+OPENS = "open fdopendir mkostemp"
 SYSTEM = f"{READS} {WRITES} {OPENS} unlink unlinkat pthread_create"
 
 NO_LEAKS = "blocks=0 mapped_bytes=0 descriptors=0 threads=0"

@@ -211,7 +211,7 @@ int close(int fd) {
 CALL(int, -1, mkostemp, (char *pattern, int flags), pattern, flags)
 CALL(char *, NULL, mkdtemp, (char *pattern), pattern)
 CALL(int, -1, mkdir, (const char *path, mode_t mode), path, mode)
-CALL(DIR *, NULL, opendir, (const char *path), path)
+CALL(DIR *, NULL, fdopendir, (int fd), fd)
 CALL(struct dirent *, NULL, readdir, (DIR * entries), entries)
 CALL(int, -1, fstat, (int fd, struct stat *out), fd, out)
 CALL(int, -1, ftruncate, (int fd, off_t size), fd, size)

@@ -18,6 +18,7 @@ FAILURES = {
 SMALL_PIECES = {"LATH_TEST_PIECE_BYTES": "2000"}
 PARALLEL_JOBS = [
     "piped parquet",
+    "wide",
     "csv to parquet",
     "zstd to gzip",
     "filter",
