@@ -1,7 +1,8 @@
 #include "query/grouping.h"
 
 /* Adds the levels of `count` keys from `first` on. The last of them numbers those keys together. */
-static lath_status add_levels(lath_grouping *grouping, size_t first, size_t count, lath_error *err) {
+__attribute__((noinline)) static lath_status add_levels(lath_grouping *grouping, size_t first, size_t count,
+                                                        lath_error *err) {
     if (count <= 1) {
         if (count) grouping->level_of_key[first] = grouping->level_count;
         return lath_level_init(&grouping->levels[grouping->level_count++],

@@ -169,8 +169,10 @@ static lath_status merge_census(merger *m, lath_census *census, renumbering grou
     return merge_counts(m, lath_census_row_layer(census, 0), last, err);
 }
 
-/* The levels below one, and then that one, which is the order in which they are saved. */
-static lath_status merge_tree(merger *m, lath_level *level, renumbering *out, lath_error *err) {
+/* The levels below one, and then that one, which is the order in which they are saved. Inlined into itself,
+ * it would take kilobytes. */
+__attribute__((noinline)) static lath_status merge_tree(merger *m, lath_level *level, renumbering *out,
+                                                        lath_error *err) {
     if (!level->left) return merge_level(m, level, NULL, out, err);
     renumbering sides[2];
     LATH_TRY(merge_tree(m, level->left, &sides[0], err));

@@ -21,12 +21,6 @@ static inline lath_i128 lath_in_billionths(int64_t scaled, int places) {
 }
 
 /* Whether `value` is one, and if so that as a multiple of 10^-9. */
-static inline bool lath_short_decimal(double value, lath_i128 *billionths) {
-    int64_t scaled;
-    int places;
-    bool fits = lath_scale_short_decimal(value, &scaled, &places);
-    *billionths = lath_in_billionths(scaled, places);
-    return fits;
-}
+bool lath_short_decimal(double value, lath_i128 *billionths);
 
 #endif
