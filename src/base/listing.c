@@ -17,7 +17,7 @@ typedef struct identity {
 typedef struct search {
     lath_listing *listing;
     char root[PATH_MAX]; /* with its links resolved */
-    size_t root_size, first_folder;
+    size_t root_size, first_file, first_folder;
 } search;
 
 void lath_listing_free(lath_listing *listing) {
@@ -58,14 +58,31 @@ static bool is_companion(const char *name) {
            (!*name || lath_ascii_same(name, ".txt"));
 }
 
-/* Hive's own files have no extension. */
-static bool is_named_as_table(const char *name) {
+/* Sets `*stem` to the size of the name without its extensions. Hive's own files have none. */
+static bool is_named_as_table(const char *name, size_t *stem) {
     static const char *const codecs[] = {".gz", ".zst", NULL};
     static const char *const formats[] = {".csv", ".tsv",     ".tab",  ".psv", ".txt", ".dat",
                                           ".tbl", ".parquet", ".parq", ".pq",  NULL};
-    size_t size = strlen(name);
-    take_extension(name, &size, codecs);
-    return take_extension(name, &size, formats) || !memchr(name, '.', size);
+    *stem = strlen(name);
+    take_extension(name, stem, codecs);
+    return take_extension(name, stem, formats) || !memchr(name, '.', *stem);
+}
+
+/* Converting or compressing a file in its folder leaves its rows there twice. Names come in order, so the
+ * first of such a pair is among the last files that start alike. */
+static lath_status refuse_copy(const search *s, const char *path, size_t stem, lath_error *err) {
+    size_t folder = (size_t)(strrchr(path, '/') + 1 - path), other_stem;
+    for (size_t i = lath_listing_count(s->listing); i-- > s->first_file;) {
+        const char *other = lath_listing_file(s->listing, i).path;
+        if (strncmp(other, path, folder + stem) != 0) break;
+        if (!strchr(other + folder, '/') && is_named_as_table(other + folder, &other_stem) &&
+            other_stem == stem)
+            return lath_fail(err, LATH_UNSUPPORTED,
+                             "%s: may be a copy of %s, whose rows would then count twice\n"
+                             "  name the files to read, as in FOLDER/*.csv",
+                             lath_excerpt_of(path).text, lath_excerpt_of(other + folder).text);
+    }
+    return LATH_OK;
 }
 
 /* What follows `folder` in `path`, or NULL if it does not lie there. Both are resolved. */
@@ -102,11 +119,13 @@ static lath_status add_entry(search *s, const char *path, const struct dirent *e
     }
     if (S_ISDIR(file.st_mode)) return add_folder(s, path, &file, err);
     if (is_companion(entry->d_name)) return LATH_OK;
-    if (!S_ISREG(file.st_mode) || !is_named_as_table(entry->d_name))
+    size_t stem;
+    if (!S_ISREG(file.st_mode) || !is_named_as_table(entry->d_name, &stem))
         return lath_fail(err, LATH_UNSUPPORTED,
                          "%s: is in an input folder, but does not look like CSV or Parquet\n"
                          "  name the files to read, as in FOLDER/*.csv",
                          lath_excerpt_of(path).text);
+    LATH_TRY(refuse_copy(s, path, stem, err));
     return lath_buffer_append(&s->listing->files, &(lath_listed){path, s->root_size, NULL},
                               sizeof(lath_listed), err);
 }
@@ -155,11 +174,11 @@ lath_status lath_listing_add(lath_listing *listing, lath_listed given, lath_erro
         return lath_buffer_append(&listing->files, &given, sizeof given, err);
     search s = {.listing = listing,
                 .root_size = strlen(path),
+                .first_file = lath_listing_count(listing),
                 .first_folder = listing->folders.size / sizeof(identity)};
     if (!realpath(path, s.root)) return fail_at(path, "open", err);
-    size_t before = listing->files.size;
     LATH_TRY(add_folder(&s, path, &folder, err));
-    if (listing->files.size > before) return LATH_OK;
+    if (lath_listing_count(listing) > s.first_file) return LATH_OK;
     return lath_fail(err, LATH_IO, "%s: the folder has no files to read", lath_excerpt_of(path).text);
 }
 

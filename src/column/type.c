@@ -79,3 +79,11 @@ lath_status lath_field_copy(const lath_field *field, lath_arena *arena, lath_fie
         LATH_TRY(lath_field_copy(&field->children[i], arena, &children[i], err));
     return LATH_OK;
 }
+
+lath_status lath_field_check_order(const lath_field *field, lath_error *err) {
+    if (!field->hides_order) return LATH_OK;
+    return lath_fail(err, LATH_USAGE,
+                     "column \"%s\" would be ordered as text, with 10 before 9\n  %s\n"
+                     "  to order it so, give the column --type string",
+                     lath_excerpt_of(field->name).text, field->text_cause);
+}

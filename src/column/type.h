@@ -105,11 +105,16 @@ typedef struct lath_field {
     size_t metadata_count;
     /* Why a CSV column that looks like another type is text, naming the cell; else NULL. */
     const char *text_cause;
+    /* Such a column is mostly amounts or dates, whose order is not that of their text. */
+    bool hides_order;
     /* A CSV column that is text only because no cell of the whole input has a value. */
     bool is_untyped;
     /* Its writer had the values in another shape, which an extension type in its metadata may insist on. */
     bool is_reshaped;
 } lath_field;
+
+/* Fails if the field `hides_order`. */
+lath_status lath_field_check_order(const lath_field *field, lath_error *err);
 
 /* Bytes per value; 0 for null, bool, string, binary and nested types. */
 size_t lath_type_width(const lath_type *type);

@@ -2,8 +2,6 @@
 
 #include "base/utf8.h"
 
-enum { MAX_PRECISION = 38 };
-
 static const lath_type string_type = {.id = LATH_TYPE_STRING};
 
 static bool has_all(uint32_t seen, uint32_t bits) { return (seen & bits) == bits; }
@@ -63,10 +61,10 @@ static lath_csv_reading judge_number_type(const lath_csv_evidence *e, bool has_f
     if (!(e->seen & (LATH_SEEN_BEYOND_DOUBLE | LATH_SEEN_LOST_DIGITS)))
         return fit((lath_type){.id = LATH_TYPE_FLOAT64});
 
-    bool is_short = e->whole_digits + places <= MAX_PRECISION;
+    bool is_short = e->whole_digits + places <= LATH_MAX_DECIMAL128_DIGITS;
     if (is_short && !needs_float)
-        return fit(
-            (lath_type){.id = LATH_TYPE_DECIMAL128, .precision = MAX_PRECISION, .scale = (int32_t)places});
+        return fit((lath_type){
+            .id = LATH_TYPE_DECIMAL128, .precision = LATH_MAX_DECIMAL128_DIGITS, .scale = (int32_t)places});
     static const char no_exact_type[] =
         "leaves no type that keeps every digit; to round, give --type float64 for the column";
     if (e->seen & LATH_SEEN_BEYOND_DOUBLE) return misfit(no_exact_type);

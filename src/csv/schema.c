@@ -8,26 +8,62 @@ static lath_excerpt witness_text(const lath_csv_witness *witness) {
     return lath_excerpt_bytes(witness->text, witness->size);
 }
 
-/* $12.50 and 12% */
 static bool is_mostly_digits(const lath_csv_witness *witness) {
     size_t digits = 0;
     for (size_t i = 0; i < witness->size; i++) digits += lath_is_digit(witness->text[i]);
     return 2 * digits > witness->size;
 }
 
+/* $12.50, 12 %, (31.5) and 31.5- */
+static bool is_marked_amount(const lath_csv_witness *witness) {
+    static const char marks[][4] = {"$", "€", "£", "¥", "₹", "%", "-", "+", "(", ")", " ", "\u00A0"};
+    lath_cursor c = lath_cursor_on((lath_bytes){witness->text, witness->size});
+    size_t numbers = 0, other_marks = 0;
+    while (c.at < c.end) {
+        if (lath_take_digits(&c)) {
+            while (lath_take_byte(&c, '.') || lath_take_byte(&c, ',')) lath_take_digits(&c);
+            numbers++;
+            continue;
+        }
+        size_t i = 0;
+        while (i < LATH_COUNT_OF(marks) && !lath_take_word(&c, marks[i])) i++;
+        if (i == LATH_COUNT_OF(marks)) return false;
+        other_marks += *marks[i] != '+' && *marks[i] != ' ';
+    }
+    return numbers == 1 && other_marks;
+}
+
+static bool has_marked_amount(const lath_csv_evidence *e) {
+    return e->seen & LATH_SEEN_TEXT && is_marked_amount(&e->witness);
+}
+
 bool lath_csv_has_text_cause(const lath_csv_evidence *e) {
-    bool looks_typed = e->typed_cells || e->seen & LATH_SEEN_CODE || is_mostly_digits(&e->witness);
-    return looks_typed && e->reading.type.id == LATH_TYPE_STRING && e->witness.exists && e->witness.problem;
+    return e->reading.type.id == LATH_TYPE_STRING && e->witness.exists && e->witness.problem &&
+           (e->typed_cells || e->seen & LATH_SEEN_CODE || is_mostly_digits(&e->witness) ||
+            has_marked_amount(e));
+}
+
+bool lath_csv_hides_order(const lath_csv_evidence *e) {
+    const uint32_t codes = LATH_SEEN_CODE | LATH_SEEN_CODE_GROUPS | LATH_SEEN_ADDRESS;
+    return lath_csv_has_text_cause(e) && !(e->seen & codes) &&
+           (lath_csv_is_mostly_typed(e) || has_marked_amount(e));
+}
+
+const char *lath_csv_text_problem(const lath_csv_evidence *e) {
+    if (has_marked_amount(e))
+        return "is not a plain number; export amounts without a unit, and with any minus in front";
+    bool is_alone = e->reading.type.id == LATH_TYPE_STRING && !e->typed_cells && e->seen & LATH_SEEN_TEXT &&
+                    !(e->seen & LATH_SEEN_CODE);
+    if (is_alone) return "is not a plain number or date";
+    return e->witness.problem ? e->witness.problem : e->reading.problem;
 }
 
 static lath_status describe_cause(lath_csv_table *table, const lath_csv_evidence *e, const char **out,
                                   lath_error *err) {
     if (!lath_csv_has_text_cause(e)) return LATH_OK;
-    const char *problem =
-        e->typed_cells || e->seen & LATH_SEEN_CODE ? e->witness.problem : "is not a plain number or date";
     lath_error cause;
     lath_error_set(&cause, "\"%s\" on line %" PRIu64 " %s", witness_text(&e->witness).text, e->witness.line,
-                   problem);
+                   lath_csv_text_problem(e));
     *out = lath_arena_text(&table->arena, cause.message, strlen(cause.message));
     return *out ? LATH_OK : lath_fail_memory(err);
 }
@@ -45,6 +81,7 @@ static lath_status make_fields(lath_csv_table *table, size_t count, const lath_f
         fields[i].is_untyped = table->columns[i].is_final && !stated &&
                                !table->columns[i].rules.stated_type &&
                                evidence->reading.verdict == LATH_NO_VALUES;
+        fields[i].hides_order = lath_csv_hides_order(evidence);
         LATH_TRY(describe_cause(table, evidence, &fields[i].text_cause, err));
     }
     *out = schema;
@@ -120,7 +157,8 @@ void lath_csv_note_text_columns(const lath_csv_table *table, const lath_field *s
     for (size_t i = 0; i < count; i++) {
         if (columns[i] >= schema->child_count) continue;
         const lath_field *field = &schema->children[columns[i]];
-        if (!field->text_cause || !lath_csv_is_mostly_typed(&table->columns[columns[i]].evidence) ||
+        if (!field->text_cause ||
+            !(field->hides_order || lath_csv_is_mostly_typed(&table->columns[columns[i]].evidence)) ||
             ++found > MAX_NOTES)
             continue;
         lath_note(&table->options.notes, "%s: column \"%s\" stays text, since %s", file,

@@ -13,6 +13,12 @@ void lath_csv_make_final(lath_csv_column *column);
 /* Whether the evidence has a witness that kept a column of typed cells as text. */
 bool lath_csv_has_text_cause(const lath_csv_evidence *evidence);
 
+/* What to say after that witness. */
+const char *lath_csv_text_problem(const lath_csv_evidence *evidence);
+
+/* As the field's member of that name. */
+bool lath_csv_hides_order(const lath_csv_evidence *evidence);
+
 /* Makes a column final, its evidence being that of all rows. What is still in doubt becomes text, or with
  * a stated type an error. */
 lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err);

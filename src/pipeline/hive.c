@@ -57,9 +57,7 @@ size_t lath_hive_unescape(lath_bytes escaped, uint8_t *out) {
     return size;
 }
 
-static bool is_letter_or_digit(int c) {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
+static bool is_letter_or_digit(int c) { return lath_is_digit((uint8_t)c) || lath_is_letter((uint8_t)c); }
 
 bool lath_hive_is_marked(lath_bytes escaped) {
     for (size_t at = 0; at < escaped.size; at++)

@@ -62,7 +62,7 @@ static lath_status set_size(option_setting set, lath_error *err) {
     if (!lath_ascii_take_count(&rest, &whole)) return fail_value(set, expected, err);
     double size = (double)whole, place = 1;
     if (lath_ascii_take(&rest, "."))
-        for (; *rest >= '0' && *rest <= '9'; rest++) size += (*rest - '0') * (place /= 10);
+        for (; lath_is_digit((uint8_t)*rest); rest++) size += (*rest - '0') * (place /= 10);
     const char *unit = *rest ? strchr(units, lath_ascii_lower(*rest)) : NULL;
     if (unit) {
         size *= (double)(UINT64_C(1024) << 10 * (unit - units));
@@ -74,10 +74,22 @@ static lath_status set_size(option_setting set, lath_error *err) {
     return LATH_OK;
 }
 
-/* To replace a condition would let through rows that the user meant to leave out. */
-static lath_status set_where(option_setting set, lath_error *err) {
-    if (set.job->where) return lath_fail(err, LATH_USAGE, "given twice\n  join the conditions with \"and\"");
+/* To replace the first value would drop what the user asked for with it. */
+static lath_status set_once(option_setting set, const char *remedy, lath_error *err) {
+    if (*(const char **)set.field) return lath_fail(err, LATH_USAGE, "given twice\n  %s", remedy);
     return set_text(set, err);
+}
+
+static lath_status set_where(option_setting set, lath_error *err) {
+    return set_once(set, "join the conditions with \"and\"", err);
+}
+
+static lath_status set_list(option_setting set, lath_error *err) {
+    return set_once(set, "join the columns with commas", err);
+}
+
+static lath_status set_sort(option_setting set, lath_error *err) {
+    return set_once(set, "it takes one column", err);
 }
 
 static lath_status set_format(option_setting set, lath_error *err) {
@@ -100,6 +112,13 @@ static lath_status set_quote(option_setting set, lath_error *err) {
 static lath_status set_skip(option_setting set, lath_error *err) {
     LATH_TRY(set_count(set, err));
     set.job->csv.skip_stated = true;
+    return LATH_OK;
+}
+
+/* To ask for no line to be skipped can only mean that the totals are wanted. */
+static lath_status set_skip_last(option_setting set, lath_error *err) {
+    LATH_TRY(set_count(set, err));
+    set.job->csv.keep_totals |= !set.job->csv.skip_last;
     return LATH_OK;
 }
 
@@ -189,7 +208,7 @@ static const struct option_entry {
     {{"median", 0, "COLS", aggregating, ONLY(AGG), "The median of each column", NULL},
      add_median, AT(statistics)},
     {{"sort", 0, "COL[:desc]", aggregating, ONLY(AGG), "Sort by this column of the result", NULL},
-     set_text, AT(sort)},
+     set_sort, AT(sort)},
 
     {{"row-groups", 0, NULL, describing, ONLY(META), "Describe each row group", NULL},
      set_flag, AT(by_row_group)},
@@ -197,7 +216,7 @@ static const struct option_entry {
      set_flag, AT(only_facts)},
 
     {{"columns", 'c', "COLS", general, (ALL | ONLY(META)) & ~ONLY(COUNT),
-      "Only these columns, by name or position", NULL}, set_text, AT(columns)},
+      "Only these columns, by name or position", NULL}, set_list, AT(columns)},
     {{"where", 0, "EXPR", general, ALL, "Only the rows that meet this SQL condition", NULL},
      set_where, AT(where)},
     {{"limit", 'n', "N", general, ROWS, "Only the first N rows; for tail, the last", NULL},
@@ -224,7 +243,7 @@ static const struct option_entry {
     {{"no-header", 0, NULL, reading_csv, ALL, "The first row holds data", NULL},
      set_no_header, AT(csv.header)},
     {{"skip", 0, "N", reading_csv, ALL, "Skip the first N lines", NULL}, set_skip, AT(csv.skip)},
-    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N lines", NULL}, set_count, AT(csv.skip_last)},
+    {{"skip-last", 0, "N", reading_csv, ALL, "Skip the last N lines", NULL}, set_skip_last, AT(csv.skip_last)},
     {{"encoding", 0, "NAME", reading_csv, ALL, "The encoding, if not UTF-8: latin1, utf-16, ...",
       "latin1 windows-1252 utf-16"}, set_text, AT(encoding)},
     {{"null", 0, "TEXT", reading_csv, ALL, "Read TEXT as null; can repeat", NULL}, add_text, AT(nulls)},
@@ -257,9 +276,9 @@ static const struct option_entry {
     {{"row-group-rows", 0, "N", writing_parquet, WRITERS, "Put N rows in each row group", NULL},
      set_positive, AT(parquet.row_group_rows)},
     {{"bloom", 0, "COLS", writing_parquet, WRITERS, "Write bloom filters for these columns", NULL},
-     set_text, AT(parquet.bloom)},
+     set_list, AT(parquet.bloom)},
     {{"partition-by", 0, "COLS", writing_parquet, ONLY(CONVERT), "Write key=value folders", NULL},
-     set_text, AT(partition_by)},
+     set_list, AT(partition_by)},
     // clang-format on
 };
 

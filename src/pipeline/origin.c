@@ -13,6 +13,10 @@ static size_t test_size(const char *variable) {
     return text && lath_ascii_take_count(&text, &size) ? (size_t)size : 0;
 }
 
+static const char *name_of(const lath_origin *origin) {
+    return origin->is_dataset ? "the inputs" : lath_input_name(origin->input);
+}
+
 static lath_parquet_options parquet_options(const lath_job *job) {
     lath_parquet_options options = job->parquet_reading;
     options.no_pruning = job->no_pruning;
@@ -58,7 +62,7 @@ static lath_status explain_unknown_column(lath_origin *origin, lath_error *err) 
     untyped.notes = (lath_notes){0};
     lath_error ignored;
     if (lath_csv_open(origin->input, &untyped, &origin->source, &ignored) != LATH_OK) return LATH_USAGE;
-    LATH_TRY(lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err));
+    LATH_TRY(lath_schema_file_match(&origin->stated, origin->source->schema, name_of(origin), err));
     return LATH_USAGE;
 }
 
@@ -69,7 +73,7 @@ static lath_status open_csv(lath_origin *origin, const lath_job *job, lath_error
     if (!job->schema_file) return status;
     if (status == LATH_USAGE) return explain_unknown_column(origin, err);
     LATH_TRY(status);
-    return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);
+    return lath_schema_file_match(&origin->stated, origin->source->schema, name_of(origin), err);
 }
 
 static lath_status open_dataset(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
@@ -78,7 +82,7 @@ static lath_status open_dataset(lath_origin *origin, const lath_job *job, lath_c
         job, &origin->listing, origin->options, parquet_options(job), origin->rejects, origin->subset};
     LATH_TRY(lath_dataset_open(&options, crew, &origin->source, err));
     if (!job->schema_file) return LATH_OK;
-    return lath_schema_file_match(&origin->stated, origin->source->schema, lath_origin_name(origin), err);
+    return lath_schema_file_match(&origin->stated, origin->source->schema, name_of(origin), err);
 }
 
 static lath_status open_arrow(lath_origin *origin, const lath_job *job, lath_error *err) {
@@ -98,11 +102,6 @@ lath_status lath_origin_list(lath_origin *origin, const lath_job *job, lath_erro
     return LATH_OK;
 }
 
-const char *lath_origin_name(const lath_origin *origin) {
-    if (origin->stream.release) return origin->stream_name.text;
-    return origin->is_dataset ? "the inputs" : lath_input_name(origin->input);
-}
-
 lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err) {
     if (job->producer.open) return open_arrow(origin, job, err);
     if (origin->is_dataset) return open_dataset(origin, job, crew, err);
@@ -118,7 +117,7 @@ lath_status lath_origin_confirm(const lath_origin *origin, lath_status status, l
 
 lath_status lath_origin_finish(lath_origin *origin, lath_error *err) {
     if (!origin->rejects) return LATH_OK;
-    return lath_rejects_publish(origin->rejects, lath_origin_name(origin), &origin->options.notes, err);
+    return lath_rejects_publish(origin->rejects, name_of(origin), &origin->options.notes, err);
 }
 
 void lath_origin_close(lath_origin *origin) {

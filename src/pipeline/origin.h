@@ -26,9 +26,6 @@ typedef struct lath_origin {
 lath_status lath_origin_list(lath_origin *origin, const lath_job *job, lath_error *err);
 lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew *crew, lath_error *err);
 
-/* For messages. */
-const char *lath_origin_name(const lath_origin *origin);
-
 /* As lath_input_confirm(), for all the inputs, once they have been read or have failed to open. */
 lath_status lath_origin_confirm(const lath_origin *origin, lath_status status, lath_error *err);
 

@@ -51,8 +51,9 @@ static lath_status report_profile(lath_report *report, const lath_profile *profi
     LATH_TRY(lath_report_value(report, &profile->nulls, err));
     LATH_TRY(lath_report_value(report,
                                !lath_type_is_nested(&profile->field->type) ? &profile->distinct : NULL, err));
-    LATH_TRY(report_bytes(report, profile->min, err));
-    LATH_TRY(report_bytes(report, profile->max, err));
+    bool has_order = !profile->field->hides_order;
+    LATH_TRY(report_bytes(report, has_order ? profile->min : (lath_bytes){0}, err));
+    LATH_TRY(report_bytes(report, has_order ? profile->max : (lath_bytes){0}, err));
     LATH_TRY(lath_report_value(report, profile->has_mean ? &profile->mean : NULL, err));
     LATH_TRY(lath_report_value(report, profile->has_deviation ? &profile->deviation : NULL, err));
     for (size_t i = 0; i < LATH_QUARTILES; i++) LATH_TRY(report_bytes(report, profile->quartiles[i], err));

@@ -175,6 +175,7 @@ static void put_figures(page *p, const lath_profile *profile) {
     static const char *const quartiles[LATH_QUARTILES] = {"q1 ", "median ", "q3 "};
     for (size_t i = 0; i < profile->top_count; i++) put_common_value(p, profile, profile->top[i]);
     if (profile->field->type.id == LATH_TYPE_BOOL) return; /* its shares say all */
+    if (profile->field->hides_order) return;
     if (profile->bin_count) put_histogram(p, profile);
     put_item(p, "min ", "", profile->min, NULL);
     put_item(p, "max ", "", profile->max, NULL);

@@ -37,6 +37,8 @@ static lath_status check_item(const lath_field *field, lath_statistic statistic,
     bool suits = !lath_type_is_nested(type);
     if (kept_for(statistic) & LATH_KEEP_SUM) suits = lath_type_adds_up(type);
     if (statistic == LATH_STATISTIC_MEDIAN) suits = lath_type_adds_up(type) || lath_type_is_temporal(type);
+    if (statistic == LATH_STATISTIC_MIN || statistic == LATH_STATISTIC_MAX)
+        LATH_TRY(lath_field_check_order(field, err));
     if (suits) return LATH_OK;
     return lath_fail_type(
         field, statistic == LATH_STATISTIC_DISTINCT ? "distinct count" : lath_statistic_name(statistic), err);

@@ -128,6 +128,10 @@ lath_status lath_leaf_compare(const lath_term *left, unsigned outcomes, const la
         return lath_fail(err, LATH_USAGE, "one side must be a column\n  an odd name goes in double quotes");
     if (!left->field) return lath_leaf_compare(right, mirrored(outcomes), left, arena, out, err);
     LATH_TRY(check_types(left, right, err));
+    if (outcomes != mirrored(outcomes)) {
+        LATH_TRY(lath_field_check_order(left->field, err));
+        if (right->field) LATH_TRY(lath_field_check_order(right->field, err));
+    }
     if (right->field) {
         *out = compare_columns(left, outcomes, right);
         return LATH_OK;

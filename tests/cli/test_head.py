@@ -26,9 +26,9 @@ def test_does_not_see_a_fault_far_below(lath, late_text):
 
 
 def test_ends_on_an_endless_pipe(lath):
-    with subprocess.Popen(["yes", "a,b"], stdout=subprocess.PIPE) as endless:
+    with subprocess.Popen(["yes", "a,1"], stdout=subprocess.PIPE) as endless:
         shown = subprocess.check_output([lath.path, "head", "-n", "2"], stdin=endless.stdout, timeout=60)
-    assert shown == b"a,b\n" * 3
+    assert shown == b"column1,column2\na,1\na,1\n"
 
 
 def test_typed_output_takes_types_from_the_whole_file(lath, late_text):

@@ -78,6 +78,7 @@ def test_examples_in_help_use_the_options_rightly(lath, command):
         ("cat --memory 1.5X", 'found "1.5X"'),
         ("convert --partition-by id --format parquet", "name it with -o"),
         ("convert --partition-by id -o out.csv", "is for writing Parquet"),
+        ("cat -c id -c id", "given twice"),
         ("convert --partition-by id,id -o out", "twice"),
         ("convert --partition-by id -o out", "leaves no column"),
         ("agg", "needs something to compute"),

@@ -4,18 +4,12 @@ import datetime as dt
 import gzip
 import random
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet as pq
 import pytest
+from csv_oracle import read
 
 ROWS = 700
-
-
-@pytest.fixture(autouse=True)
-def _in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def spread(r, powers):
@@ -67,19 +61,22 @@ SPELLINGS = {
 }
 
 
-def read_back(lath, cells, *args, env=None):
-    Path("in.csv").write_text("n,value\n" + "".join(f'1,"{cell}"\n' for cell in cells))
-    lath("convert", "in.csv", "-o", "out.parquet", *args, env=env)
-    return pq.read_table("out.parquet")["value"].to_pylist()
+@pytest.fixture
+def read_back(lath, tmp_path):
+    def run(cells, *args, env=None):
+        text = "n,value\n" + "".join(f'1,"{cell}"\n' for cell in cells)
+        return read(lath, tmp_path, text, *args, env=env)[0]["value"].to_pylist()
+
+    return run
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
-def test_a_spelling_reads_as_python_reads_it(lath, isa, name):
+def test_a_spelling_reads_as_python_reads_it(read_back, isa, name):
     write, parse = SPELLINGS[name]
     r = random.Random(name)
     cells = [write(r) if r.random() < 0.9 else r.choice(["NA", "null", ""]) for _ in range(ROWS)]
     want = [None if cell in ("NA", "null", "") else parse(cell) for cell in cells]
-    assert read_back(lath, cells, env={"LATH_ISA": isa}) == want
+    assert read_back(cells, env={"LATH_ISA": isa}) == want
 
 
 @pytest.mark.parametrize(
@@ -92,36 +89,36 @@ def test_a_spelling_reads_as_python_reads_it(lath, isa, name):
         ("1,250", "7"),
     ],
 )
-def test_a_late_cell_is_evidence_among_unusual_numbers(lath, usual, odd):
+def test_a_late_cell_is_evidence_among_unusual_numbers(read_back, usual, odd):
     cells = [usual] * ROWS + [odd] + [usual] * 9
-    assert read_back(lath, cells) == cells
+    assert read_back(cells) == cells
 
 
-def test_a_late_second_group_settles_thousands(lath):
-    assert read_back(lath, ["1,250"] * ROWS + ["1,250,000"] * 9) == [1250] * ROWS + [1250000] * 9
+def test_a_late_second_group_settles_thousands(read_back):
+    assert read_back(["1,250"] * ROWS + ["1,250,000"] * 9) == [1250] * ROWS + [1250000] * 9
 
 
-def test_single_floats_are_rounded_once(lath):
+def test_single_floats_are_rounded_once(read_back):
     above_one = float(np.nextafter(np.float32(1), np.float32(2)))
     cells = ["1.00000005960464477539062", "1.00000005960464477539063", "0.1"]
-    assert read_back(lath, cells, "--type", "value=float32") == [1, above_one, float(np.float32(0.1))]
+    assert read_back(cells, "--type", "value=float32") == [1, above_one, float(np.float32(0.1))]
 
 
-def test_doubled_quotes_at_any_distance(lath):
+def test_doubled_quotes_at_any_distance(read_back):
     r = random.Random(1)
     texts = ['"'.join("ab\n"[i % 3] * r.randrange(gap) for i in range(200)) for gap in (2, 20, 34, 100)]
-    assert read_back(lath, [text.replace('"', '""') for text in texts]) == texts
+    assert read_back([text.replace('"', '""') for text in texts]) == texts
 
 
-def test_short_pieces_and_streams_give_the_same_rows(lath):
+def test_short_pieces_and_streams_give_the_same_rows(lath, tmp_path):
     """A survey cuts a file or a stream more finely than the writing of Parquet that follows it."""
     text = "id,note\n" + "".join(f'{i},"line\n{i % 13}"\n' for i in range(600_000))
-    Path("in.csv").write_text(text)
-    Path("in.csv.gz").write_bytes(gzip.compress(text.encode(), 1))
-    lath("convert", "in.csv", "-o", "out.parquet")
+    (tmp_path / "in.csv").write_text(text)
+    (tmp_path / "in.csv.gz").write_bytes(gzip.compress(text.encode(), 1))
+    lath("convert", "in.csv", "-o", "out.parquet", cwd=tmp_path)
     for source in ("in.csv", "in.csv.gz", "-"):
         assert (
-            lath("convert", source, "--format", "parquet", stdin=text).stdout
-            == Path("out.parquet").read_bytes()
+            lath("convert", source, "--format", "parquet", stdin=text, cwd=tmp_path).stdout
+            == (tmp_path / "out.parquet").read_bytes()
         )
-        assert lath("cat", source, stdin=text).out == text
+        assert lath("cat", source, stdin=text, cwd=tmp_path).out == text

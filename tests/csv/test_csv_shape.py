@@ -200,7 +200,7 @@ def test_a_row_of_totals_stops_a_summary(lath, label):
     assert "line 4" in failed.err
     assert "--skip-last 1" in failed.err
     assert lath("agg", "--sum", "qty", "--skip-last", "1", stdin=text).out == "sum_qty\n9\n"
-    assert lath("agg", "--sum", "qty", "--keep-totals", stdin=text).out == "sum_qty\n18\n"
+    assert lath("agg", "--sum", "qty", "--skip-last", "0", stdin=text).out == "sum_qty\n18\n"
     counted = lath("count", stdin=text)
     assert counted.out == "3\n"
     assert "line 4 looks like a row of totals" in counted.err

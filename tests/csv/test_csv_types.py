@@ -321,3 +321,33 @@ def test_csv_to_csv_keeps_spellings_but_for_the_ambiguous(lath):
 def test_sums_stay_exact_with_a_late_spelling(lath, late, total):
     _, text = beyond_the_sample(",", "0.1", [late])
     assert lath("agg", "--sum", "x", stdin=text).out == f"sum_x\n{total}\n"
+
+
+@pytest.mark.parametrize(
+    "cells", [["9", "10", "-"], ["$9", "$10"], ["9", "(10)", "8"], ["01/02/2025", "02/01/2024"]], ids=str
+)
+def test_amounts_and_dates_that_stay_text_are_not_ordered_as_text(lath, tmp_path, cells):
+    (tmp_path / "in.csv").write_text("k,v\n" + "".join(f"1,{cell}\n" for cell in cells))
+    for source in (tmp_path / "in.csv", tmp_path):
+        assert "ordered as text" in lath("agg", source, "--max", "v", status=2).err
+        assert "ordered as text" in lath("count", source, "--where", "v between '1' and '2'", status=2).err
+        profile = lath("stats", source, "-c", "v", "--format", "jsonl")
+        assert '"min":null,"max":null' in profile.out
+        assert "stays text" in profile.err
+        assert lath("count", source, "--where", f"v = '{cells[0]}'").out == "1\n"
+        assert lath("agg", source, "--max", "v", "--type", "v=string").out == f"max_v\n{max(cells)}\n"
+
+
+@pytest.mark.parametrize(
+    "cells", [["02134", "10115", "20095"], ["2024-01", "2024-02"], ["A1", "7", "B2"]], ids=str
+)
+def test_codes_are_ordered_as_text(lath, cells):
+    text = "k,v\n" + "".join(f"1,{cell}\n" for cell in cells)
+    assert lath("agg", "--max", "v", stdin=text).out == f"max_v\n{max(cells)}\n"
+
+
+@pytest.mark.parametrize("amount", ["$9", "12.50 €", "(31.5)", "31.5-", "7%"])
+def test_an_amount_is_never_offered_as_a_null(lath, amount):
+    failed = lath("agg", "--sum", "v", stdin=f"k,v\na,1\nb,{amount}\nc,2\n", status=2)
+    assert f'"{amount}" on line 3 is not a plain number' in failed.err
+    assert "--null" not in failed.err

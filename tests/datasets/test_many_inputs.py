@@ -321,3 +321,19 @@ def test_column_that_only_skipped_folders_have(lath, tmp_path):
     assert lath("agg", *old, "--by", "tip", "--count").out == "tip,count\n,1\n"
     piped = lath("cat", "-", tmp_path, "--where", "year is null", "-c", "tip", stdin="id\n3\n", status=2)
     assert "--no-pruning" in piped.err
+
+
+@pytest.mark.parametrize("copy", ["jan.parquet", "jan.csv.gz"])
+def test_a_converted_copy_in_the_folder_is_not_counted_twice(lath, tmp_path, copy):
+    write(tmp_path, {"jan.csv": "v\n1\n", "jan.late.csv": "v\n2\n", "jan/jan.csv": "v\n4\n"})
+    assert lath("agg", tmp_path, "--sum", "v").out == "sum_v\n7\n"
+    lath("convert", tmp_path / "jan.csv", "-o", tmp_path / copy)
+    assert "may be a copy of jan.csv" in lath("agg", tmp_path, "--sum", "v", status=1).err
+
+
+@pytest.mark.parametrize("stranger", ["b,2\nc,3\n", "Ask Jo\nabout these\n"])
+def test_a_file_with_none_of_the_columns_is_refused(lath, tmp_path, stranger):
+    folder = write(tmp_path / "in", {"a.csv": "k,v\na,1\n", "b.txt": stranger})
+    assert "b.txt: has no column in common" in lath("count", folder, status=1).err
+    lath("schema", folder, "-o", tmp_path / "schema.csv")
+    assert lath("agg", folder, "--schema", tmp_path / "schema.csv", "--sum", "v").out == "sum_v\n1\n"

@@ -165,7 +165,9 @@ def test_text_beside_a_number_names_the_cell(lath, command):
 
 def test_types_come_from_the_whole_file(lath, tmp_path):
     (tmp_path / "t.csv").write_text(LATE_TEXT)
-    assert lath("head", "-n", 2, tmp_path / "t.csv", "-c", "id", "--where", "v > '8'").out == "id\n9\n80\n"
+    assert (
+        lath("head", "-n", 2, tmp_path / "t.csv", "-c", "id", "--where", "v like '8%'").out == "id\n8\n80\n"
+    )
     assert lath("count", tmp_path / "t.csv", "--where", "v like 'u%'").out == "1\n"
     lath(
         "convert", tmp_path / "t.csv", "-o", tmp_path / "t.parquet", "--where", "v in ('07', '8')", "-c", "id"

@@ -43,7 +43,7 @@ def on(client, task_bytes):
 def check_results(client, tmp_path):
     convert, aggregate = on(client, 30_000)
     table = write(tmp_path / "in" / "a.csv", sales(2000))
-    lath.convert(table, table.with_suffix(".parquet"), row_group_rows=200)
+    lath.convert(table, table.with_name("b.parquet"), row_group_rows=200)
     for source in (table, table.parent):
         rows, _ = check_convert(convert, source, tmp_path / "out")
         groups, _ = check_aggregate(aggregate, source, by=["shop", "till"], **EVERY_STATISTIC)

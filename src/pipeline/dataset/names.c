@@ -111,6 +111,30 @@ static void note_missing(namer *n) {
     }
 }
 
+/* The rows of a file with none of the others' columns would be null in every sum. */
+static lath_status refuse_strangers(const lath_dataset *d, lath_error *err) {
+    const lath_shape *first = NULL;
+    size_t known = 0; /* joints are numbered as they appear */
+    for (size_t s = 0; s < lath_shape_count(d); s++) {
+        const lath_shape *shape = lath_shape_at(d, s);
+        if (!shape->schema.child_count) continue;
+        size_t least = SIZE_MAX, most = 0;
+        for (size_t i = 0; i < shape->schema.child_count; i++) {
+            least = LATH_MIN(least, shape->joints[i]);
+            most = LATH_MAX(most, shape->joints[i]);
+        }
+        if (first && least >= known)
+            return lath_fail(
+                err, LATH_CORRUPT,
+                "%s: has no column in common with %s or any other file before it\n"
+                "  give it their header, or leave it out; to join them all the same, pass --schema",
+                lath_member_name(d, shape->first_member).text, lath_member_name(d, first->first_member).text);
+        if (!first) first = shape;
+        known = LATH_MAX(known, most + 1);
+    }
+    return LATH_OK;
+}
+
 static lath_status join_names(namer *n, lath_error *err) {
     lath_dataset *d = n->dataset;
     LATH_TRY(number_names(n, err));
@@ -126,8 +150,10 @@ static lath_status join_names(namer *n, lath_error *err) {
     for (size_t s = 0; s < lath_shape_count(d); ids += lath_dataset_schema_at(d, s++)->child_count)
         LATH_TRY(join_shape(n, lath_shape_at(d, s), ids, err));
     for (size_t key = 0; key < d->keys.schema.child_count; key++) LATH_TRY(join_key(d, key, ids[key], err));
+    if (lath_dataset_is_described(d)) return LATH_OK;
+    if (!d->options.job->schema_file) LATH_TRY(refuse_strangers(d, err));
     note_missing(n);
-    return lath_dataset_is_described(d) ? LATH_OK : lath_digest_add(&d->digest, &n->notes, err);
+    return lath_digest_add(&d->digest, &n->notes, err);
 }
 
 lath_status lath_dataset_join_names(lath_dataset *d, lath_error *err) {

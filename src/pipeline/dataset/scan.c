@@ -36,7 +36,7 @@ static lath_status report_final_columns(lath_dataset *d, lath_error *err) {
                              joint->conflict);
         if (!joint->is_final || joint->is_noted || !joint->field.text_cause) continue;
         joint->is_noted = true;
-        if (is_mostly_typed(d, scan->columns[i]) && ++found <= MAX_NOTES)
+        if ((joint->field.hides_order || is_mostly_typed(d, scan->columns[i])) && ++found <= MAX_NOTES)
             lath_note(&d->digest.notes, "column \"%s\" stays text, since %s", name.text,
                       joint->field.text_cause);
     }

@@ -73,8 +73,7 @@ static lath_status describe_witness(joining *j, const lath_csv_family *family, c
     if (witness->line) lath_error_set(&place, "on line %" PRIu64 " of %s", witness->line, file.text);
     else lath_error_set(&place, "in a folder's name");
     lath_error_set(&text, "\"%s\" %s %s", lath_excerpt_bytes(witness->text, witness->size).text,
-                   place.message,
-                   witness->problem ? witness->problem : family->columns[j->index].evidence.reading.problem);
+                   place.message, lath_csv_text_problem(&family->columns[j->index].evidence));
     return keep(j->dataset, &text, out, err);
 }
 
@@ -111,6 +110,7 @@ static lath_status join_family(joining *j, const lath_csv_family *family, lath_e
         return describe_witness(j, family, &j->joint->conflict, err);
     lath_field own = {.name = "", .type = type_beside(column, &field->type), .nullable = true};
     if (column->rules.stated_field) own = *column->rules.stated_field;
+    own.hides_order = lath_csv_hides_order(e);
     if (lath_csv_has_text_cause(e)) LATH_TRY(describe_witness(j, family, &own.text_cause, err));
     if (!lath_type_is_text(&field->type) || column->rules.stated_type)
         LATH_TRY(widen_by(j, &own, family->files[j->index], err));
