@@ -34,7 +34,8 @@ target_link_libraries(lath_objects PRIVATE ${LATH_DEPENDENCIES})
 
 # These have no loop over values, so -O3 would only make them larger.
 set(plumbing_sources ${library_sources})
-list(FILTER plumbing_sources INCLUDE REGEX "/src/(pipeline/(dataset/|tasks/)?|parquet/|query/where)[^/]*$")
+list(FILTER plumbing_sources INCLUDE REGEX
+     "/src/(pipeline/(dataset/|tasks/)?|parquet/|query/where|csv/(header|open|pool|relay|schema|titles))[^/]*$")
 set_source_files_properties(${plumbing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 function(lath_add_library target kind exported_name)

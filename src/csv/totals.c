@@ -152,13 +152,15 @@ static lath_status take_rows(adder *a, bool expects_words, lath_error *err) {
 
 static lath_status fail_at_totals(const adder *a, lath_error *err) {
     uint64_t rows = a->row_count - a->first_row + 1, skipped = a->table->options.skip_last;
+    const char *below = rows > 1 ? " with all below it" : "";
+    /* The option would take real rows from the files that have no totals. */
+    const char *caution = a->table->options.is_one_of_several ? ", if every file ends so" : "";
     lath_error remedy;
     if (a->is_scattered || rows > LATH_CSV_LAST_ROWS)
         lath_error_set(&remedy, "leave such rows out with --where, and then pass --keep-totals");
     else
-        lath_error_set(&remedy, "to leave it out%s, pass --skip-last %" PRIu64 "; to keep it, %s",
-                       rows > 1 ? " with all below it" : "", rows + skipped,
-                       skipped ? "--keep-totals" : "--skip-last 0");
+        lath_error_set(&remedy, "to leave it out%s, pass --skip-last %" PRIu64 "%s; to keep it, %s", below,
+                       rows + skipped, caution, skipped ? "--keep-totals" : "--skip-last 0");
     lath_csv_fault fault = {.status = LATH_CORRUPT, .line = a->first_line, .column = SIZE_MAX};
     lath_error_set(&fault.cause, "the row holds the totals of other rows, which would count twice\n  %s",
                    remedy.message);

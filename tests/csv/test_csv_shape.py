@@ -233,6 +233,14 @@ def test_totals_are_found_above_a_footer_and_the_remedy_works(lath, footer, line
     assert lath("agg", "--sum", "qty", "--skip-last", lines, stdin=STOCK + footer).out == "sum_qty\n16\n"
 
 
+def test_the_remedy_for_totals_names_its_reach_among_several_files(lath, tmp_path):
+    (tmp_path / "a.csv").write_text(STOCK)
+    (tmp_path / "b.csv").write_text(STOCK + "Total,16,6.35\n")
+    failed = lath("agg", tmp_path, "--sum", "qty", status=1)
+    assert "b.csv, line 5" in failed.err
+    assert "--skip-last 1, if every file ends so" in failed.err
+
+
 def test_skipping_a_footnote_does_not_let_totals_in(lath):
     text = STOCK + "Total,16,6.35\nExported today\n"
     assert "--skip-last 2;" in lath("stats", "--skip-last", 1, stdin=text, status=1).err

@@ -36,7 +36,7 @@ def test_too_many_columns(capped, tmp_path):
     (tmp_path / "in.csv").write_text(",".join(names) + "\n")
     (tmp_path / "in.parquet").write_bytes(parquet_file([group("s", REQUIRED, *map(leaf, names))], []))
     (tmp_path / "a.csv").write_text(",".join(names[1:]) + "\n")
-    (tmp_path / "b.csv").write_text("c0\n")
+    (tmp_path / "b.csv").write_text("c0,c1\n")
     for inputs in [["in.csv"], ["in.parquet"], ["a.csv", "b.csv", "--header"]]:
         assert "100001 columns are more than the limit of 100000" in capped("cat", *inputs, status=1)
 
