@@ -84,7 +84,7 @@ static lath_status open_folder(lath_destination *destination, const lath_job *jo
         return lath_fail(err, LATH_USAGE, "--partition-by is for writing Parquet, but the output is %s",
                          formats[destination->format].name);
     destination->format = LATH_FORMAT_PARQUET;
-    LATH_TRY(lath_folder_open(job->output, &destination->folder, err));
+    LATH_TRY(lath_folder_open(job, &destination->folder, err));
     return lath_destination_check(destination, NULL, err);
 }
 

@@ -72,6 +72,7 @@ struct lath_job {
     lath_parquet_write_options parquet;
     lath_buffer column_encodings; /* const char * */
     const char *partition_by;
+    bool replaces; /* a folder of any rows that lath wrote */
     bool is_draft; /* the output is one task's share */
 
     lath_buffer keys;       /* const char *, each a list of columns */

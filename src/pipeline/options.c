@@ -279,6 +279,8 @@ static const struct option_entry {
      set_list, AT(parquet.bloom)},
     {{"partition-by", 0, "COLS", writing_parquet, ONLY(CONVERT), "Write key=value folders", NULL},
      set_list, AT(partition_by)},
+    {{"replace", 0, NULL, writing_parquet, ONLY(CONVERT), "Replace a folder made from other inputs", NULL},
+     set_flag, AT(replaces)},
     // clang-format on
 };
 

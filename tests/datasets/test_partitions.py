@@ -124,6 +124,23 @@ def test_no_partition_is_dropped(partition, tmp_path):
     assert sorted(p.name for p in tmp_path.iterdir()) == ["in.parquet", "out"]
 
 
+def test_february_replaces_january_only_on_request(lath, tmp_path):
+    def convert(*args, **options):
+        return lath("convert", *args, "-o", "out", "--partition-by", "region", cwd=tmp_path, **options).err
+
+    (tmp_path / "jan.csv").write_text("v,region\n1,n\n2,s\n")
+    (tmp_path / "feb.csv").write_text("v,region\n3,n\n4,s\n")
+    convert("jan.csv")
+    convert(tmp_path / "jan.csv")
+    assert "--replace" in convert("feb.csv", status=2)
+    assert lath("cat", tmp_path / "out").out == "v,region\n1,n\n2,s\n"
+    convert("--replace", stdin="v,region\n5,s\n")
+    assert "--replace" in convert(stdin="v,region\n6,s\n", status=2)
+    assert lath("cat", tmp_path / "out").out == "v,region\n5,s\n"
+    (tmp_path / "out/notes.txt").write_text("mine")
+    assert "notes.txt" in convert("jan.csv", "--replace", status=2)
+
+
 def test_no_rows_keep_their_columns(lath, partition, tmp_path):
     partition({"v": [1], "k": ["a"]}, "k", "--where", "v > 1")
     assert lath("cat", tmp_path / "out").out == "v,k\n"

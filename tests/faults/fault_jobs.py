@@ -32,8 +32,8 @@ JOBS = {
     "filter": "lath cat in/zstd.parquet --where \"city in ('Oslo') and id > 9 or note like '%7'\" -n 50",
     "several inputs": "lath convert in/sales.csv in/zstd.parquet in/late.csv.gz -o out/t.parquet",
     "hive": "lath agg in/hive --where 'year = 2020' --by year,city --count -o out/t.csv",
-    "partitions": "lath convert in/sales.csv --partition-by city,paid -o out/t",
-    "late partitions": "lath convert in/late.csv --partition-by kind -o out/t",
+    "partitions": "lath convert in/sales.csv --partition-by city,paid --replace -o out/t",
+    "late partitions": "lath convert in/late.csv --partition-by kind --replace -o out/t",
     "head": "lath head in/sales.csv --format table",
     "tail": "lath tail in/sales.csv.zst -n 70",
     "count": "lath count in/sales.csv in/zstd.parquet",
@@ -43,7 +43,7 @@ JOBS = {
     "stats as rows": "lath stats in/zstd.parquet -o out/t.csv",
     "agg": "lath agg in/sales.csv --by city,month(at) --count --sum price --std price --max note"
     " --median price --distinct id --sort count:desc -o out/t.parquet",
-    "many groups": "lath agg in/late.csv --by id --max code --min filler -n 5",
+    "many groups": "lath agg in/late.csv --by id --max kind --min filler -n 5",
     "1brc": "lath agg in/sales.csv --by city --min price --mean price --max price --format 1brc",
     "check": "lath check in/nested.parquet",
     "table": "caller path table convert in/late.csv out/t.parquet",
@@ -52,7 +52,7 @@ JOBS = {
     "nested stream": "caller reader stream convert in/nested.parquet out/t.jsonl",
     "stream of groups": "caller path stream agg in/hive out/t.csv by=city mean=price",
     "builder": "caller builder file convert - out/t.parquet",
-    "tasks": "caller tasks file convert in/sales.csv out/t partition-by=paid",
+    "tasks": "caller tasks file convert in/sales.csv out/t partition-by=paid replace",
     "tasks of groups": "caller tasks table agg in/sales.csv out/t.csv by=city median=price max=note",
 }
 

@@ -45,7 +45,7 @@ def check_results(client, tmp_path):
     table = write(tmp_path / "in" / "a.csv", sales(2000))
     lath.convert(table, table.with_name("b.parquet"), row_group_rows=200)
     for source in (table, table.parent):
-        rows, _ = check_convert(convert, source, tmp_path / "out")
+        rows, _ = check_convert(convert, source, tmp_path / "out", replace=True)
         groups, _ = check_aggregate(aggregate, source, by=["shop", "till"], **EVERY_STATISTIC)
         assert sum(groups["count"].to_pylist()) == rows.num_rows >= 2000
 

@@ -268,8 +268,12 @@ def test_a_file_that_claims_to_be_empty():
     assert list(found.values()) == [Path("/proc/self/comm").read_text().splitlines()]
 
 
-def test_an_exported_scan_stays_failed(tmp_path):
-    scan = lath.scan(CSV + b"4,c,too many\n", rejects=tmp_path / "rejects.csv")
+def test_an_exported_scan_stays_failed(tmp_path, monkeypatch):
+    """The note comes with the last row, and a scan runs only a few pieces ahead of its reader."""
+    monkeypatch.setenv("LATH_TEST_PIECE_BYTES", "2000")
+    scan = lath.scan(
+        CSV + b"4,c\n" * 100_000 + b"4,c,too many\n", rejects=tmp_path / "rejects.csv", threads=2
+    )
     reader = pa.RecordBatchReader.from_stream(scan)
     with warnings.catch_warnings():
         warnings.simplefilter("error")

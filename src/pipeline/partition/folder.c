@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "pipeline/partition/entries.h"
+#include "pipeline/partition/lineage.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -20,6 +21,8 @@ struct lath_folder {
     char target[PATH_MAX];
     char private_folder[PATH_MAX]; /* empty until it exists */
     char draft[PATH_MAX];
+    uint64_t lineage;
+    bool replaces;
 };
 
 static bool concatenate(char *out, const char *head, size_t head_size, const char *tail) {
@@ -46,7 +49,7 @@ static bool is_own_name(const char *name) {
 
 /* A look through a tree of partitions, which may also take it away. */
 typedef struct sweeper {
-    bool removes;
+    bool removes, saw_file;
     lath_excerpt other; /* the name of anything else, at which it stops */
 } sweeper;
 
@@ -57,6 +60,7 @@ static bool sweep_entry(void *context, int parent, const char *name) {
     struct stat file;
     if (fstatat(parent, name, &file, AT_SYMLINK_NOFOLLOW) != 0) return false;
     if (S_ISDIR(file.st_mode) && strchr(name, '=')) return sweep(s, parent, name);
+    s->saw_file = true;
     if (S_ISREG(file.st_mode) && is_own_name(name)) return !s->removes || unlinkat(parent, name, 0) == 0;
     s->other = lath_excerpt_of(name);
     return false;
@@ -69,22 +73,35 @@ static bool sweep(sweeper *s, int parent, const char *name) {
     return true;
 }
 
+/* Other tools add to a folder, so one who writes February where January lies does not expect to lose it. */
+static lath_status check_same_inputs(const lath_folder *folder, lath_error *err) {
+    if (folder->replaces || lath_lineage_matches(folder->target, folder->lineage)) return LATH_OK;
+    return lath_fail(err, LATH_USAGE,
+                     "%s: holds rows that may come from other inputs, and would be lost\n"
+                     "  name a new folder, or pass --replace",
+                     folder->name.text);
+}
+
 static lath_status check_target(const lath_folder *folder, struct stat *old, lath_error *err) {
     *old = (struct stat){0};
     if (lstat(folder->target, old) != 0) return errno == ENOENT ? LATH_OK : fail_system(folder, "open", err);
     if (!S_ISDIR(old->st_mode))
         return lath_fail(err, LATH_USAGE, "%s: is a file, but the output is a folder", folder->name.text);
     sweeper look = {0};
-    if (sweep(&look, AT_FDCWD, folder->target)) return LATH_OK;
+    if (sweep(&look, AT_FDCWD, folder->target))
+        return look.saw_file ? check_same_inputs(folder, err) : LATH_OK;
     if (!look.other.text[0]) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s: holds \"%s\", which lath did not write there\n  name a new or empty folder",
                      folder->name.text, look.other.text);
 }
 
-lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err) {
+lath_status lath_folder_open(const lath_job *job, lath_folder **out, lath_error *err) {
     lath_folder *folder = *out = lath_alloc(1, sizeof *folder);
     if (!folder) return lath_fail_memory(err);
+    folder->lineage = lath_lineage_of(job);
+    folder->replaces = job->replaces;
+    const char *path = job->output;
     size_t size = strlen(path);
     while (size > 1 && path[size - 1] == '/') size--;
     folder->name = lath_excerpt_bytes(path, size);
@@ -156,7 +173,7 @@ static bool is_kept(void *fresh, int parent, const char *name) {
     return true;
 }
 
-/* Other tools add to a folder, so one who writes February beside January does not expect to lose it. */
+/* An input of the same name may by now hold February instead of January. */
 static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_error *err) {
     char fresh[PATH_MAX];
     memcpy(fresh, folder->draft, sizeof fresh);
@@ -164,15 +181,16 @@ static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_erro
     if (errno != ENOENT) return fail_system(folder, "list", err);
     return lath_fail(err, LATH_USAGE,
                      "%s%s would be lost, since the new rows have no such partition\n"
-                     "  remove the old folder first, or name a new one",
+                     "  name a new folder, or pass --replace",
                      folder->name.text, lath_excerpt_of(fresh + strlen(folder->draft)).text);
 }
 
 lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
     struct stat old;
     LATH_TRY(check_target(folder, &old, err));
+    lath_lineage_record(folder->draft, folder->lineage);
     if (old.st_mode) {
-        LATH_TRY(check_nothing_is_dropped(folder, err));
+        if (!folder->replaces) LATH_TRY(check_nothing_is_dropped(folder, err));
         /* If the group cannot be kept, the new one must not gain the old one's rights. */
         bool keeps_group = chown(folder->draft, (uid_t)-1, old.st_gid) == 0;
         chmod(folder->draft, old.st_mode & (keeps_group ? ALLPERMS : S_IRWXU));

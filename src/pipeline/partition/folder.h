@@ -3,6 +3,7 @@
 #define LATH_PIPELINE_PARTITION_FOLDER_H
 
 #include "base/output.h"
+#include "pipeline/job.h"
 
 typedef struct lath_folder lath_folder;
 
@@ -10,9 +11,9 @@ typedef struct lath_folder lath_folder;
 #define LATH_FILE_SUFFIX ".lath.parquet"
 #define LATH_PART_PREFIX "part-"
 
-/* Creates nothing yet, but fails if `path` holds anything that lath did not write as a partition.
+/* Creates nothing yet, but fails if the job's output holds anything that the job may not replace.
  * Close `*out` after a failure too. */
-lath_status lath_folder_open(const char *path, lath_folder **out, lath_error *err);
+lath_status lath_folder_open(const lath_job *job, lath_folder **out, lath_error *err);
 
 /* A file with no name on the folder's file system. */
 lath_status lath_folder_open_scratch(const lath_folder *folder, int *fd, lath_error *err);

@@ -20,13 +20,13 @@ static lath_status fail_system(const char *path, const char *action, lath_error 
     return lath_blame(lath_excerpt_of(path).text, lath_fail_system(err, action), err);
 }
 
-lath_status lath_drafts_open(lath_drafts *drafts, const char *target, lath_error *err) {
-    LATH_TRY(lath_folder_open(target, &drafts->folder, err));
+lath_status lath_drafts_open(lath_drafts *drafts, const lath_job *job, lath_error *err) {
+    LATH_TRY(lath_folder_open(job, &drafts->folder, err));
     LATH_TRY(lath_folder_start(drafts->folder, err));
     char beside[PATH_MAX], path[PATH_MAX];
     if (!join(path, lath_folder_draft(drafts->folder), "..") || !realpath(path, beside) ||
         !join(path, beside, "tasks") || mkdir(path, S_IRWXU) != 0)
-        return fail_system(target, "create", err);
+        return fail_system(job->output, "create", err);
     memcpy(drafts->path, path, sizeof path);
     return LATH_OK;
 }

@@ -18,7 +18,7 @@ typedef struct lath_draft {
 } lath_draft;
 
 /* Close `drafts` after a failure too. */
-lath_status lath_drafts_open(lath_drafts *drafts, const char *target, lath_error *err);
+lath_status lath_drafts_open(lath_drafts *drafts, const lath_job *job, lath_error *err);
 
 /* Makes a new draft in the folder at `path`, and the job write there. Its output lies in `arena`. */
 lath_status lath_draft_start(const char *path, lath_job *job, lath_arena *arena, lath_draft *out,

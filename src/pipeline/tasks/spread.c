@@ -169,7 +169,7 @@ static lath_status convert(spread *s, lath_error *err) {
         return lath_fail(err, LATH_USAGE, "on many machines, convert writes a folder of Parquet files");
     if (job->limit != LATH_NO_LIMIT)
         return lath_fail(err, LATH_USAGE, "on many machines, convert takes no --limit\n  run it on one");
-    LATH_TRY(lath_drafts_open(&s->drafts, job->output, err));
+    LATH_TRY(lath_drafts_open(&s->drafts, job, err));
     lath_job *redirected = lath_arena_alloc(&s->run->arena, 1, sizeof *redirected);
     if (!redirected) return lath_fail_memory(err);
     *redirected = *job;
