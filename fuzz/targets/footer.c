@@ -1,5 +1,6 @@
 /* Thrift, the footer, the schema and the indexes, over pages that the input holds too. */
 #include "parquet_checks.h"
+#include "pipeline/sniff.h"
 
 /* A reader that has too few bytes must say so: that is how a page header's end is found. */
 static void check_cut_thrift(lath_bytes bytes, size_t share) {
@@ -34,6 +35,16 @@ static void use_statistics(lath_bytes file, uint8_t choice) {
     lath_buffer_free(&text);
 }
 
+/* Text that only starts like Parquet is read as CSV, which keeps its spelling when printed. */
+static bool is_taken_for_parquet(lath_buffer *file) {
+    lath_supply supply = {.fd = -1, .size = file->size, .context = file->data};
+    lath_input *input = NULL;
+    bool is_parquet = false;
+    MUST(lath_sniff_open((lath_listed){.path = "", .supply = &supply}, NULL, &input, &is_parquet, &err));
+    lath_input_close(input);
+    return is_parquet;
+}
+
 void fuzz(lath_cursor input) {
     uint8_t choice = draw_byte(&input), detail = draw_byte(&input);
     lath_bytes data = draw_bytes(&input, draw_short(&input)), footer = draw_rest(&input);
@@ -43,6 +54,6 @@ void fuzz(lath_cursor input) {
     append(&file, data);
     append_footer_bytes(&file, footer);
     if (choice % 2) use_statistics(bytes_in(&file), detail);
-    else check_parquet_file(bytes_in(&file), detail);
+    else if (is_taken_for_parquet(&file)) check_parquet_file(bytes_in(&file), detail);
     lath_buffer_free(&file);
 }
