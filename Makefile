@@ -92,7 +92,7 @@ test-faults:
 
 test-threads:
 	@scripts/setup build test
-	@CFLAGS="-O1 -g1 -fsanitize=thread" $(FAULT_BUILD) -B build-threads
+	@CFLAGS="-O2 -g1 -fsanitize=thread" $(FAULT_BUILD) -B build-threads
 	@cmake --build build-threads --target $(FAULT_PROGRAMS)
 	build-threads/tests/test_callers
 	LATH_COMMAND=build-threads/lath $(VENV)/bin/pytest --numprocesses=auto tests/faults/races.py
