@@ -36,7 +36,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 
 class OutOfMemoryError(Error, MemoryError):
-    """Memory ran out, or a summary needs more than the option `memory` allows."""
+    """Memory ran out, or the call needs more than the option `memory` allows."""
 
 
 class Note(UserWarning):

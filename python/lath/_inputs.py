@@ -101,9 +101,9 @@ def _file(file: Any, seeking: _thread.LockType) -> Input:
         data = bytes(file)  # copies what could change while the GIL is released
         return lambda job: job.add_bytes(b"the bytes", data)
     if not hasattr(file, "read"):
-        found = type(file).__name__
         raise TypeError(
-            f"expected paths, bytes or binary files, or else one Arrow table or dict, not {found}"
+            f"expected a path, bytes or a binary file, not {type(file).__name__}\n"
+            "  an Arrow table, or a dict of columns, can be the source too, but not in a list"
         )
     from ._files import Reader
 

@@ -20,7 +20,7 @@ def refine(column: str, arrow_format: str, values: list[Any]) -> None:
         convert = _converter(arrow_format)
         values[:] = [None if value is None else convert(value) for value in values]
     except (ValueError, OverflowError, LookupError) as fault:
-        remedy = "to_arrow, to_pandas and to_polars keep it"
+        remedy = "to_arrow and to_pandas keep it"
         raise about_column(DataError, column, f"Python cannot hold a value: {fault}\n  {remedy}") from None
 
 

@@ -121,6 +121,7 @@ def test_aggregates_come_in_the_order_asked():
         (lambda: lath.read(CSV, where="n > 0\0 and n < 0"), ValueError, "null"),
         (lambda: lath.read(io.StringIO("a")), TypeError, "binary mode"),
         (lambda: lath.read(None), TypeError, "NoneType"),
+        (lambda: lath.read([{"a": 1}]), TypeError, "not in a list"),
         (lambda: lath.read({"a": "text"}), TypeError, "array or a list"),
         (lambda: lath.write("out.csv", ROWS), TypeError, "table first"),
     ],
