@@ -61,6 +61,27 @@ static lath_status copy_cells(const lath_csv_slicer *s, lath_csv_line line, cand
     return LATH_OK;
 }
 
+static uint32_t kind_of_cell(const lath_csv_table *table, size_t column, lath_bytes text) {
+    lath_csv_value value;
+    lath_csv_examine(text, &table->columns[column].rules, &value);
+    if (value.seen == LATH_SEEN_NULL_WORD || lath_csv_spells_null(&table->options, text)) return 0;
+    return value.seen & LATH_SEEN_CODE ? LATH_SEEN_NUMBER : value.seen & (LATH_SEEN_KINDS | LATH_SEEN_TEXT);
+}
+
+/* A quoted number above bare ones is how lath and R write such a name. */
+static bool is_quoted_as_name(const first_cell *cell) {
+    return cell->is_quoted_by_choice && cell->is_above_unquoted;
+}
+
+/* A single column's name may well be a value too, and so may names like the 0,1,2 of pandas. */
+static bool has_telling_repeats(const lath_csv_table *table, const candidate *row) {
+    for (size_t i = 0; table->layout.columns > 1 && i < table->layout.columns; i++)
+        if (!(kind_of_cell(table, i, row->cells[i].text) & LATH_SEEN_KINDS) ||
+            is_quoted_as_name(&row->cells[i]))
+            return true;
+    return false;
+}
+
 /* Reads the row at `head`, and makes the table's columns those of the rows below it. */
 static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lath_csv_place head,
                                   candidate *row, lath_error *err) {
@@ -78,22 +99,16 @@ static lath_status read_candidate(lath_csv_table *table, lath_csv_slicer *s, lat
     table->data = (lath_csv_place){head.offset + line.next,
                                    head.line + lath_splitter()->count_lines(s->text, line.next)};
     table->layout.columns = line.fields;
-    /* In a single column, its name may well be a value too. */
-    table->layout.header = line.fields > 1 ? lath_csv_print_of(s, line) : (lath_csv_header_print){0};
+    table->layout.header = lath_csv_print_of(s, line);
     lath_free(table->columns);
     table->columns = lath_alloc(line.fields, sizeof *table->columns);
     if (!table->columns) return lath_fail_memory(err);
     uint8_t delimiter = layout.rules.delimiter == LATH_NO_BYTE ? '\t' : layout.rules.delimiter;
     for (size_t i = 0; i < line.fields; i++)
         table->columns[i].rules = (lath_csv_rules){.stated = table->options.spelling, .delimiter = delimiter};
-    return copy_cells(s, line, row, err);
-}
-
-static uint32_t kind_of_cell(const lath_csv_table *table, size_t column, lath_bytes text) {
-    lath_csv_value value;
-    lath_csv_examine(text, &table->columns[column].rules, &value);
-    if (value.seen == LATH_SEEN_NULL_WORD || lath_csv_spells_null(&table->options, text)) return 0;
-    return value.seen & LATH_SEEN_CODE ? LATH_SEEN_NUMBER : value.seen & (LATH_SEEN_KINDS | LATH_SEEN_TEXT);
+    LATH_TRY(copy_cells(s, line, row, err));
+    if (!has_telling_repeats(table, row)) table->layout.header = (lath_csv_header_print){0};
+    return LATH_OK;
 }
 
 /* One dirty cell far below must not turn a row of data into names. */
@@ -148,8 +163,7 @@ static role role_above_rows(const lath_csv_table *table, const candidate *row) {
         has_typed_column |= kinds != 0;
         if (!kinds || !kind) continue;
         if (kind == LATH_SEEN_TEXT && stands_for_no_value(cell->text, &below->witness)) has_stand_in = true;
-        /* A quoted number above bare ones is how lath and R write such a name. */
-        else if (!(kind & kinds) || (cell->is_quoted_by_choice && cell->is_above_unquoted)) return ROLE_NAMES;
+        else if (!(kind & kinds) || is_quoted_as_name(cell)) return ROLE_NAMES;
         else has_value = true;
     }
     if (!has_typed_column) return ROLE_UNKNOWN;

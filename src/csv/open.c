@@ -48,12 +48,11 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
     note_head(table);
     lath_csv_size_slices(table, table->row_bytes);
     if (!piece->range.reached_input_end) return lath_csv_hint_date_orders(table, reader, piece, err);
-    /* Rejected rows after the last good one must still be met by the pass. */
+    /* Rejected rows and headers after the last good row must still be met by the pass. */
     const lath_csv_range *range = &piece->range;
-    if (range->rejects.size) return LATH_OK;
+    if (range->rejects.size || range->tail.repeated_headers) return LATH_OK;
     bool drops_rows = lath_csv_drop_empty_tail(table, &range->tail);
-    table->is_sampled_whole = !range->fault.status && !range->tail.repeated_headers &&
-                              !lath_csv_line_of_totals(table, &range->tail);
+    table->is_sampled_whole = !range->fault.status && !lath_csv_line_of_totals(table, &range->tail);
     table->sampled_rows = range->row_count - (drops_rows ? range->tail.empty_rows : 0);
     return LATH_OK;
 }

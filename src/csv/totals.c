@@ -10,7 +10,7 @@
 /* A label that is commoner than this is an ordinary value, and not worth reading on for. */
 enum { MOST_LABELS = 1000, MOST_BLANKS = 8 };
 /* Fewer rows than this add up to a number by chance. */
-enum { LEAST_IN_RUN = 2, LEAST_ABOVE_BLANK = 3 };
+enum { LEAST_ADDENDS = 2, LEAST_ABOVE_BLANK = 3 };
 
 typedef struct amount {
     double value; /* NaN for no number */
@@ -23,6 +23,7 @@ enum { ALL_ROWS, RUN, SUMS };
 typedef struct column_sum {
     amount rows[COMPARED_ROWS];
     double sums[SUMS], magnitude, previous;
+    uint64_t nonzero_count; /* among all rows */
 } column_sum;
 
 typedef struct adder {
@@ -55,19 +56,34 @@ static bool read_numbers(adder *a, lath_csv_line row) {
     return has_number;
 }
 
-/* Half of the numbers are enough, since such rows also hold means and shares. One that repeats the row
- * above, as a year does, has no say. A total of rounded amounts may be off by a few units of its last place.
- */
-static bool holds_sums(const adder *a, size_t row, size_t sum) {
+/* A total of rounded amounts may be off by a few units of its last place, if that is a small part of it. */
+static bool is_sum_of(amount total, const column_sum *c, size_t sum) {
+    double rounding =
+        total.places ? LATH_MIN(2.5 * pow(10, -(double)total.places), fabs(total.value) / 50) : 0;
+    return fabs(c->sums[sum] - total.value) <= c->magnitude * 1e-9 + rounding;
+}
+
+/* Half of the numbers are enough, since such rows also hold means and shares. One that repeats the row above,
+ * as a year does, has no say. Below a single row, which a year is also the sum of, all must agree. */
+static bool holds_sums(const adder *a, size_t row, size_t sum, uint64_t least_nonzero) {
     size_t right = 0, wrong = 0;
     for (const column_sum *c = a->columns; c < a->columns + a->table->layout.columns; c++) {
         amount total = c->rows[row];
         if (isnan(total.value) || (total.value == 0 && c->sums[sum] == 0)) continue;
-        double slack = c->magnitude * 1e-9 + (total.places ? 2.5 * pow(10, -(double)total.places) : 0);
-        if (fabs(c->sums[sum] - total.value) <= slack) right++;
+        if (is_sum_of(total, c, sum)) right += c->nonzero_count >= least_nonzero;
         else wrong += total.value != c->previous;
     }
-    return right && right >= wrong;
+    return right && wrong <= (a->addends[sum] < LEAST_ADDENDS ? 0 : right);
+}
+
+/* The less the label says, the more the numbers must. */
+static bool holds_grand_total(const adder *a, lath_csv_label label) {
+    uint64_t addends = a->addends[ALL_ROWS];
+    if (label == LATH_LABEL_BLANK)
+        return addends >= LEAST_ABOVE_BLANK && a->blanks <= MOST_BLANKS &&
+               holds_sums(a, THIS_ROW, ALL_ROWS, LEAST_ADDENDS);
+    return label && (label == LATH_LABEL_WORD || addends >= LEAST_ADDENDS) &&
+           holds_sums(a, THIS_ROW, ALL_ROWS, 0);
 }
 
 static void add_to(adder *a, size_t sum) {
@@ -76,7 +92,9 @@ static void add_to(adder *a, size_t sum) {
         double value = c->rows[THIS_ROW].value;
         if (isnan(value)) continue;
         c->sums[sum] += value;
-        if (sum == ALL_ROWS) c->magnitude += fabs(value);
+        if (sum != ALL_ROWS) continue;
+        c->magnitude += fabs(value);
+        c->nonzero_count += value != 0;
         c->previous = value;
     }
 }
@@ -88,8 +106,8 @@ static void found_at(adder *a, uint64_t line) {
 }
 
 static void end_run(adder *a, bool is_summed_below) {
-    if (a->addends[RUN] >= LEAST_IN_RUN) {
-        bool is_summed_above = !is_summed_below && a->labelled_line && holds_sums(a, LAST_LABELLED, RUN);
+    if (a->addends[RUN] >= LEAST_ADDENDS) {
+        bool is_summed_above = !is_summed_below && a->labelled_line && holds_sums(a, LAST_LABELLED, RUN, 0);
         if (is_summed_above) found_at(a, a->labelled_line);
         a->is_scattered |= is_summed_above;
         a->summed_runs += is_summed_below || is_summed_above;
@@ -109,15 +127,13 @@ static void take_row(adder *a, lath_csv_line row) {
     a->labels += has_words;
     a->blanks += label == LATH_LABEL_BLANK;
     if (!read_numbers(a, row)) return;
-    bool may_be_grand =
-        has_words || (label && a->addends[ALL_ROWS] >= LEAST_ABOVE_BLANK && a->blanks <= MOST_BLANKS);
-    bool is_grand = may_be_grand && holds_sums(a, THIS_ROW, ALL_ROWS);
+    bool is_grand = holds_grand_total(a, label);
     if (!is_grand && !has_words) {
         add_to(a, ALL_ROWS);
         add_to(a, RUN);
         return;
     }
-    bool sums_run = holds_sums(a, THIS_ROW, RUN);
+    bool sums_run = holds_sums(a, THIS_ROW, RUN, 0);
     uint64_t line = a->table->data.line + lath_csv_rows_line_at(&a->rows, row.start);
     end_run(a, sums_run);
     a->labelled_line = line;
@@ -175,7 +191,9 @@ uint64_t lath_csv_line_of_totals(const lath_csv_table *table, const lath_csv_tai
 
 lath_status lath_csv_refuse_totals(const lath_csv_table *table, const lath_csv_tail *tail, lath_error *err) {
     bool expects_words = lath_csv_line_of_totals(table, tail);
-    if (table->options.keep_totals || (!expects_words && !tail->blank_rows)) return LATH_OK;
+    /* A file that is sorted by its first column may end in many rows without one. */
+    bool expects_blank = tail->blank_rows && tail->blank_rows != UINT8_MAX;
+    if (table->options.keep_totals || (!expects_words && !expects_blank)) return LATH_OK;
     adder a = {.table = table, .columns = lath_alloc(table->layout.columns, sizeof *a.columns)};
     lath_status status = take_rows(&a, expects_words, err);
     bool ends_in_totals = a.grand_row && a.row_count - a.grand_row < LATH_CSV_LAST_ROWS;

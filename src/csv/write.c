@@ -137,7 +137,8 @@ static lath_status mark_null_rows(lath_formatter *formatter, lath_slice rows, la
     return LATH_OK;
 }
 
-/* Readers drop a row that has the header's very bytes. Quotes around one more cell make it differ. */
+/* Readers drop a row that has the header's very bytes, even after a BOM. Quotes around one more cell make it
+ * differ. */
 static void mark_if_like_header(const lath_field *schema, const uint8_t *text, lath_span *cells,
                                 size_t stride) {
     lath_span *unquoted = NULL;
@@ -145,11 +146,10 @@ static void mark_if_like_header(const lath_field *schema, const uint8_t *text, l
         const char *name = schema->children[i].name;
         lath_bytes cell = lath_span_bytes(text, cells[i * stride]);
         if (!cell.size) return;
+        if (!i && cell.size > strlen(BOM) && !memcmp(cell.data, BOM, strlen(BOM)))
+            cell = (lath_bytes){cell.data + strlen(BOM), cell.size - strlen(BOM)};
         if (*cell.data == '"') continue;
-        if (*cell.data != (uint8_t)*name ||
-            lath_bytes_compare(cell, (lath_bytes){(const uint8_t *)name, strlen(name)}) ||
-            name_misleads(name))
-            return;
+        if (*cell.data != (uint8_t)*name || !lath_bytes_are(cell, name) || name_misleads(name)) return;
         unquoted = &cells[i * stride];
     }
     if (unquoted) force_quotes(text, unquoted);

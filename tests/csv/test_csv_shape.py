@@ -76,6 +76,7 @@ def test_skips_lines_above_the_header_with_a_note(lath, tmp_path, above):
         ("-,name\n1,elm\n", [], {"-": [1], "name": ["elm"]}),
         ("cost,2024,2023\nrent,50,40\n", [], {"cost": ["rent"], "2024": [50], "2023": [40]}),
         ("1,2\n1,2\n", [], {"column1": [1, 1], "column2": [2, 2]}),
+        ("0,1\n1,1\n0,1\n", ["--header"], {"0": [1, 0], "1": [1, 1]}),
         ("word\nelm\nword\n", [], {"word": ["elm", "word"]}),
         ("a,b\n", [], {"a": [], "b": []}),
         ('"1"\n""\n18\n', [], {"1": [None, 18]}),
@@ -265,9 +266,24 @@ def test_totals_among_the_rows_are_left_to_a_filter(lath, rows, line):
     assert found.out == f"sum_n\n{want}\n"
 
 
-def test_a_firm_called_total_and_a_missing_key_are_summed(lath):
-    text = "firm,n\nShell,1\nTotal,1\n" + "Esso,2\nAral,3\nTotal,1\n" * 9 + ",4\n"
-    assert lath("agg", "--sum", "n", stdin=text).out == "sum_n\n60\n"
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("firm,n\nShell,1\nTotal,1\n" + "Esso,2\nAral,3\nTotal,1\n" * 9 + ",4\n", 60),
+        ("firm,year,n\nShell,2024,4\nTotal,2024,5\nEsso,2024,7\n", 16),
+        ("film,n\nGoodfellas,1990\nTotal Recall,1990\n", 3980),
+        ("who,n\na,0\nb,1\nc,0\n,1\n", 2),
+        ("site,n\na,0.0\nb,0.1\nc,0.2\n,0.1\n", 0.4),
+    ],
+    ids=["firm", "year", "film", "flags", "small amounts"],
+)
+def test_a_firm_called_total_and_a_missing_key_are_summed(lath, text, total):
+    assert lath("agg", "--sum", "n", stdin=text).out == f"sum_n\n{total}\n"
+
+
+@pytest.mark.parametrize("rows", ["a,5\nTotal,5\n", "a,33.3\nb,33.3\nc,33.3\n,100.0\n"])
+def test_totals_of_one_row_and_of_rounded_shares_are_found(lath, rows):
+    assert "--skip-last 1;" in lath("agg", "--sum", "n", stdin="k,n\n" + rows, status=1).err
 
 
 @pytest.mark.parametrize("export", [ROWS, "\ufeff" + ROWS.replace("\n", "\r\n"), ROWS + "\n"])
@@ -282,10 +298,12 @@ def test_exports_joined_end_to_end_lose_their_headers(lath, tmp_path, export):
 def test_a_repeated_first_row_of_text_may_be_data(lath):
     text = "a,b\nx,y\na,b\n"
     assert "line 3: the row repeats the first" in lath("count", stdin=text, status=1).err
+    assert "line 4: the row repeats the first" in lath("count", stdin="a,b\nx,y\n,\na,b\n", status=1).err
     assert lath("count", "--header", stdin=text).out == "1\n"
     assert lath("count", "--no-header", stdin=text).out == "3\n"
 
 
-def test_a_written_row_never_passes_for_the_header(lath):
-    text = 'a,"b,c"\n"a","b,c"\n'
+@pytest.mark.parametrize("row", ['"a","b,c"', '"\ufeffa","b,c"'])
+def test_a_written_row_never_passes_for_the_header(lath, row):
+    text = f'a,"b,c"\n{row}\n'
     assert lath("cat", stdin=text).out == text
