@@ -1,6 +1,7 @@
 #include "csv/evidence.h"
 
 #include "base/utf8.h"
+#include "text/cursor.h"
 
 static const lath_type string_type = {.id = LATH_TYPE_STRING};
 
@@ -175,10 +176,29 @@ bool lath_csv_judge(lath_csv_evidence *evidence, const lath_csv_rules *rules) {
     return before.problem != evidence->reading.problem || !lath_csv_same_reading(&before, &evidence->reading);
 }
 
+bool lath_csv_is_marked_amount(lath_bytes text) {
+    static const char marks[][4] = {"$", "€", "£", "¥", "₹", "%", "-", "+", "(", ")", " ", "\u00A0"};
+    lath_cursor c = lath_cursor_on(text);
+    size_t numbers = 0, other_marks = 0;
+    while (c.at < c.end) {
+        if (lath_take_digits(&c)) {
+            while (lath_take_byte(&c, '.') || lath_take_byte(&c, ',')) lath_take_digits(&c);
+            numbers++;
+            continue;
+        }
+        size_t i = 0;
+        while (i < LATH_COUNT_OF(marks) && !lath_take_word(&c, marks[i])) i++;
+        if (i == LATH_COUNT_OF(marks)) return false;
+        other_marks += *marks[i] != '+' && *marks[i] != ' ';
+    }
+    return numbers == 1 && other_marks;
+}
+
 void lath_csv_tally(lath_csv_evidence *e, const lath_csv_value *value, uint64_t weight) {
     enum { MARGIN = 32, ENOUGH = 1000 };
     if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) e->text_cells += weight;
     else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells += weight;
+    if (value->seen & LATH_SEEN_TEXT && lath_csv_is_marked_amount(value->text)) e->amount_cells += weight;
     e->is_settled_text |= e->reading.verdict == LATH_MISFIT && (e->text_cells > e->typed_cells + MARGIN ||
                                                                 e->text_cells + e->typed_cells > ENOUGH);
 }
@@ -221,6 +241,7 @@ bool lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64
     e->places = LATH_MAX(e->places, later->places);
     e->typed_cells += later->typed_cells;
     e->text_cells += later->text_cells;
+    e->amount_cells += later->amount_cells;
     e->is_settled_text |= later->is_settled_text;
     bool changed = lath_csv_judge(e, rules);
     if (!changed || !later->witness.exists || lath_csv_has_witness(e)) return changed;

@@ -34,6 +34,7 @@ typedef struct lath_csv_evidence {
     uint32_t seen;
     uint32_t whole_digits, places;    /* the most in any number without an exponent */
     uint64_t typed_cells, text_cells; /* estimates */
+    uint64_t amount_cells;            /* the marked amounts among those of text */
     bool is_settled_text;             /* it is text, and so plainly that not every cell need be examined */
     lath_csv_reading reading;
     lath_csv_witness witness;
@@ -51,8 +52,15 @@ void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t
 bool lath_csv_merge(lath_csv_evidence *evidence, const lath_csv_evidence *later, uint64_t first_line,
                     const lath_csv_rules *rules);
 
+/* $12.50, 12 %, (31.5) and 31.5- */
+bool lath_csv_is_marked_amount(lath_bytes text);
+
 /* Counts a cell that stands for `weight` of them. */
 void lath_csv_tally(lath_csv_evidence *evidence, const lath_csv_value *value, uint64_t weight);
+
+static inline void lath_csv_clear_tally(lath_csv_evidence *e) {
+    e->typed_cells = e->text_cells = e->amount_cells = 0;
+}
 
 /* Whether the witness is already that of the present problem. */
 static inline bool lath_csv_has_witness(const lath_csv_evidence *e) {

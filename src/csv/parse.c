@@ -193,13 +193,24 @@ static void warm_up(lath_csv_parse *p) {
         lath_csv_parse_cell(p, row, sizeof(int64_t), &value);
         tried++;
     }
-    e->typed_cells = e->text_cells = 0;
+    lath_csv_clear_tally(e);
 }
 
 /* Text that may yet turn out to be numbers, as 1,250 may. */
 static bool is_numbers_in_doubt(const lath_csv_evidence *e) {
     return e->reading.type.id == LATH_TYPE_STRING && e->reading.verdict == LATH_IN_DOUBT &&
            e->seen & LATH_SEEN_NUMBER;
+}
+
+/* Stops early at a column that is settled as text. */
+static void parse_by_type(lath_csv_parse *p, int scale) {
+    const lath_type *type = &p->evidence->reading.type;
+    if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
+    else if (type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64) parse_integers(p);
+    else if (type->id == LATH_TYPE_FLOAT64) parse_floats(p, scale);
+    else if (type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256) parse_decimals(p);
+    else if (type->id >= LATH_TYPE_DATE && type->id <= LATH_TYPE_TIMESTAMP) lath_csv_parse_dates(p);
+    else parse_each(p, is_numbers_in_doubt(p->evidence) ? any_int64 : no_numbers);
 }
 
 void lath_csv_parse_cells(lath_csv_parse *p) {
@@ -213,11 +224,6 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     warm_up(p);
     if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 
+    if (!p->evidence->is_settled_text) parse_by_type(p, scale);
     if (p->evidence->is_settled_text) spot_check(p);
-    else if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
-    else if (type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64) parse_integers(p);
-    else if (type->id == LATH_TYPE_FLOAT64) parse_floats(p, scale);
-    else if (type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256) parse_decimals(p);
-    else if (type->id >= LATH_TYPE_DATE && type->id <= LATH_TYPE_TIMESTAMP) lath_csv_parse_dates(p);
-    else parse_each(p, is_numbers_in_doubt(p->evidence) ? any_int64 : no_numbers);
 }

@@ -23,7 +23,7 @@ lath_status lath_csv_reader_start(lath_csv_reader *reader, const lath_csv_table 
     for (size_t i = 0; i < plan->count; i++) {
         evidence[i] = table->columns[plan->columns[i]].evidence;
         evidence[i].witness.exists = false;
-        evidence[i].typed_cells = evidence[i].text_cells = 0;
+        lath_csv_clear_tally(&evidence[i]);
     }
     LATH_TRY(lath_buffer_reserve(&reader->columns, plan->count * sizeof(lath_column), err));
     while (reader->builders.size < plan->count * sizeof(lath_builder))

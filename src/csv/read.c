@@ -220,9 +220,9 @@ static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *er
         p->columns[open_count++] = index;
         if (i < p->asked_count) asked_count = open_count;
     }
-    size_t columns_before = s->base.schema->child_count;
+    const lath_field *before = s->base.schema;
     LATH_TRY(lath_csv_make_schema(&s->table, &s->base.schema, err));
-    *changed |= s->base.schema->child_count != columns_before;
+    *changed |= !lath_csv_schemas_agree(before, s->base.schema);
     lath_csv_note_text_columns(&s->table, s->base.schema, p->columns, asked_count);
     return LATH_OK;
 }

@@ -14,43 +14,26 @@ static bool is_mostly_digits(const lath_csv_witness *witness) {
     return 2 * digits > witness->size;
 }
 
-/* $12.50, 12 %, (31.5) and 31.5- */
-static bool is_marked_amount(const lath_csv_witness *witness) {
-    static const char marks[][4] = {"$", "€", "£", "¥", "₹", "%", "-", "+", "(", ")", " ", "\u00A0"};
-    lath_cursor c = lath_cursor_on((lath_bytes){witness->text, witness->size});
-    size_t numbers = 0, other_marks = 0;
-    while (c.at < c.end) {
-        if (lath_take_digits(&c)) {
-            while (lath_take_byte(&c, '.') || lath_take_byte(&c, ',')) lath_take_digits(&c);
-            numbers++;
-            continue;
-        }
-        size_t i = 0;
-        while (i < LATH_COUNT_OF(marks) && !lath_take_word(&c, marks[i])) i++;
-        if (i == LATH_COUNT_OF(marks)) return false;
-        other_marks += *marks[i] != '+' && *marks[i] != ' ';
-    }
-    return numbers == 1 && other_marks;
-}
-
-static bool has_marked_amount(const lath_csv_evidence *e) {
-    return e->seen & LATH_SEEN_TEXT && is_marked_amount(&e->witness);
-}
-
 bool lath_csv_has_text_cause(const lath_csv_evidence *e) {
     return e->reading.type.id == LATH_TYPE_STRING && e->witness.exists && e->witness.problem &&
-           (e->typed_cells || e->seen & LATH_SEEN_CODE || is_mostly_digits(&e->witness) ||
-            has_marked_amount(e));
+           (e->typed_cells || e->amount_cells || e->seen & LATH_SEEN_CODE || is_mostly_digits(&e->witness));
 }
 
 bool lath_csv_hides_order(const lath_csv_evidence *e) {
     const uint32_t codes = LATH_SEEN_CODE | LATH_SEEN_CODE_GROUPS | LATH_SEEN_ADDRESS;
     return lath_csv_has_text_cause(e) && !(e->seen & codes) &&
-           (lath_csv_is_mostly_typed(e) || has_marked_amount(e));
+           e->typed_cells + e->amount_cells > e->text_cells - e->amount_cells;
+}
+
+bool lath_csv_schemas_agree(const lath_field *before, const lath_field *after) {
+    if (before->child_count != after->child_count) return false;
+    for (size_t i = 0; i < after->child_count; i++)
+        if (before->children[i].hides_order != after->children[i].hides_order) return false;
+    return true;
 }
 
 const char *lath_csv_text_problem(const lath_csv_evidence *e) {
-    if (has_marked_amount(e))
+    if (e->seen & LATH_SEEN_TEXT && lath_csv_is_marked_amount((lath_bytes){e->witness.text, e->witness.size}))
         return "is not a plain number; export amounts without a unit, and with any minus in front";
     bool is_alone = e->reading.type.id == LATH_TYPE_STRING && !e->typed_cells && e->seen & LATH_SEEN_TEXT &&
                     !(e->seen & LATH_SEEN_CODE);

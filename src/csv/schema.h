@@ -19,6 +19,9 @@ const char *lath_csv_text_problem(const lath_csv_evidence *evidence);
 /* As the field's member of that name. */
 bool lath_csv_hides_order(const lath_csv_evidence *evidence);
 
+/* Apart from its types, whether what was planned on one schema holds for the other. */
+bool lath_csv_schemas_agree(const lath_field *before, const lath_field *after);
+
 /* Makes a column final, its evidence being that of all rows. What is still in doubt becomes text, or with
  * a stated type an error. */
 lath_status lath_csv_conclude(lath_csv_table *table, size_t index, lath_error *err);

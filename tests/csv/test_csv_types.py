@@ -324,7 +324,15 @@ def test_sums_stay_exact_with_a_late_spelling(lath, late, total):
 
 
 @pytest.mark.parametrize(
-    "cells", [["9", "10", "-"], ["$9", "$10"], ["9", "(10)", "8"], ["01/02/2025", "02/01/2024"]], ids=str
+    "cells",
+    [
+        ["9", "10", "-"],
+        ["$9", "$10"],
+        ["free", "$9", "$10"],
+        ["9", "(10)", "8"],
+        ["01/02/2025", "02/01/2024"],
+    ],
+    ids=str,
 )
 def test_amounts_and_dates_that_stay_text_are_not_ordered_as_text(lath, tmp_path, cells):
     (tmp_path / "in.csv").write_text("k,v\n" + "".join(f"1,{cell}\n" for cell in cells))
@@ -339,11 +347,22 @@ def test_amounts_and_dates_that_stay_text_are_not_ordered_as_text(lath, tmp_path
 
 
 @pytest.mark.parametrize(
-    "cells", [["02134", "10115", "20095"], ["2024-01", "2024-02"], ["A1", "7", "B2"]], ids=str
+    "cells",
+    [["02134", "10115", "20095"], ["2024-01", "2024-02"], ["A1", "7", "B2"], ["100%", "elm", "oak"]],
+    ids=str,
 )
 def test_codes_are_ordered_as_text(lath, cells):
     text = "k,v\n" + "".join(f"1,{cell}\n" for cell in cells)
     assert lath("agg", "--max", "v", stdin=text).out == f"max_v\n{max(cells)}\n"
+
+
+def test_the_whole_column_decides_whether_text_is_ordered(lath, tmp_path):
+    env = {"LATH_TEST_SAMPLE_BYTES": "100"}
+    for source in (tmp_path / "in.csv", tmp_path):
+        (tmp_path / "in.csv").write_text("k,v\n" + "1,x\n" * 40 + "1,9\n1,10\n" * 200)
+        assert "ordered as text" in lath("agg", source, "--max", "v", env=env, status=2).err
+        (tmp_path / "in.csv").write_text("k,v\n1,x\n" + "1,9\n" * 40 + "1,elm\n" * 400)
+        assert '"min":"9","max":"x"' in lath("stats", source, "-c", "v", "--format", "jsonl", env=env).out
 
 
 @pytest.mark.parametrize("amount", ["$9", "12.50 €", "(31.5)", "31.5-", "7%"])

@@ -1,4 +1,5 @@
 /* A pass over a dataset, and what it settles. */
+#include "csv/schema.h"
 #include "pipeline/dataset/pieces.h"
 
 typedef struct lath_dataset_pass {
@@ -109,12 +110,12 @@ static lath_status end(lath_source *source, bool *again, lath_error *err) {
     *again = d->pass->is_void;
     if (!source->provisional || d->options.subset || plan->scan.purpose == LATH_SCAN_PREVIEW) return LATH_OK;
 
-    size_t columns_before = source->schema->child_count;
+    const lath_field *before = source->schema;
     for (size_t i = 0; i < plan->scan.column_count; i++) d->joints[plan->scan.columns[i]].is_final = true;
     /* Files survey a column without a name unasked, in case it has values. */
     for (size_t j = 0; j < d->joint_count; j++) d->joints[j].is_final |= d->joints[j].is_hidden;
     LATH_TRY(lath_dataset_join_types(d, err));
-    *again |= source->schema->child_count != columns_before;
+    *again |= !lath_csv_schemas_agree(before, source->schema);
     for (size_t i = 0; i < plan->scan.column_count; i++) *again |= has_new_readings(d, plan, i);
     source->provisional = false;
     lath_dataset_count_rows(d);

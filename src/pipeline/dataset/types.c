@@ -201,7 +201,7 @@ lath_csv_column lath_dataset_reading(const lath_dataset *d, size_t joint, uint8_
     const lath_type *type = &d->joints[joint].field.type;
     lath_csv_reading *reading = &column.evidence.reading;
     column.evidence.witness.exists = false;
-    column.evidence.typed_cells = column.evidence.text_cells = 0; /* the pool has counted them */
+    lath_csv_clear_tally(&column.evidence); /* the pool has counted them */
     if (!column.is_final || d->joints[joint].conflict) return column;
     reading->type = *type;
     if (lath_type_is_text(type)) reading->spelling = (lath_csv_spelling){0};
