@@ -20,9 +20,12 @@ void check_rewriting(trial source, const outcome *table) {
     if (written.status == LATH_OK) {
         outcome again = trial_read((trial){.input = bytes_in(&file)});
         require_same_table(table, &again, "written as Parquet");
-    } else
-        REQUIRE(written.status == LATH_UNSUPPORTED || outcome_is_too_large(&written), "%s",
+    } else {
+        /* A decimal that passes its stated precision is read as it is stored, but may not be written so. */
+        bool is_too_long = strstr(written.error.message, "a decimal has more digits than its type allows");
+        REQUIRE(written.status == LATH_UNSUPPORTED || is_too_long || outcome_is_too_large(&written), "%s",
                 written.error.message);
+    }
     lath_buffer_free(&file);
 }
 
