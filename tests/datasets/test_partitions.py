@@ -119,7 +119,7 @@ def test_no_partition_is_dropped(partition, tmp_path):
     before = contents(tmp_path / "out")
     later = {"v": [3, 4], "year": [2024, 2024], "month": [2, 3]}
     assert "out/year=2024/month=1 would be lost" in partition(later, "year,month", status=2).err
-    assert "out/year=2024 would be lost" in partition(later, "year,month", "--where", "v > 9", status=2).err
+    assert "out/year=2024 would be lost" in partition(later, "year,month", "-n", 0, status=2).err
     assert contents(tmp_path / "out") == before
     assert sorted(p.name for p in tmp_path.iterdir()) == ["in.parquet", "out"]
 
@@ -134,6 +134,11 @@ def test_february_replaces_january_only_on_request(lath, tmp_path):
     convert(tmp_path / "jan.csv")
     assert "--replace" in convert("feb.csv", status=2)
     assert lath("cat", tmp_path / "out").out == "v,region\n1,n\n2,s\n"
+    assert "--replace" in convert("jan.csv", "--where", "v > 0", status=2)
+    convert("jan.csv", "feb.csv")
+    convert("feb.csv", "jan.csv")
+    assert lath("count", tmp_path / "out").out == "4\n"
+    assert "--replace" in convert("jan.csv", status=2)
     convert("--replace", stdin="v,region\n5,s\n")
     assert "--replace" in convert(stdin="v,region\n6,s\n", status=2)
     assert lath("cat", tmp_path / "out").out == "v,region\n5,s\n"

@@ -21,8 +21,7 @@ struct lath_folder {
     char target[PATH_MAX];
     char private_folder[PATH_MAX]; /* empty until it exists */
     char draft[PATH_MAX];
-    uint64_t lineage;
-    bool replaces;
+    const lath_job *job;
 };
 
 static bool concatenate(char *out, const char *head, size_t head_size, const char *tail) {
@@ -75,9 +74,9 @@ static bool sweep(sweeper *s, int parent, const char *name) {
 
 /* Other tools add to a folder, so one who writes February where January lies does not expect to lose it. */
 static lath_status check_same_inputs(const lath_folder *folder, lath_error *err) {
-    if (folder->replaces || lath_lineage_matches(folder->target, folder->lineage)) return LATH_OK;
+    if (folder->job->replaces || lath_lineage_continues(folder->target, folder->job)) return LATH_OK;
     return lath_fail(err, LATH_USAGE,
-                     "%s: holds rows that may come from other inputs, and would be lost\n"
+                     "%s: holds rows that may come from other inputs or filters, and would be lost\n"
                      "  name a new folder, or pass --replace",
                      folder->name.text);
 }
@@ -99,8 +98,7 @@ static lath_status check_target(const lath_folder *folder, struct stat *old, lat
 lath_status lath_folder_open(const lath_job *job, lath_folder **out, lath_error *err) {
     lath_folder *folder = *out = lath_alloc(1, sizeof *folder);
     if (!folder) return lath_fail_memory(err);
-    folder->lineage = lath_lineage_of(job);
-    folder->replaces = job->replaces;
+    folder->job = job;
     const char *path = job->output;
     size_t size = strlen(path);
     while (size > 1 && path[size - 1] == '/') size--;
@@ -188,9 +186,9 @@ static lath_status check_nothing_is_dropped(const lath_folder *folder, lath_erro
 lath_status lath_folder_publish(lath_folder *folder, lath_error *err) {
     struct stat old;
     LATH_TRY(check_target(folder, &old, err));
-    lath_lineage_record(folder->draft, folder->lineage);
+    lath_lineage_record(folder->draft, folder->job);
     if (old.st_mode) {
-        if (!folder->replaces) LATH_TRY(check_nothing_is_dropped(folder, err));
+        if (!folder->job->replaces) LATH_TRY(check_nothing_is_dropped(folder, err));
         /* If the group cannot be kept, the new one must not gain the old one's rights. */
         bool keeps_group = chown(folder->draft, (uid_t)-1, old.st_gid) == 0;
         chmod(folder->draft, old.st_mode & (keeps_group ? ALLPERMS : S_IRWXU));

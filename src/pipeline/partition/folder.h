@@ -12,7 +12,7 @@ typedef struct lath_folder lath_folder;
 #define LATH_PART_PREFIX "part-"
 
 /* Creates nothing yet, but fails if the job's output holds anything that the job may not replace.
- * Close `*out` after a failure too. */
+ * The job is borrowed. Close `*out` after a failure too. */
 lath_status lath_folder_open(const lath_job *job, lath_folder **out, lath_error *err);
 
 /* A file with no name on the folder's file system. */
