@@ -40,7 +40,8 @@ static bool is_taken_for_parquet(lath_buffer *file) {
     lath_supply supply = {.fd = -1, .size = file->size, .context = file->data};
     lath_input *input = NULL;
     bool is_parquet = false;
-    MUST(lath_sniff_open((lath_listed){.path = "", .supply = &supply}, NULL, &input, &is_parquet, &err));
+    lath_sniff_open((lath_listed){.path = "", .supply = &supply}, &(lath_job){0}, &input, &is_parquet,
+                    &(lath_error){0});
     lath_input_close(input);
     return is_parquet;
 }

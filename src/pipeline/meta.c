@@ -171,7 +171,7 @@ static lath_status write_for_people(meta *m, lath_error *err) {
 
 static lath_status read_footer(meta *m, lath_listed file, lath_error *err) {
     bool is_parquet = false;
-    LATH_TRY(lath_sniff_open(file, NULL, &m->input, &is_parquet, err));
+    LATH_TRY(lath_sniff_open(file, m->run->job, &m->input, &is_parquet, err));
     if (!is_parquet)
         return lath_fail(err, LATH_CORRUPT, "%s is not Parquet\n  lath schema and lath stats describe CSV",
                          lath_input_name(m->input));

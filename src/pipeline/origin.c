@@ -106,7 +106,7 @@ lath_status lath_origin_open(lath_origin *origin, const lath_job *job, lath_crew
     if (job->producer.open) return open_arrow(origin, job, err);
     if (origin->is_dataset) return open_dataset(origin, job, crew, err);
     bool is_parquet = false;
-    LATH_TRY(lath_sniff_open(lath_job_input(job, 0), job->encoding, &origin->input, &is_parquet, err));
+    LATH_TRY(lath_sniff_open(lath_job_input(job, 0), job, &origin->input, &is_parquet, err));
     return is_parquet ? open_parquet(origin, job, err) : open_csv(origin, job, err);
 }
 

@@ -1,6 +1,9 @@
-"""gzip, zstd and --encoding."""
+"""gzip, zstd, --encoding, and formats that lath does not read."""
 
+import bz2
 import gzip
+import lzma
+import zipfile
 from pathlib import Path
 
 import pyarrow as pa
@@ -69,3 +72,18 @@ def test_half_a_character_at_the_end(lath):
 
 def test_an_unknown_encoding(lath):
     assert 'unknown encoding "klingon"' in lath("count", "--encoding", "klingon", stdin=TEXT, status=2).err
+
+
+def test_other_formats_are_refused_by_name(lath):
+    with zipfile.ZipFile("book.xlsx", "w") as archive:
+        archive.writestr("sheet.xml", TEXT)
+    lines = lath("cat", "--format", "jsonl", stdin=TEXT).stdout
+    for data, name in [
+        (Path("book.xlsx").read_bytes(), "Excel"),
+        (bz2.compress(TEXT.encode()), "bzip2"),
+        (lzma.compress(TEXT.encode()), "xz"),
+        (lines, "JSON"),
+        (gzip.compress(lines), "JSON"),
+    ]:
+        assert name in lath("count", stdin=data, status=1).err
+    assert lath("count", "-d", "tab", "--no-header", stdin=lines).out == "2000\n"

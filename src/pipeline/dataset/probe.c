@@ -137,7 +137,7 @@ static lath_status probe_member(const lath_dataset *d, lath_member *member, prob
                                 lath_error *err) {
     lath_input *input = NULL;
     bool is_parquet = false;
-    LATH_TRY(lath_sniff_open(member->file, d->options.job->encoding, &input, &is_parquet, err));
+    LATH_TRY(lath_sniff_open(member->file, d->options.job, &input, &is_parquet, err));
     if (!lath_input_stored_size(input, &member->stored_size)) member->pipe = input;
     member->stamp = lath_input_stamp(input);
     seen->is_csv = !is_parquet;
