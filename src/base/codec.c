@@ -57,6 +57,7 @@ static size_t compress_zstd(lath_codec_context *context, int level, const void *
     int shortest = context->seeks_short_repeats && level == 1 ? 5 : 0;
     ZSTD_CCtx_setParameter(context->zstd_compressor, ZSTD_c_compressionLevel, level);
     ZSTD_CCtx_setParameter(context->zstd_compressor, ZSTD_c_minMatch, shortest);
+    ZSTD_CCtx_setParameter(context->zstd_compressor, ZSTD_c_checksumFlag, !context->has_own_checksum);
     size_t made = ZSTD_compress2(context->zstd_compressor, out, room, bytes, size);
     return ZSTD_isError(made) ? 0 : made;
 }

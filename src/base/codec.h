@@ -23,7 +23,9 @@ typedef struct lath_codec_context {
     struct libdeflate_compressor *gzip_compressor;
     int gzip_level;
     lath_buffer gzip_state;
-    bool seeks_short_repeats; /* set by the caller, for data whose repeats are under 7 bytes long */
+    /* Set by the caller. */
+    bool seeks_short_repeats; /* for data whose repeats are under 7 bytes long */
+    bool has_own_checksum;    /* so zstd need add none */
 } lath_codec_context;
 
 void lath_codec_context_free(lath_codec_context *context);

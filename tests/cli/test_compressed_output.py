@@ -68,3 +68,12 @@ def test_rejects_are_compressed_too(lath):
 def test_refused_names(lath, sales_csv, name, message):
     assert message in lath("convert", sales_csv, "-o", name, status=2).err
     assert not Path(name).exists()
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_a_changed_byte_is_found(lath, suffix):
+    """So short a text is stored as it is, so only a checksum can tell."""
+    path = Path(f"out.csv{suffix}")
+    lath("convert", "-o", path, stdin="n\n8675309\n")
+    path.write_bytes(path.read_bytes().replace(b"8675309", b"8675310"))
+    assert "checksum" in lath("cat", path, status=1).err

@@ -75,6 +75,7 @@ static lath_status store_page(const job *j, lath_pq_page_header header) {
     size_t start = out->size, room = written->size;
     LATH_TRY(lath_buffer_reserve(out, room, j->err));
     out->size += room;
+    encoder->codec.has_own_checksum = true;
     /* Prices share five or six bytes with others of the same cents, and then shrink by a quarter more. */
     encoder->codec.seeks_short_repeats = j->leaf->is_number && header.has_data_page_header &&
                                          header.data_page_header.encoding == LATH_PQ_PLAIN;
