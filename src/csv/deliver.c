@@ -2,6 +2,7 @@
 
 #include "column/type_name.h"
 #include "csv/encoded.h"
+#include "csv/schema.h"
 #include "kernels/bitmap.h"
 
 static void set_validity(lath_column *column, const bool *valid, lath_csv_workspace *w) {
@@ -56,6 +57,17 @@ lath_column lath_csv_deliver_spelled(lath_csv_reader *r, const lath_csv_evidence
     return column;
 }
 
+/* What to say of a cell that does not fit the stated type. */
+static const char *problem_of_misfit(lath_bytes cell, const lath_csv_rules *rules) {
+    lath_csv_rules unstated = *rules;
+    unstated.stated_type = NULL;
+    lath_csv_value value;
+    lath_csv_examine(cell, &unstated, &value);
+    if (value.seen & LATH_SEEN_SHORT_YEAR) return lath_csv_short_year_problem;
+    const char *problem = value.seen & LATH_SEEN_TEXT ? lath_csv_problem_of_word(value.text) : NULL;
+    return problem ? problem : "needs another --type for the column; if it means no value, pass it to --null";
+}
+
 void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evidence *evidence,
                             lath_span cell) {
     const lath_csv_column *column = &r->table->columns[index];
@@ -63,16 +75,16 @@ void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evi
     uint64_t line = lath_csv_rows_line_at(&r->rows, cell.start);
     if (fault->status && (fault->line < line || (fault->line == line && fault->column < index))) return;
     *fault = (lath_csv_fault){.status = LATH_CORRUPT, .line = line, .column = index};
-    lath_excerpt found = lath_excerpt_bytes(r->rows.slicer.text + cell.start, cell.end - cell.start);
+    lath_bytes text = lath_span_bytes(r->rows.slicer.text, cell);
+    lath_excerpt found = lath_excerpt_bytes(text.data, text.size);
     if (evidence->reading.verdict == LATH_MISFIT)
         lath_error_set(&fault->cause, "\"%s\" %s", found.text, evidence->reading.problem);
     else if (!column->rules.stated_type)
         lath_error_set(&fault->cause, "found \"%s\", so the input changed while it was read", found.text);
     else
-        lath_error_set(&fault->cause,
-                       "expected %s, found \"%s\"\n  to read it as null, pass it to --null; or give the "
-                       "column another --type",
-                       lath_type_name(&evidence->reading.type).text, found.text);
+        lath_error_set(&fault->cause, "expected %s, found \"%s\"\n  it %s",
+                       lath_type_name(&evidence->reading.type).text, found.text,
+                       problem_of_misfit(text, &column->rules));
 }
 
 static lath_status start_builder(lath_csv_reader *r, size_t position, const lath_field *field,

@@ -5,6 +5,8 @@
 
 static const lath_type string_type = {.id = LATH_TYPE_STRING};
 
+const char lath_csv_short_year_problem[] = "has a two-digit year, so its century is unknown";
+
 static bool has_all(uint32_t seen, uint32_t bits) { return (seen & bits) == bits; }
 static bool has_several(uint32_t bits) { return bits & (bits - 1); }
 
@@ -67,7 +69,7 @@ static lath_csv_reading judge_number_type(const lath_csv_evidence *e, bool has_f
         return fit((lath_type){
             .id = LATH_TYPE_DECIMAL128, .precision = LATH_MAX_DECIMAL128_DIGITS, .scale = (int32_t)places});
     static const char no_exact_type[] =
-        "leaves no type that keeps every digit; to round, give --type float64 for the column";
+        "leaves no type that keeps every digit; to round, pass --type COL=float64";
     if (e->seen & LATH_SEEN_BEYOND_DOUBLE) return misfit(no_exact_type);
     /* Exponents or very long fractions show that the values were floats to begin with. NaN does not. */
     lath_csv_reading reading = fit((lath_type){.id = LATH_TYPE_FLOAT64});
@@ -88,7 +90,7 @@ static lath_csv_reading judge_numbers(const lath_csv_evidence *e, const lath_csv
 
     if (e->seen & LATH_SEEN_BARE_EXPONENT && !has_fraction &&
         !(e->seen & (LATH_SEEN_EXPONENT | LATH_SEEN_NON_FINITE)))
-        doubt(&reading, "may be a code; to read it as a number, give --type float64 for the column");
+        doubt(&reading, "may be a code; to read it as a number, pass --type COL=float64");
     if (e->seen & LATH_SEEN_CODE_GROUPS && !has_fraction && !marks.spelling.decimal_mark)
         doubt(&reading, "may be a code; to read it as a number, pass --decimal . or --decimal ,");
     if (reading.verdict == LATH_IN_DOUBT) reading.type = string_type;
@@ -122,7 +124,7 @@ static lath_time_unit unit_for(uint32_t seen) {
 }
 
 static lath_csv_reading judge_dates(uint32_t seen, const lath_csv_rules *rules) {
-    if (seen & LATH_SEEN_SHORT_YEAR) return misfit("has a two-digit year, so its century is unknown");
+    if (seen & LATH_SEEN_SHORT_YEAR) return misfit(lath_csv_short_year_problem);
     if (has_all(seen, LATH_SEEN_OFFSET | LATH_SEEN_NO_OFFSET))
         return misfit("mixes times with and without an offset from UTC");
     if (has_all(seen, LATH_SEEN_NANOSECONDS | LATH_SEEN_FAR_DATE))
@@ -155,7 +157,7 @@ static lath_csv_reading judge(const lath_csv_evidence *e, const lath_csv_rules *
     if (e->seen & LATH_SEEN_TEXT || has_several(kinds))
         return misfit("is unlike the other values; if it means no value, pass it to --null");
     if (e->seen & LATH_SEEN_CODE)
-        return misfit("is written like a code; to read it as a number, give a --type for the column");
+        return misfit("is written like a code; to read it as a number, pass --type COL=int64 or COL=float64");
     if (kinds == LATH_SEEN_BOOL) return fit((lath_type){.id = LATH_TYPE_BOOL});
     if (kinds == LATH_SEEN_NUMBER) return judge_numbers(e, rules);
     if (kinds == LATH_SEEN_TIME) return fit((lath_type){.id = LATH_TYPE_TIME64, .unit = unit_for(e->seen)});
@@ -176,6 +178,19 @@ bool lath_csv_judge(lath_csv_evidence *evidence, const lath_csv_rules *rules) {
     return before.problem != evidence->reading.problem || !lath_csv_same_reading(&before, &evidence->reading);
 }
 
+/* Only common ones, since any three capitals would take in "RFC 4180" and "INV-17". */
+static bool take_currency_code(lath_cursor *c) {
+    static const char codes[] =
+        "AED ARS AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD HUF IDR ILS INR JPY KRW MXN MYR "
+        "NGN NOK NZD PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR ";
+    for (const char *code = codes; *code && c->end - c->at >= 3; code += 4) {
+        if (memcmp(c->at, code, 3) != 0) continue;
+        c->at += 3;
+        return true;
+    }
+    return false;
+}
+
 bool lath_csv_is_marked_amount(lath_bytes text) {
     static const char marks[][4] = {"$", "€", "£", "¥", "₹", "%", "-", "+", "(", ")", " ", "\u00A0"};
     lath_cursor c = lath_cursor_on(text);
@@ -186,6 +201,10 @@ bool lath_csv_is_marked_amount(lath_bytes text) {
             numbers++;
             continue;
         }
+        if (take_currency_code(&c)) {
+            other_marks++;
+            continue;
+        }
         size_t i = 0;
         while (i < LATH_COUNT_OF(marks) && !lath_take_word(&c, marks[i])) i++;
         if (i == LATH_COUNT_OF(marks)) return false;
@@ -194,13 +213,24 @@ bool lath_csv_is_marked_amount(lath_bytes text) {
     return numbers == 1 && other_marks;
 }
 
+static void tally_word(lath_csv_evidence *e, lath_bytes word) {
+    if (!lath_csv_has_one_filler(e)) return;
+    uint32_t hash = 0;
+    for (size_t i = 0; i < word.size; i++) hash = 31 * hash + (word.data[i] | 0x20);
+    e->word_ones |= hash;
+    e->word_zeros |= ~hash;
+}
+
 void lath_csv_tally(lath_csv_evidence *e, const lath_csv_value *value, uint64_t weight) {
     enum { MARGIN = 32, ENOUGH = 1000 };
-    if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) e->text_cells += weight;
-    else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells += weight;
-    if (value->seen & LATH_SEEN_TEXT && lath_csv_is_marked_amount(value->text)) e->amount_cells += weight;
-    e->is_settled_text |= e->reading.verdict == LATH_MISFIT && (e->text_cells > e->typed_cells + MARGIN ||
-                                                                e->text_cells + e->typed_cells > ENOUGH);
+    if (value->seen & (LATH_SEEN_TEXT | LATH_SEEN_CODE)) {
+        e->text_cells += weight;
+        if (value->seen & LATH_SEEN_TEXT && lath_csv_is_marked_amount(value->text)) e->amount_cells += weight;
+        else tally_word(e, value->text);
+    } else if (value->seen != LATH_SEEN_NULL_WORD) e->typed_cells += weight;
+    bool is_plain_text = e->text_cells > e->typed_cells + MARGIN && !lath_csv_has_one_filler(e);
+    e->is_settled_text |=
+        e->reading.verdict == LATH_MISFIT && (is_plain_text || e->text_cells + e->typed_cells > ENOUGH);
 }
 
 bool lath_csv_add_value(lath_csv_evidence *e, const lath_csv_value *value, const lath_csv_rules *rules) {
@@ -242,6 +272,8 @@ bool lath_csv_merge(lath_csv_evidence *e, const lath_csv_evidence *later, uint64
     e->typed_cells += later->typed_cells;
     e->text_cells += later->text_cells;
     e->amount_cells += later->amount_cells;
+    e->word_ones |= later->word_ones;
+    e->word_zeros |= later->word_zeros;
     e->is_settled_text |= later->is_settled_text;
     bool changed = lath_csv_judge(e, rules);
     if (!changed || !later->witness.exists || lath_csv_has_witness(e)) return changed;

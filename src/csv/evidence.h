@@ -35,10 +35,13 @@ typedef struct lath_csv_evidence {
     uint32_t whole_digits, places;    /* the most in any number without an exponent */
     uint64_t typed_cells, text_cells; /* estimates */
     uint64_t amount_cells;            /* the marked amounts among those of text */
+    uint32_t word_ones, word_zeros;   /* the bits that are 1, and 0, in the hash of any other text */
     bool is_settled_text;             /* it is text, and so plainly that not every cell need be examined */
     lath_csv_reading reading;
     lath_csv_witness witness;
 } lath_csv_evidence;
+
+extern const char lath_csv_short_year_problem[];
 
 /* Brings `reading` up to date. Returns whether it, or its problem, changed. */
 bool lath_csv_judge(lath_csv_evidence *evidence, const lath_csv_rules *rules);
@@ -52,7 +55,7 @@ void lath_csv_set_witness(lath_csv_evidence *evidence, lath_bytes text, uint64_t
 bool lath_csv_merge(lath_csv_evidence *evidence, const lath_csv_evidence *later, uint64_t first_line,
                     const lath_csv_rules *rules);
 
-/* $12.50, 12 %, (31.5) and 31.5- */
+/* $12.50, 9.50 EUR, 12 %, (31.5) and 31.5- */
 bool lath_csv_is_marked_amount(lath_bytes text);
 
 /* Counts a cell that stands for `weight` of them. */
@@ -60,6 +63,12 @@ void lath_csv_tally(lath_csv_evidence *evidence, const lath_csv_value *value, ui
 
 static inline void lath_csv_clear_tally(lath_csv_evidence *e) {
     e->typed_cells = e->text_cells = e->amount_cells = 0;
+    e->word_ones = e->word_zeros = 0;
+}
+
+/* Whether all text but amounts is one word, such as "-" or "None". */
+static inline bool lath_csv_has_one_filler(const lath_csv_evidence *e) {
+    return !(e->word_ones & e->word_zeros);
 }
 
 /* Whether the witness is already that of the present problem. */

@@ -180,6 +180,14 @@ static void spot_check(lath_csv_parse *p) {
     }
 }
 
+void lath_csv_look_for_codes(const lath_cells *cells, lath_csv_evidence *evidence) {
+    for (size_t row = 0; row < cells->count; row++) {
+        if (cells->text[cells->spans[row].start] != '0') continue;
+        lath_cursor c = lath_cursor_on(lath_span_bytes(cells->text, cells->spans[row]));
+        if (lath_take_digits(&c) > 1 && c.at == c.end) evidence->seen |= LATH_SEEN_CODE;
+    }
+}
+
 /* A column with no values yet would go the general way for a whole slice, so a few cells choose its
  * kernel. They are then parsed again with the rest. */
 static void warm_up(lath_csv_parse *p) {

@@ -30,6 +30,9 @@ static inline size_t lath_csv_value_size(const lath_type *type) {
                                                                                 : sizeof(int64_t);
 }
 
+/* Notes in the evidence whether any cell is digits with a leading zero. */
+void lath_csv_look_for_codes(const lath_cells *cells, lath_csv_evidence *evidence);
+
 /* Leaves in `scale` that of the values, or -1 if they are not scaled. */
 void lath_csv_parse_cells(lath_csv_parse *parse);
 

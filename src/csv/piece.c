@@ -83,7 +83,9 @@ static delivery choose_delivery(const lath_csv_reader *r, size_t position, const
 /* Text is looked at again at even steps through the input, however it is cut into pieces. */
 static bool is_spot_check_due(const lath_csv_reader *r) {
     enum { STEP = 1 << 20 };
-    return (r->rows.slicer.offset - r->table->data.offset) % STEP < r->table->layout.slice_bytes;
+    uint64_t at = r->rows.slicer.offset - r->table->data.offset;
+    /* The sample counts the start as well, so one slice of it is enough. */
+    return at < STEP ? !at : at % STEP < r->table->layout.slice_bytes;
 }
 
 static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *column,
@@ -92,6 +94,14 @@ static bool needs_parsing(const lath_csv_reader *r, const lath_csv_column *colum
     if (keeps_values) return true;
     if (stated) return stated->id != LATH_TYPE_STRING;
     return !column->is_final && !r->plan->is_preview && (!evidence->is_settled_text || is_spot_check_due(r));
+}
+
+/* One code among numbers lets their text be ordered, and spot checks would miss it. */
+static bool awaits_code(const lath_csv_reader *r, const lath_csv_column *column,
+                        const lath_csv_evidence *evidence) {
+    return evidence->is_settled_text &&
+           (evidence->seen & (LATH_SEEN_NUMBER | LATH_SEEN_CODE)) == LATH_SEEN_NUMBER && !column->is_final &&
+           !r->plan->is_preview;
 }
 
 /* Parses the cells just taken, into the output if `keeps_values`. Returns whether the batch can go on. */
@@ -130,7 +140,7 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     unsigned forms = delivers ? r->plan->forms[position] : 0;
     bool keeps_values = how == AS_VALUES || (how == AS_SPELLED && forms & LATH_FORM_ALSO_PARSED);
     bool parses = needs_parsing(r, column, evidence, keeps_values);
-    if (!parses && !how) return LATH_OK;
+    if (!parses && !how && !awaits_code(r, column, evidence)) return LATH_OK;
 
     lath_span *spans =
         how == AS_TEXT || how == AS_SPELLED ? lath_csv_cut(&w->output, cells * sizeof *spans) : w->spans;
@@ -138,6 +148,7 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
         lath_csv_take_cells(&r->rows, index, &r->table->options, spans, how == AS_TEXT ? w->is_text : NULL);
     bool takes_scaled = keeps_values && (how == AS_SPELLED || forms & LATH_FORM_SCALED);
     if (parses && !parse_column(r, position, keeps_values, takes_scaled, w)) return LATH_OK;
+    if (awaits_code(r, column, evidence)) lath_csv_look_for_codes(&w->parse.in.cells, evidence);
 
     if (how == AS_TEXT) return lath_csv_deliver_text(r, position, w, out, err);
     if (keeps_values) *out = lath_csv_deliver_values(&reading->type, w);

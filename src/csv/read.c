@@ -229,17 +229,12 @@ static lath_status conclude_columns(csv_source *s, bool *changed, lath_error *er
 
 static void note_odd_rows(const csv_source *s) {
     const char *file = lath_input_name(s->table.layout.input);
-    uint64_t repeats = s->progress.tail.repeated_headers,
-             line = lath_csv_line_of_totals(&s->table, &s->progress.tail);
+    uint64_t repeats = s->progress.tail.repeated_headers;
     if (repeats)
         lath_note(&s->table.options.notes,
                   "%s: dropped %" PRIu64 " repeat%s of the header; to keep every row, pass --no-header", file,
                   repeats, repeats == 1 ? "" : "s");
-    if (line && s->pass.purpose != LATH_SCAN_SUMMARY)
-        lath_note(&s->table.options.notes,
-                  "%s: line %" PRIu64
-                  " looks like a row of totals, and is kept; --skip-last N or --where leaves it out",
-                  file, line);
+    lath_csv_note_totals(&s->table, &s->progress.tail);
 }
 
 static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) {

@@ -10,6 +10,7 @@ void lath_csv_tail_append(lath_csv_tail *tail, const lath_csv_tail *later, uint6
     tail->last_row_end = later->last_row_end;
     if (later->labelled_rows) tail->labelled_line = later->labelled_line + first_line;
     tail->labelled_rows = (uint8_t)(tail->labelled_rows << later->last_rows | later->labelled_rows);
+    tail->weak_rows = (uint8_t)(tail->weak_rows << later->last_rows | later->weak_rows);
     tail->blank_rows = (uint8_t)(tail->blank_rows << later->last_rows | later->blank_rows);
     tail->last_rows = (uint8_t)LATH_MIN(tail->last_rows + later->last_rows, LATH_CSV_LAST_ROWS);
 }
@@ -179,6 +180,7 @@ static void update_tail(lath_csv_rows *rows) {
         bool has_words = label >= LATH_LABEL_PHRASE;
         if (has_words && !tail.labelled_rows) tail.labelled_line = lath_csv_rows_line_at(rows, row.start);
         tail.labelled_rows |= (uint8_t)(has_words << tail.last_rows);
+        tail.weak_rows |= (uint8_t)((label == LATH_LABEL_WEAK) << tail.last_rows);
         tail.blank_rows |= (uint8_t)((label == LATH_LABEL_BLANK) << tail.last_rows++);
     }
     lath_csv_tail_append(&rows->range->tail, &tail, 0);

@@ -9,12 +9,13 @@ enum { LATH_CSV_LAST_ROWS = 8 };
 
 /* What a range ends with. Only when the ranges are joined does it show which was the file's end. */
 typedef struct lath_csv_tail {
-    uint64_t last_row_end;             /* of the last row with a value, or 0 if none has one */
-    uint64_t empty_rows;               /* after it */
-    uint64_t repeated_headers;         /* in all of the range */
-    uint64_t labelled_line;            /* of the last of `labelled_rows` */
-    uint8_t last_rows;                 /* their number */
-    uint8_t labelled_rows, blank_rows; /* by csv/labels.h, a bit for each of them; bit 0 is the last */
+    uint64_t last_row_end;     /* of the last row with a value, or 0 if none has one */
+    uint64_t empty_rows;       /* after it */
+    uint64_t repeated_headers; /* in all of the range */
+    uint64_t labelled_line;    /* of the last of `labelled_rows` */
+    uint8_t last_rows;         /* their number */
+    /* By csv/labels.h, a bit for each of them; bit 0 is the last. */
+    uint8_t labelled_rows, weak_rows, blank_rows;
 } lath_csv_tail;
 
 /* Adds the tail of a later range, whose lines count from `first_line`. */

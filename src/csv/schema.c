@@ -1,6 +1,7 @@
 #include "csv/schema.h"
 
 #include "column/select.h"
+#include "csv/labels.h"
 #include "text/cursor.h"
 #include <inttypes.h>
 
@@ -21,8 +22,8 @@ bool lath_csv_has_text_cause(const lath_csv_evidence *e) {
 
 bool lath_csv_hides_order(const lath_csv_evidence *e) {
     const uint32_t codes = LATH_SEEN_CODE | LATH_SEEN_CODE_GROUPS | LATH_SEEN_ADDRESS;
-    return lath_csv_has_text_cause(e) && !(e->seen & codes) &&
-           e->typed_cells + e->amount_cells > e->text_cells - e->amount_cells;
+    uint64_t words = lath_csv_has_one_filler(e) ? 0 : e->text_cells - e->amount_cells;
+    return lath_csv_has_text_cause(e) && !(e->seen & codes) && e->typed_cells + e->amount_cells > words;
 }
 
 bool lath_csv_schemas_agree(const lath_field *before, const lath_field *after) {
@@ -32,9 +33,16 @@ bool lath_csv_schemas_agree(const lath_field *before, const lath_field *after) {
     return true;
 }
 
-const char *lath_csv_text_problem(const lath_csv_evidence *e) {
-    if (e->seen & LATH_SEEN_TEXT && lath_csv_is_marked_amount((lath_bytes){e->witness.text, e->witness.size}))
+const char *lath_csv_problem_of_word(lath_bytes text) {
+    if (lath_csv_is_marked_amount(text))
         return "is not a plain number; export amounts without a unit, and with any minus in front";
+    if (!lath_csv_label_of_cell(text)) return NULL;
+    return "may label a row of totals; only if every input ends in one, pass --skip-last 1";
+}
+
+const char *lath_csv_text_problem(const lath_csv_evidence *e) {
+    const char *problem = lath_csv_problem_of_word((lath_bytes){e->witness.text, e->witness.size});
+    if (problem && e->seen & LATH_SEEN_TEXT) return problem;
     bool is_alone = e->reading.type.id == LATH_TYPE_STRING && !e->typed_cells && e->seen & LATH_SEEN_TEXT &&
                     !(e->seen & LATH_SEEN_CODE);
     if (is_alone) return "is not a plain number or date";

@@ -13,6 +13,9 @@ void lath_csv_make_final(lath_csv_column *column);
 /* Whether the evidence has a witness that kept a column of typed cells as text. */
 bool lath_csv_has_text_cause(const lath_csv_evidence *evidence);
 
+/* What to say after text that fits no type, yet does not stand for a null; NULL for any other. */
+const char *lath_csv_problem_of_word(lath_bytes text);
+
 /* What to say after that witness. */
 const char *lath_csv_text_problem(const lath_csv_evidence *evidence);
 

@@ -4,8 +4,11 @@
 
 #include "csv/table.h"
 
-/* The line of a first or late row that is labelled as totals, or 0. */
+/* The line of a first or late row that is plainly labelled as totals, or 0. */
 uint64_t lath_csv_line_of_totals(const lath_csv_table *table, const lath_csv_tail *tail);
+
+/* Names that line, whatever its numbers are. */
+void lath_csv_note_totals(const lath_csv_table *table, const lath_csv_tail *tail);
 
 /* Where the first or last rows suggest totals, reads the input once more, and fails if the numbers agree. */
 lath_status lath_csv_refuse_totals(const lath_csv_table *table, const lath_csv_tail *tail, lath_error *err);

@@ -67,9 +67,9 @@ static lath_status add_key(lath_summary *summary, size_t worker, size_t key, con
                            lath_error *err) {
     lath_summary_worker *own = &summary->workers[worker];
     size_t position = summary->query.keys[key];
-    lath_date_part part = part_of_key(&summary->query, key).of_date;
+    lath_key_part part = part_of_key(&summary->query, key);
     lath_column column = batch->columns[position];
-    if (part)
+    if (part.of_date)
         LATH_TRY(lath_key_part_take(&summary->schema->children[position], part, &batch->columns[position],
                                     &own->scratch, &own->key_part, &column, err));
     return lath_grouping_add_key(&summary->grouping, worker, key, &column, &own->scratch, err);

@@ -97,6 +97,17 @@ static lath_status describe(lath_summary *summary, lath_field *fields, lath_erro
     return LATH_OK;
 }
 
+/* For one who sorts by `b` and means `sum_b`. */
+static void suggest_made_name(const lath_field *schema, const char *text, lath_error *err) {
+    for (size_t i = 0; i < schema->child_count; i++) {
+        const char *name = schema->children[i].name, *joint = strchr(name, '_');
+        if (!joint || !lath_ascii_same(joint + 1, text)) continue;
+        lath_error_set(err, "no column \"%s\"\n  did you mean \"%s\"?", lath_excerpt_of(text).text,
+                       lath_excerpt_of(name).text);
+        return;
+    }
+}
+
 /* A column whose own name ends in :desc wins. */
 static lath_status find_sort_column(result *self, const char *text, lath_error *err) {
     if (lath_schema_find_exact(&self->schema, text, &self->sort_column)) return LATH_OK;
@@ -106,7 +117,9 @@ static lath_status find_sort_column(result *self, const char *text, lath_error *
         text = lath_arena_text(&self->summary->arena, text, (size_t)(colon - text));
     if (!text) return lath_fail_memory(err);
     lath_status status = lath_schema_find(&self->schema, text, &self->sort_column, err);
-    if (status != LATH_OK) lath_error_prefix(err, "--sort takes a column of the result: ");
+    if (status == LATH_OK) return status;
+    suggest_made_name(&self->schema, text, err);
+    lath_error_prefix(err, "--sort takes a column of the result: ");
     return status;
 }
 

@@ -42,13 +42,15 @@ lath_status lath_where_take_text(lath_where_parser *p, const char **out) {
 
 /* Terms. */
 
-/* Where a value is expected, a word that is like no column's name is text without its quotes. */
+/* Where a value is expected, a word may be text without its quotes. */
 static lath_status suggest_quotes(lath_where_parser *p, const char *word, lath_status status) {
     lath_guess guess = {.typed = word};
     for (size_t i = 0; i < p->schema->child_count; i++) lath_guess_offer(&guess, p->schema->children[i].name);
-    if (lath_guess_if_close(&guess)) return status;
     lath_excerpt shown = lath_excerpt_of(word);
-    return lath_fail(p->err, status, "no column \"%s\"\n  text goes in single quotes, as in '%s'", shown.text,
+    lath_error unknown = *p->err; /* with the nearest name */
+    if (!lath_guess_if_close(&guess) || guess.distance >= strlen(word))
+        lath_error_set(&unknown, "no column \"%s\"", shown.text);
+    return lath_fail(p->err, status, "%s\n  text goes in single quotes, as in '%s'", unknown.message,
                      shown.text);
 }
 
@@ -62,6 +64,10 @@ static lath_status fail_quoted_number(lath_where_parser *p, const lath_term *ter
 
 static lath_status find_column(lath_where_parser *p, lath_term *term) {
     p->fault = term->start;
+    if (lath_token_is(p->token, "("))
+        return lath_fail(p->err, LATH_USAGE,
+                         "a filter has no functions, and the parts of a date are only for --by\n"
+                         "  for a month, write a range, as in t >= '2024-01-01' and t < '2024-02-01'");
     /* A name that differs in case might fit one of the other columns exactly. */
     if (p->is_partial && lath_find_exact(&p->finder, term->text, SIZE_MAX) == SIZE_MAX) return LATH_OK;
     lath_status status = lath_find_item(&p->finder, term->text, &term->position, p->err);

@@ -208,7 +208,11 @@ def test_a_row_of_totals_stops_a_summary(lath, label):
 
 
 def test_a_last_row_that_is_no_total_is_summed(lath):
-    assert lath("agg", "--sum", "qty", stdin="firm,qty\nShell,4\nTotal,5\n").out == "sum_qty\n9\n"
+    text = "firm,qty\nShell,4\nTotal,5\n"
+    assert lath("agg", "--sum", "qty", stdin=text).out == "sum_qty\n9\n"
+    for command in (["agg", "--sum", "qty"], ["stats"], ["count"]):
+        assert lath(*command, stdin=text).err.count("line 3 looks like a row of totals") == 1
+    assert "--skip-last" not in lath("count", stdin=text + "Esso,1\n").err
     assert lath("agg", "--sum", "qty", stdin="isle,qty\nJava,4\nSumatra,4\n").err == ""
 
 
@@ -224,6 +228,11 @@ STOCK = "item,qty,cost\nrope,4,1.10\ntar,5,2.25\noak,7,3.00\n"
         ("Yard Total,16,6.35\n", 1),
         ("2024,16,Total\n", 1),
         (",16,6.35\n", 1),
+        (",16,\n", 1),
+        ("All,16,6.35\n", 1),
+        ("Insgesamt,16,6.35\n", 1),
+        ("2024,16,Total for January\n", 1),
+        ('2024,16,"January total"\n', 1),
     ],
 )
 def test_totals_are_found_above_a_footer_and_the_remedy_works(lath, footer, lines):
@@ -234,12 +243,25 @@ def test_totals_are_found_above_a_footer_and_the_remedy_works(lath, footer, line
     assert lath("agg", "--sum", "qty", "--skip-last", lines, stdin=STOCK + footer).out == "sum_qty\n16\n"
 
 
-def test_the_remedy_for_totals_names_its_reach_among_several_files(lath, tmp_path):
+@pytest.mark.parametrize("label", ["Total", "All"])
+def test_a_filter_is_offered_for_totals_in_one_of_several_files(lath, tmp_path, label):
     (tmp_path / "a.csv").write_text(STOCK)
-    (tmp_path / "b.csv").write_text(STOCK + "Total,16,6.35\n")
-    failed = lath("agg", tmp_path, "--sum", "qty", status=1)
-    assert "b.csv, line 5" in failed.err
-    assert "--skip-last 1, if every file ends so" in failed.err
+    (tmp_path / "b.csv").write_text(STOCK + f"{label},16,6.35\n")
+    options = ["--sum", "qty", "--where", f"item != '{label}'"]
+    for source, total in ((tmp_path / "b.csv", 16), (tmp_path, 32)):
+        failed = lath("agg", source, *options, status=1)
+        assert "b.csv, line 5" in failed.err
+        assert "--where, and add --keep-totals" in failed.err
+        assert lath("agg", source, *options, "--keep-totals").out == f"sum_qty\n{total}\n"
+    assert "only if every file ends so, --skip-last 1" in failed.err
+    assert "--skip-last" not in lath("count", tmp_path).err
+
+
+def test_weak_labels_count_only_where_the_sums_match(lath):
+    text = "day,text,n\n1,a,100\n2,a,-10\n31,Total for May,90\n1,b,5\n2,b,7\n30,Total for June,{}\n"
+    assert "line 4: the row holds" in lath("agg", "--sum", "n", stdin=text.format(12), status=1).err
+    for ordinary in (text.format(12).replace("90", "91"), "ages,n\nteen,4\nadult,5\nAll,8\n"):
+        assert lath("agg", "--sum", "n", stdin=ordinary).err == ""
 
 
 def test_skipping_a_footnote_does_not_let_totals_in(lath):
@@ -274,14 +296,18 @@ def test_totals_among_the_rows_are_left_to_a_filter(lath, rows, line):
         ("film,n\nGoodfellas,1990\nTotal Recall,1990\n", 3980),
         ("who,n\na,0\nb,1\nc,0\n,1\n", 2),
         ("site,n\na,0.0\nb,0.1\nc,0.2\n,0.1\n", 0.4),
+        ("who,n\na,0.02\nb,-0.01\nc,0.01\n,0.02\nd,0.03\n", 0.07),
+        ("who,n\na,7\nb,-3\nc,8\n,12\n", 24),
+        ("who,n\na,500\nb,-300\nc,100\n,300\n", 600),
+        ("who,n\na,5.11\nb,-3.20\nc,1.05\n,2.97\n", 5.93),
     ],
-    ids=["firm", "year", "film", "flags", "small amounts"],
+    ids=["firm", "year", "film", "flags", "small amounts", "returns", "signed", "round", "nearly"],
 )
 def test_a_firm_called_total_and_a_missing_key_are_summed(lath, text, total):
     assert lath("agg", "--sum", "n", stdin=text).out == f"sum_n\n{total}\n"
 
 
-@pytest.mark.parametrize("rows", ["a,5\nTotal,5\n", "a,33.3\nb,33.3\nc,33.3\n,100.0\n"])
+@pytest.mark.parametrize("rows", ["a,5\nTotal,5\n", "a,33.3\nb,33.3\nc,33.3\nSum,100.0\n"])
 def test_totals_of_one_row_and_of_rounded_shares_are_found(lath, rows):
     assert "--skip-last 1;" in lath("agg", "--sum", "n", stdin="k,n\n" + rows, status=1).err
 

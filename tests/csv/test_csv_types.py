@@ -330,6 +330,10 @@ def test_sums_stay_exact_with_a_late_spelling(lath, late, total):
         ["$9", "$10"],
         ["free", "$9", "$10"],
         ["9", "(10)", "8"],
+        ["12.5", "-", "100", "-", "-", "9", "-"],
+        ["9", "10"] + ["None"] * 5,
+        ["9.50 EUR", "10.00 EUR"],
+        ["USD 9", "USD 10"],
         ["01/02/2025", "02/01/2024"],
     ],
     ids=str,
@@ -348,12 +352,50 @@ def test_amounts_and_dates_that_stay_text_are_not_ordered_as_text(lath, tmp_path
 
 @pytest.mark.parametrize(
     "cells",
-    [["02134", "10115", "20095"], ["2024-01", "2024-02"], ["A1", "7", "B2"], ["100%", "elm", "oak"]],
+    [
+        ["02134", "10115", "20095"],
+        ["2024-01", "2024-02"],
+        ["A1", "7", "B2"],
+        ["100%", "elm", "oak"],
+        ["RFC 959", "RFC 4180"],
+    ],
     ids=str,
 )
 def test_codes_are_ordered_as_text(lath, cells):
     text = "k,v\n" + "".join(f"1,{cell}\n" for cell in cells)
     assert lath("agg", "--max", "v", stdin=text).out == f"max_v\n{max(cells)}\n"
+
+
+def test_one_late_code_lets_a_column_be_ordered(lath, tmp_path):
+    env = {"LATH_TEST_SAMPLE_BYTES": "100", "LATH_TEST_SLICE_BYTES": "512"}
+    (tmp_path / "in.csv").write_text("k,v\n1,27L\n" + "1,36\n" * 3000 + "1,09\n" + "1,36\n" * 99)
+    for source in (tmp_path / "in.csv", tmp_path):
+        assert lath("agg", source, "--max", "v", env=env).out == "max_v\n36\n"
+
+
+@pytest.mark.parametrize(("name", "option"), [("v", "v=string"), ("Unit price", "'Unit price=string'")])
+def test_the_option_for_ordering_text_can_be_typed(lath, name, option):
+    failed = lath("agg", "--max", name, stdin=f"k,{name}\na,$9\n", status=2)
+    assert failed.err.endswith(f"--type {option}\n")
+
+
+@pytest.mark.parametrize(
+    ("kind", "cell", "cause"),
+    [
+        ("date", "28.12.23", "two-digit year"),
+        ("float64", "$900.00", "plain number"),
+        ("date", "Total", "totals"),
+    ],
+)
+def test_a_real_value_of_another_type_is_not_offered_as_a_null(lath, kind, cell, cause):
+    failed = lath("check", "--type", f"v={kind}", stdin=f"k,v\na,{cell}\n", status=1)
+    assert cause in failed.err
+    assert "--null" not in failed.err
+
+
+def test_a_label_of_totals_below_dates_is_not_offered_as_a_null(lath):
+    notes = lath("check", stdin="d,n\n2024-01-01,1\n2024-01-02,1\nTotal,2\n").err
+    assert '"Total" on line 4 may label a row of totals' in notes
 
 
 def test_the_whole_column_decides_whether_text_is_ordered(lath, tmp_path):

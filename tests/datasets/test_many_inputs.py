@@ -334,6 +334,6 @@ def test_a_converted_copy_in_the_folder_is_not_counted_twice(lath, tmp_path, cop
 @pytest.mark.parametrize("stranger", ["b,2\nc,3\n", "Ask Jo\nabout these\n"])
 def test_a_file_with_none_of_the_columns_is_refused(lath, tmp_path, stranger):
     folder = write(tmp_path / "in", {"a.csv": "k,v\na,1\n", "b.txt": stranger})
-    assert "b.txt: has no column in common" in lath("count", folder, status=1).err
+    assert f"a.csv and {folder}/b.txt have no column in common" in lath("count", folder, status=1).err
     lath("schema", folder, "-o", tmp_path / "schema.csv")
     assert lath("agg", folder, "--schema", tmp_path / "schema.csv", "--sum", "v").out == "sum_v\n1\n"

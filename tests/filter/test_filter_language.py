@@ -111,6 +111,8 @@ def test_meaning(lath, table, where, ids):
         ("id = ^singel", 'the nearest name is "single"'),
         ("raw = ^Harbour", "text goes in single quotes, as in 'Harbour'"),
         ("raw in ('a', ^\"Old Mill\")", "as in 'Old Mill'"),
+        ('raw = ^"y"', "as in 'y'"),
+        ("^month(date) = 1", "only for --by"),
         ("id = 1 and ^Harbour = 2", "the nearest name is"),
         ("date > ^2024-01-31", "go in single quotes"),
         ("date > ^'2023-02-29'", "expected a date"),

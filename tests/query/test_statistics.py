@@ -180,6 +180,27 @@ def test_a_part_in_a_local_zone_must_be_asked_for_in_utc(lath, agg, tmp_path):
     assert "cannot take" in lath("agg", "--by", "utc_year(t)", stdin="t\n2024-03-01\n", status=2).err
 
 
+@pytest.mark.parametrize("zone", ["+01:00", "-03:30"])
+def test_parts_at_a_fixed_offset_are_local(agg, zone):
+    seconds = [1704067200 + 1800 * n for n in range(-9, 9)]
+    table = pa.table({"row": range(len(seconds)), "t": pa.array(seconds, pa.timestamp("s", zone))})
+    local = [dt.datetime.fromtimestamp(s, dt.datetime.strptime(zone, "%z").tzinfo) for s in seconds]
+    result = agg(table, "--by", "row,date(t),hour(t),utc_hour(t)").to_pydict()
+    assert result["date_t"] == [t.date() for t in local]
+    assert result["hour_t"] == [t.hour for t in local]
+    assert result["utc_hour_t"] == [s // 3600 % 24 for s in seconds]
+
+
+def test_a_key_may_be_in_double_quotes(agg):
+    result = agg("Created at,n\n2024-03-01,1\n", "--by", 'month("Created at"),"n"')
+    assert result.to_pylist() == [{"month_Created at": 3, "n": 1}]
+
+
+def test_sorting_by_an_input_column_suggests_its_aggregate(lath):
+    failed = lath("agg", "--by", "a", "--sum", "b", "--sort", "b:desc", stdin="a,b\nx,1\n", status=2)
+    assert 'did you mean "sum_b"?' in failed.err
+
+
 def test_a_made_name_gives_way_to_a_real_one(agg):
     assert agg("a,a_2\n1,2\n", "--by", "a,a,a_2").to_pylist() == [{"a": 1, "a_3": 1, "a_2": 2}]
 

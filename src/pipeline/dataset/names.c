@@ -124,11 +124,12 @@ static lath_status refuse_strangers(const lath_dataset *d, lath_error *err) {
             most = LATH_MAX(most, shape->joints[i]);
         }
         if (first && least >= known)
-            return lath_fail(
-                err, LATH_CORRUPT,
-                "%s: has no column in common with %s or any other file before it\n"
-                "  give it their header, or leave it out; to join them all the same, pass --schema",
-                lath_member_name(d, shape->first_member).text, lath_member_name(d, first->first_member).text);
+            return lath_fail(err, LATH_CORRUPT,
+                             "%s and %s have no column in common\n"
+                             "  give them one header, or leave out the stray file; to join them all the "
+                             "same, pass --schema",
+                             lath_member_name(d, first->first_member).text,
+                             lath_member_name(d, shape->first_member).text);
         if (!first) first = shape;
         known = LATH_MAX(known, most + 1);
     }
