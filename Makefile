@@ -81,14 +81,15 @@ test-sanitizers:
 FAULT_BUILD = CC=gcc $(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DLATH_TESTS=ON
 FAULT_PROGRAMS = lath_command fault_shim fault_caller test_callers
 
+# The first run counts leaks and tries lasting failures, which would more than double the time of the second.
 test-faults:
 	@scripts/setup build test
 	@$(MAKE) CMAKE_FLAGS="-DLATH_TESTS=ON $(CMAKE_FLAGS)"
 	LATH_TEST_EVERY_FAULT=1 LATH_COMMAND=$(BUILD)/lath $(VENV)/bin/pytest --numprocesses=auto tests/faults
 	@CFLAGS="-O1 -g1 $(SANITIZE)" $(FAULT_BUILD) -B build-faults
 	@cmake --build build-faults --target $(FAULT_PROGRAMS)
-	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 LATH_TEST_EVERY_FAULT=1 LATH_COMMAND=build-faults/lath \
-		$(VENV)/bin/pytest --numprocesses=auto tests/faults
+	ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 LATH_TEST_EVERY_FAULT=1 LATH_COMMAND=build-faults/lath \
+		$(VENV)/bin/pytest --numprocesses=auto tests/faults -k 'not from_one_on'
 
 test-threads:
 	@scripts/setup build test

@@ -113,8 +113,8 @@ int munmap(void *map, size_t size) {
     return REAL(munmap)(map, size);
 }
 
-/* Allocations inside these are spared. glibc takes a failure there for an unknown locale or encoding, and
- * Snappy throws an exception that C cannot catch. */
+/* Allocations inside these are spared. glibc takes a failure there for an unknown locale or encoding,
+ * Snappy throws an exception that C cannot catch, and a sanitizer that starts a thread aborts. */
 
 #define SPARED(call)                                                                                         \
     __extension__({                                                                                          \
@@ -135,6 +135,10 @@ iconv_t iconv_open(const char *to, const char *from) {
 
 snappy_status snappy_compress(const char *bytes, size_t size, char *out, size_t *room) {
     return SPARED(REAL(snappy_compress)(bytes, size, out, room));
+}
+
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *out) {
+    return SPARED(REAL(pthread_getattr_np)(thread, out));
 }
 
 /* Threads */
@@ -263,7 +267,7 @@ static void free_runtime(const char *function) {
 
 __attribute__((destructor)) static void report(void) {
     plan.calls = NULL;
-    /* A sanitizer has memory of its own, and AddressSanitizer finds leaks itself. */
+    /* A sanitizer has memory of its own, so only the plain build counts it. */
     bool is_sanitized = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path") != NULL;
     if (!is_sanitized) {
         free_runtime("_ZN9__gnu_cxx9__freeresEv");
