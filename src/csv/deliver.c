@@ -4,6 +4,7 @@
 #include "csv/encoded.h"
 #include "csv/schema.h"
 #include "kernels/bitmap.h"
+#include "text/cursor.h"
 
 static void set_validity(lath_column *column, const bool *valid, lath_csv_workspace *w) {
     uint8_t *bitmap = lath_csv_cut(&w->output, lath_bitmap_bytes(column->length));
@@ -75,7 +76,8 @@ void lath_csv_record_misfit(lath_csv_reader *r, size_t index, const lath_csv_evi
     uint64_t line = lath_csv_rows_line_at(&r->rows, cell.start);
     if (fault->status && (fault->line < line || (fault->line == line && fault->column < index))) return;
     *fault = (lath_csv_fault){.status = LATH_CORRUPT, .line = line, .column = index};
-    lath_bytes text = lath_span_bytes(r->rows.slicer.text, cell);
+    /* The parser trims the cells of some slices, and the message must not depend on which. */
+    lath_bytes text = lath_trim(lath_span_bytes(r->rows.slicer.text, cell));
     lath_excerpt found = lath_excerpt_bytes(text.data, text.size);
     if (evidence->reading.verdict == LATH_MISFIT)
         lath_error_set(&fault->cause, "\"%s\" %s", found.text, evidence->reading.problem);
