@@ -57,7 +57,9 @@ static bool strikes(const char *name) {
     if (!plan.calls || is_spared || !strstr(plan.calls, name)) return false;
     put_in_log(name);
     long number = ++counted;
-    if (number == plan.at && plan.signal) kill(getpid(), (int)plan.signal);
+    /* Sent to the process, a stop would let this thread run on until another had taken it. */
+    if (number == plan.at && plan.signal == SIGSTOP) (void)raise(SIGSTOP);
+    else if (number == plan.at && plan.signal) kill(getpid(), (int)plan.signal);
     if (!plan.code || number < plan.at || (number > plan.at && !plan.lasts)) return false;
     errno = (int)plan.code;
     return true;

@@ -323,7 +323,7 @@ def test_what_cannot_be_spread_is_refused(tmp_path, table):
         (table, out, {"limit": 5}, "no --limit"),
         (table, out, {"format": "csv"}, "folder of Parquet"),
         (table, table, {}, "is a file"),
-        (tmp_path / "own", tmp_path / "own", {}, "own would change the inputs"),
+        (tmp_path / "own", tmp_path / "own", {"replace": True}, "own would change the inputs"),
         (tmp_path / "pipe", out, {}, "only regular files"),
         (b"a\n1\n", out, {}, "only files that have a path"),
     ]:
