@@ -77,7 +77,9 @@ static size_t valid_utf8_bytes(const uint8_t *text, size_t size) {
 
 static void split_slice(lath_csv_slicer *s, size_t size) {
     /* A character that the slice cuts belongs to a row that the next slice will take. */
-    for (int back = 0; back < 3 && size && lath_utf8_continues(s->text[size]); back++) size--;
+    size_t back = 0;
+    while (back < LATH_MIN(size, 3) && lath_utf8_continues(s->text[size - back])) back++;
+    if (!lath_utf8_continues(s->text[size - back])) size -= back; /* else the bytes are stray */
     size_t valid = valid_utf8_bytes(s->text, size);
     s->split.ends = (uint32_t *)s->ends.data;
     s->split.drops = (uint32_t *)s->drops.data;
