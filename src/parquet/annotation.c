@@ -173,7 +173,8 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
         if ((int32_t)extensions[i].kind == logical.kind && extends(&extensions[i], &field->type))
             name = extensions[i].name;
     if (logical.variant.specification_version > VARIANT_VERSION) name = NULL;
-    bool utc_time = logical.kind == LATH_PQ_LOGICAL_TIME && logical.time.is_adjusted_to_utc;
+    bool is_time = field->type.id == LATH_TYPE_TIME32 || field->type.id == LATH_TYPE_TIME64;
+    bool utc_time = is_time && logical.time.is_adjusted_to_utc;
     if (!name && !utc_time && !element->has_field_id) return LATH_OK;
 
     struct {
@@ -242,10 +243,12 @@ static lath_status store_flat(const lath_field *field, lath_pq_schema_element *e
     element->type = (int32_t)storage->physical;
     element->type_length = (int32_t)lath_type_width(type);
     element->logical_type = (lath_pq_logical_type){(int32_t)storage->kind, .integer = storage->integer};
-    if (storage->kind == LATH_PQ_LOGICAL_TIME || storage->kind == LATH_PQ_LOGICAL_TIMESTAMP)
-        element->logical_type.time = (lath_pq_time_type){
-            type->time_zone || spells(lath_pq_metadata_value(field, UTC_TIME_KEY), "true"),
-            (int32_t)LATH_MAX(type->unit, LATH_MILLISECONDS)};
+    bool is_time = storage->kind == LATH_PQ_LOGICAL_TIME;
+    bool is_utc =
+        is_time ? spells(lath_pq_metadata_value(field, UTC_TIME_KEY), "true") : type->time_zone != NULL;
+    if (is_time || storage->kind == LATH_PQ_LOGICAL_TIMESTAMP)
+        element->logical_type.time =
+            (lath_pq_time_type){is_utc, (int32_t)LATH_MAX(type->unit, LATH_MILLISECONDS)};
     return LATH_OK;
 }
 
