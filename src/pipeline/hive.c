@@ -93,7 +93,7 @@ bool lath_hive_is_plain_text(lath_bytes text) {
 }
 
 bool lath_hive_add_value(lath_csv_column *column, lath_bytes text, bool is_marked) {
-    lath_csv_value value = {.seen = LATH_SEEN_TEXT};
+    lath_csv_value value = {.seen = LATH_SEEN_TEXT, .text = lath_bytes_of("")};
     if (!is_marked || column->rules.stated_type) lath_csv_examine(text, &column->rules, &value);
     bool changed = lath_csv_add_value(&column->evidence, &value, &column->rules);
     if (changed && !is_marked) lath_csv_set_witness(&column->evidence, text, 0);
