@@ -34,7 +34,7 @@ target_link_libraries(lath_objects PRIVATE ${LATH_DEPENDENCIES})
 
 # These have no loop over values, so -O3 would only make them larger.
 set(plumbing_sources ${library_sources})
-set(plumbing_of_csv "dialect|header|open|pool|read|relay|sample|schema|sizing|titles|totals")
+set(plumbing_of_csv "header|open|pool|read|relay|sample|schema|sizing|titles|totals")
 list(FILTER plumbing_sources INCLUDE REGEX
      "/src/(pipeline/(dataset/|tasks/)?|parquet/|query/where|column/type|csv/(${plumbing_of_csv}))[^/]*$")
 set_source_files_properties(${plumbing_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -182,13 +182,6 @@ lath_csv_line lath_csv_next_line(const lath_csv_slicer *slicer, lath_csv_line pr
     return line;
 }
 
-lath_bytes lath_csv_peek_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field) {
-    uint32_t start = field ? line.ends[field - 1] + 1 : line.start;
-    lath_bytes text = lath_trim((lath_bytes){slicer->text + start, line.ends[field] - start});
-    bool is_quoted = text.size >= 2 && text.data[0] == slicer->layout.rules.quote;
-    return is_quoted ? (lath_bytes){text.data + 1, text.size - 2} : text;
-}
-
 lath_csv_line_kind lath_csv_kind_of(lath_bytes line, const lath_split_rules *rules) {
     if (line.size && line.data[0] == rules->comment) return LATH_LINE_COMMENT;
     lath_csv_line_kind kind = LATH_LINE_BLANK;

@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "column/type.h"
 #include "kernels/split.h"
+#include "text/cursor.h"
 
 enum { LATH_CSV_SLICE = 32 << 10, LATH_CSV_MAX_ROW = 256 << 20 };
 
@@ -85,7 +86,13 @@ typedef struct lath_csv_line {
 lath_csv_line lath_csv_next_line(const lath_csv_slicer *slicer, lath_csv_line previous);
 
 /* A field without its spaces and quotes, but with any escapes. */
-lath_bytes lath_csv_peek_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field);
+static inline lath_bytes lath_csv_peek_field(const lath_csv_slicer *slicer, lath_csv_line line,
+                                             size_t field) {
+    uint32_t start = field ? line.ends[field - 1] + 1 : line.start;
+    lath_bytes text = lath_trim((lath_bytes){slicer->text + start, line.ends[field] - start});
+    bool is_quoted = text.size >= 2 && text.data[0] == slicer->layout.rules.quote;
+    return is_quoted ? (lath_bytes){text.data + 1, text.size - 2} : text;
+}
 
 typedef enum lath_csv_line_kind {
     LATH_LINE_DATA,
