@@ -8,6 +8,9 @@
 
 static inline bool lath_is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
 static inline bool lath_is_letter(uint8_t byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
+static inline bool lath_is_letter_or_digit(uint8_t byte) {
+    return lath_is_letter(byte) || lath_is_digit(byte);
+}
 static inline int lath_ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 /* Whether text that ends after `size` bytes, or at a NUL, starts with `word`, ignoring case. */

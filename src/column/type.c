@@ -85,8 +85,7 @@ lath_status lath_field_check_order(const lath_field *field, lath_error *err) {
     lath_excerpt name = lath_excerpt_of(field->name);
     const char *quote = ""; /* for a shell */
     for (const uint8_t *at = (const uint8_t *)name.text; *at; at++)
-        if (!lath_is_letter(*at) && !lath_is_digit(*at) && *at != '_')
-            quote = strchr(name.text, '\'') ? "\"" : "'";
+        if (!lath_is_letter_or_digit(*at) && *at != '_') quote = strchr(name.text, '\'') ? "\"" : "'";
     return lath_fail(err, LATH_USAGE,
                      "column \"%s\" would be ordered as text, letter by letter, and not by value\n  %s\n"
                      "  to order it as text, pass --type %s%s=string%s",

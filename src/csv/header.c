@@ -151,7 +151,7 @@ static bool names_all_but_index(const lath_csv_table *table, const candidate *ro
 /* Above numbers, "?" is no name. Nor is "unknown", if it is also the first odd cell among them. */
 static bool stands_for_no_value(lath_bytes text, const lath_csv_witness *odd) {
     return lath_is_word(text, "?") || lath_is_word(text, "-") || lath_is_word(text, "--") ||
-           lath_is_word(text, ".") || !lath_bytes_compare(text, (lath_bytes){odd->text, odd->size});
+           lath_is_word(text, ".") || lath_bytes_equal(text, (lath_bytes){odd->text, odd->size});
 }
 
 static role role_above_rows(const lath_csv_table *table, const candidate *row) {

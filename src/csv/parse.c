@@ -214,10 +214,10 @@ static bool is_numbers_in_doubt(const lath_csv_evidence *e) {
 static void parse_by_type(lath_csv_parse *p, int scale) {
     const lath_type *type = &p->evidence->reading.type;
     if (type->id == LATH_TYPE_BOOL) parse_booleans(p);
-    else if (type->id >= LATH_TYPE_INT8 && type->id <= LATH_TYPE_UINT64) parse_integers(p);
+    else if (lath_type_is_integer(type)) parse_integers(p);
     else if (type->id == LATH_TYPE_FLOAT64) parse_floats(p, scale);
-    else if (type->id == LATH_TYPE_DECIMAL128 || type->id == LATH_TYPE_DECIMAL256) parse_decimals(p);
-    else if (type->id >= LATH_TYPE_DATE && type->id <= LATH_TYPE_TIMESTAMP) lath_csv_parse_dates(p);
+    else if (lath_type_is_decimal(type)) parse_decimals(p);
+    else if (lath_type_is_between(type, LATH_TYPE_DATE, LATH_TYPE_TIMESTAMP)) lath_csv_parse_dates(p);
     else parse_each(p, is_numbers_in_doubt(p->evidence) ? any_int64 : no_numbers);
 }
 

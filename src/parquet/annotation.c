@@ -197,13 +197,9 @@ lath_status lath_pq_carry_annotation(const lath_pq_schema_element *element, lath
 
 /* To a file. */
 
-static bool spells(lath_bytes bytes, const char *text) {
-    return bytes.data && bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
-}
-
 lath_bytes lath_pq_metadata_value(const lath_field *field, const char *key) {
     for (size_t i = 0; i < field->metadata_count; i++)
-        if (spells(field->metadata[i].key, key)) return field->metadata[i].value;
+        if (lath_bytes_are(field->metadata[i].key, key)) return field->metadata[i].value;
     return (lath_bytes){0};
 }
 
@@ -244,8 +240,8 @@ static lath_status store_flat(const lath_field *field, lath_pq_schema_element *e
     element->type_length = (int32_t)lath_type_width(type);
     element->logical_type = (lath_pq_logical_type){(int32_t)storage->kind, .integer = storage->integer};
     bool is_time = storage->kind == LATH_PQ_LOGICAL_TIME;
-    bool is_utc =
-        is_time ? spells(lath_pq_metadata_value(field, UTC_TIME_KEY), "true") : type->time_zone != NULL;
+    bool is_utc = is_time ? lath_bytes_are(lath_pq_metadata_value(field, UTC_TIME_KEY), "true")
+                          : type->time_zone != NULL;
     if (is_time || storage->kind == LATH_PQ_LOGICAL_TIMESTAMP)
         element->logical_type.time =
             (lath_pq_time_type){is_utc, (int32_t)LATH_MAX(type->unit, LATH_MILLISECONDS)};
@@ -255,7 +251,7 @@ static lath_status store_flat(const lath_field *field, lath_pq_schema_element *e
 static void restore_extension(const lath_field *field, lath_pq_logical_type *logical) {
     lath_bytes name = lath_pq_metadata_value(field, LATH_EXTENSION_NAME_KEY);
     for (size_t i = 0; i < LATH_COUNT_OF(extensions); i++)
-        if (spells(name, extensions[i].name) && extends(&extensions[i], &field->type))
+        if (lath_bytes_are(name, extensions[i].name) && extends(&extensions[i], &field->type))
             logical->kind = (int32_t)extensions[i].kind;
     logical->variant.specification_version = VARIANT_VERSION;
     logical->spatial.crs = lath_pq_metadata_value(field, CRS_KEY);

@@ -57,11 +57,9 @@ size_t lath_hive_unescape(lath_bytes escaped, uint8_t *out) {
     return size;
 }
 
-static bool is_letter_or_digit(int c) { return lath_is_digit((uint8_t)c) || lath_is_letter((uint8_t)c); }
-
 bool lath_hive_is_marked(lath_bytes escaped) {
     for (size_t at = 0; at < escaped.size; at++)
-        if (is_letter_or_digit(escape_at(escaped, at))) return true;
+        if (lath_is_letter_or_digit((uint8_t)escape_at(escaped, at))) return true;
     return false;
 }
 
@@ -70,8 +68,9 @@ lath_status lath_hive_escape(lath_buffer *out, lath_bytes text, bool marks_as_te
     LATH_TRY(lath_buffer_reserve(out, 3 * text.size, err));
     for (size_t i = 0; i < text.size; i++) {
         uint8_t c = text.data[i], *to = out->data + out->size;
-        bool is_plain = is_letter_or_digit(c) ? !marks_as_text : c == '-' || c == '.' || c == '_' || c == '~';
-        marks_as_text &= !is_letter_or_digit(c);
+        bool is_plain =
+            lath_is_letter_or_digit(c) ? !marks_as_text : c == '-' || c == '.' || c == '_' || c == '~';
+        marks_as_text &= !lath_is_letter_or_digit(c);
         to[0] = is_plain ? c : '%';
         to[1] = (uint8_t)digits[c >> 4];
         to[2] = (uint8_t)digits[c & 15];

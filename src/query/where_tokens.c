@@ -3,7 +3,7 @@
 #include "text/cursor.h"
 
 static bool is_word_byte(char c) {
-    return lath_is_letter((uint8_t)c) || lath_is_digit((uint8_t)c) || c == '_' || (uint8_t)c >= 0x80;
+    return lath_is_letter_or_digit((uint8_t)c) || c == '_' || (uint8_t)c >= 0x80;
 }
 
 static bool starts_number(const char *at) {
