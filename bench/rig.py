@@ -1,5 +1,6 @@
 """What every job is measured with."""
 
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -23,6 +24,15 @@ class Rig:
     @property
     def rounds(self) -> int:
         return 1 if self.quick else ROUNDS
+
+    @property
+    def version(self) -> str:
+        """It names the instruction set too."""
+        return " ".join(subprocess.check_output([self.build / "lath", "--version"], text=True).split())
+
+    @property
+    def has_avx512(self) -> bool:
+        return "avx512" in self.version
 
 
 class Job(Protocol):

@@ -4,7 +4,6 @@ import argparse
 import os
 import platform
 import re
-import subprocess
 import sys
 import tempfile
 import traceback
@@ -40,9 +39,10 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def describe_machine(rig: Rig) -> str:
-    version = " ".join(subprocess.check_output([rig.build / "lath", "--version"], text=True).split())
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or [platform.machine()]
-    return f"{version}, on {rig.threads} threads of {names[0]}{', in the quick form' if rig.quick else ''}"
+    return (
+        f"{rig.version}, on {rig.threads} threads of {names[0]}{', in the quick form' if rig.quick else ''}"
+    )
 
 
 def measure(jobs: list[Job], rig: Rig) -> Iterator[Result]:

@@ -27,8 +27,9 @@ def variants(case: Case, rig: Rig) -> dict[str, Standing]:
     contestants = {
         "default": lath(task, rig.build),
         "one thread": lath(replace(task, threads=1), rig.build),
-        "avx2": lath(task, rig.build, "avx2"),
     }
+    if rig.has_avx512:
+        contestants["avx2"] = lath(task, rig.build, "avx2")
     if portable_must_win(case):
         contestants["portable"] = lath(task, rig.build, "portable")
     is_right = check_for(task)
@@ -43,6 +44,8 @@ class Avx2Job:
     case: Case
 
     def measure(self, rig: Rig) -> Result:
+        if not rig.has_avx512:
+            return Result(self.name, note="not run: lath uses no AVX-512 here")
         found = variants(self.case, rig)
         return compare(self.name, found["avx2"], found["default"], AVX2_SHARE, "lath by default")
 
