@@ -31,13 +31,14 @@ static int year_in(lath_bytes text) {
 
 static void look_below(const lath_csv_slicer *s, lath_csv_line first, first_cell *cells) {
     lath_csv_line line = first;
-    for (size_t n = 1; n < s->split.line_count; n++) {
+    for (size_t n = 1, found = 0; n < s->split.line_count && found < first.fields; n++) {
         line = lath_csv_next_line(s, line);
         for (size_t i = 0; line.fields == first.fields && i < line.fields; i++) {
             if (cells[i].has_cell_below) continue;
             bool is_quoted;
             lath_bytes text = lath_csv_take_field(s, line, i, &is_quoted);
             cells[i].has_cell_below = text.size > 0;
+            found += text.size > 0;
             cells[i].is_above_unquoted = text.size && !is_quoted;
             cells[i].is_above_year = year_in(text);
         }

@@ -231,8 +231,7 @@ bool lath_parquet_column_is_empty(const lath_source *source, size_t column) {
     if (source->schema->children[column].type.id == LATH_TYPE_NULL) return true;
     for (size_t group = 0; group < footer->metadata.row_groups_count; group++) {
         lath_pq_chunk_guide guide = lath_pq_guide_to(NULL, footer, group, column);
-        lath_contents contents = lath_pq_chunk_contents(&guide);
-        if (guide.rows && !(contents.lacks_others && contents.lacks_nans)) return false;
+        if (guide.rows && !lath_pq_chunk_has_only_nulls(&guide)) return false;
     }
     return true;
 }

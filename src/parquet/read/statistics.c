@@ -207,6 +207,13 @@ lath_contents lath_pq_chunk_contents(lath_pq_chunk_guide *g) {
     return contents;
 }
 
+bool lath_pq_chunk_has_only_nulls(lath_pq_chunk_guide *g) {
+    /* The count spares most chunks the reading of their bounds. */
+    if (!g->chunk || g->chunk->meta_data.statistics.null_count != g->rows) return false;
+    lath_contents contents = lath_pq_chunk_contents(g);
+    return contents.lacks_others && contents.lacks_nans;
+}
+
 /* Page indexes. */
 
 /* LATH_CORRUPT for one that is not there too. */

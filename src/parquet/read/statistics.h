@@ -28,6 +28,8 @@ lath_pq_chunk_guide lath_pq_guide_to(lath_input *input, const lath_pq_footer *fo
 /* Refers to `guide` for the bloom filter, which is read only when asked. */
 lath_contents lath_pq_chunk_contents(lath_pq_chunk_guide *guide);
 
+bool lath_pq_chunk_has_only_nulls(lath_pq_chunk_guide *guide);
+
 /* Fails only for lack of memory, or if the input cannot be read. */
 lath_status lath_pq_read_page_index(lath_pq_chunk_guide *guide, lath_arena *arena, lath_error *err);
 

@@ -67,7 +67,7 @@ static lath_status reopen_parquet(lath_visit *v, const lath_dataset *d, lath_err
     lath_buffer found = {0};
     lath_status status = lath_parquet_signature(d, v->source, &found, err);
     if (status == LATH_OK &&
-        lath_bytes_compare((lath_bytes){found.data, found.size}, v->member->shape->signature) != 0)
+        !lath_bytes_equal((lath_bytes){found.data, found.size}, v->member->shape->signature))
         status = lath_fail_changed(lath_input_name(v->input), err);
     lath_buffer_free(&found);
     return status;
