@@ -150,7 +150,8 @@ static lath_cell_sizes find_spans(const lath_csv_rows *rows, size_t column, lath
     const lath_csv_slicer *s = &rows->slicer;
     memset(spans + rows->count, 0, LATH_SPARE_CELLS * sizeof *spans);
     lath_cell_sizes sizes;
-    if (rows->sifted.size) sizes = find_sifted_spans(rows, column, spans);
+    if (spans == (const lath_span *)rows->gauge.spans.data) sizes = rows->gauge.sizes;
+    else if (rows->sifted.size) sizes = find_sifted_spans(rows, column, spans);
     else if (!column) sizes = find_first_spans(s, rows->count, spans);
     else
         sizes =
@@ -165,7 +166,7 @@ lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, con
     const lath_csv_slicer *s = &rows->slicer;
     size_t count = rows->count;
     lath_cell_sizes sizes = find_spans(rows, column, spans);
-    bool has_bytes = sizes.longest > 0;
+    uint32_t longest_field = sizes.longest;
 
     bool spaces_are_null = options->trim || s->layout.columns == 1;
     bool seeks_nulls = spaces_are_null || s->split.has_backslash,
@@ -181,7 +182,7 @@ lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, con
         find_stated_nulls(s->text, spans, count, options->nulls[i], is_text);
 
     if (changed) sizes = lath_splitter()->measure(spans, count);
-    return (lath_csv_cells){{s->text, spans, count, sizes.longest}, sizes.has_empty, has_bytes};
+    return (lath_csv_cells){{s->text, spans, count, sizes.longest}, sizes.has_empty, longest_field};
 }
 
 lath_bytes lath_csv_take_field(const lath_csv_slicer *slicer, lath_csv_line line, size_t field,

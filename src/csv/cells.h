@@ -8,11 +8,12 @@
 typedef struct lath_csv_cells {
     lath_cells cells;
     bool has_empty;
-    bool has_bytes; /* some field had any, if only those of a null */
+    uint32_t longest_field; /* with its quotes, and even if it is a null */
 } lath_csv_cells;
 
-/* Rewrites the slice's text, so call it once for a column. `spans` has room for the spare ones.
- * If some cell is empty, `is_text` (unless NULL) tells text, "" included, from null. */
+/* Rewrites the slice's text, so call it once for a column. `spans` has room for the spare ones, or is the
+ * gauge's, which are filled in already. If some cell is empty, `is_text` (unless NULL) tells text, ""
+ * included, from null. */
 lath_csv_cells lath_csv_take_cells(const lath_csv_rows *rows, size_t column, const lath_csv_options *options,
                                    lath_span *spans, bool *is_text);
 

@@ -228,7 +228,7 @@ void lath_csv_parse_cells(lath_csv_parse *p) {
     p->has_nulls = p->is_incomplete = false;
     p->faulty_row = SIZE_MAX;
     if (p->in.has_empty) lath_csv_start_nulls(p);
-    if (p->in.has_bytes && !p->in.cells.longest) p->evidence->seen |= LATH_SEEN_NULL_WORD;
+    if (p->in.longest_field && !p->in.cells.longest) p->evidence->seen |= LATH_SEEN_NULL_WORD;
     warm_up(p);
     if (type->id != LATH_TYPE_STRING) trim_if_padded(p);
 

@@ -142,10 +142,13 @@ static lath_status read_column(lath_csv_reader *r, size_t position, bool deliver
     bool parses = needs_parsing(r, column, evidence, keeps_values);
     if (!parses && !how && !awaits_code(r, column, evidence)) return LATH_OK;
 
-    lath_span *spans =
-        how == AS_TEXT || how == AS_SPELLED ? lath_csv_cut(&w->output, cells * sizeof *spans) : w->spans;
+    lath_csv_gauge *gauge = &r->rows.gauge;
+    lath_span *spans = w->spans;
+    if (index && index == gauge->column) spans = (lath_span *)gauge->spans.data;
+    else if (how == AS_TEXT || how == AS_SPELLED) spans = lath_csv_cut(&w->output, cells * sizeof *spans);
     w->parse.in =
         lath_csv_take_cells(&r->rows, index, &r->table->options, spans, how == AS_TEXT ? w->is_text : NULL);
+    lath_csv_gauge_offer(gauge, &r->rows.slicer, index, w->parse.in.longest_field);
     bool takes_scaled = keeps_values && (how == AS_SPELLED || forms & LATH_FORM_SCALED);
     if (parses && !parse_column(r, position, keeps_values, takes_scaled, w)) return LATH_OK;
     if (awaits_code(r, column, evidence)) lath_csv_look_for_codes(&w->parse.in.cells, evidence);

@@ -12,15 +12,34 @@ lath_csv_header_print lath_csv_print_of(const lath_csv_slicer *s, lath_csv_line 
     const uint8_t *end = s->text + header.end;
     size_t size = header.end - header.start;
     if (size >= 3 && !memcmp(end - size, "\uFEFF", 3)) size -= 3;
-    return (lath_csv_header_print){size, ending_at(end, size), XXH64(end - size, size, 0), false};
+    lath_csv_header_print print = {
+        .size = size, .ending = ending_at(end, size), .hash = XXH64(end - size, size, 0)};
+    for (size_t i = 1; i < LATH_MIN(header.fields, LATH_COUNT_OF(print.name_bytes)); i++)
+        print.name_bytes[i] = (uint8_t)LATH_MIN(header.ends[i] - header.ends[i - 1] - 1, UINT8_MAX);
+    return print;
 }
 
-bool lath_csv_may_repeat_header(const lath_csv_slicer *s) {
+static bool rules_out_header(const lath_csv_header_print *header, size_t column, uint32_t longest_field) {
+    return column < LATH_COUNT_OF(header->name_bytes) && longest_field < header->name_bytes[column];
+}
+
+void lath_csv_gauge_offer(lath_csv_gauge *gauge, const lath_csv_slicer *s, size_t column,
+                          uint32_t longest_field) {
+    if (!gauge->column && rules_out_header(&s->layout.header, column, longest_field)) gauge->column = column;
+}
+
+bool lath_csv_may_repeat_header(const lath_csv_slicer *s, size_t rows, lath_csv_gauge *gauge) {
     const lath_csv_header_print header = s->layout.header;
+    size_t columns = s->layout.columns;
+    if (gauge->column) {
+        gauge->sizes = lath_splitter()->cells_after(s->split.ends + gauge->column - 1, columns, rows,
+                                                    (lath_span *)gauge->spans.data);
+        if (rules_out_header(&s->layout.header, gauge->column, gauge->sizes.longest)) return false;
+        gauge->column = 0;
+    }
     if (!header.size) return false;
-    size_t columns = s->layout.columns, count = s->split.line_count * columns;
 #pragma GCC unroll 4
-    for (size_t last = columns - 1; last < count; last += columns)
+    for (size_t last = columns - 1; last < rows * columns; last += columns)
         if (ending_at(s->text + s->split.ends[last], header.size) == header.ending) return true;
     return false;
 }

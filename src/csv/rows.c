@@ -1,7 +1,6 @@
 #include "csv/rows.h"
 
 #include "csv/labels.h"
-#include "csv/repeats.h"
 
 void lath_csv_tail_append(lath_csv_tail *tail, const lath_csv_tail *later, uint64_t first_line) {
     tail->repeated_headers += later->repeated_headers;
@@ -29,12 +28,13 @@ void lath_csv_range_reset(lath_csv_range *range, uint64_t start, uint64_t limit,
 void lath_csv_rows_start(lath_csv_rows *rows, const lath_csv_layout *layout, lath_csv_range *range) {
     lath_csv_slicer_seek(&rows->slicer, layout, range->start, range->limit);
     rows->range = range;
-    rows->count = 0;
+    rows->count = rows->gauge.column = 0;
 }
 
 void lath_csv_rows_free(lath_csv_rows *rows) {
     lath_csv_slicer_free(&rows->slicer);
     lath_buffer_free(&rows->sifted);
+    lath_buffer_free(&rows->gauge.spans);
 }
 
 uint64_t lath_csv_rows_line_at(const lath_csv_rows *rows, uint32_t at) {
@@ -86,8 +86,8 @@ static bool take_regular_rows(lath_csv_rows *rows) {
                                         s->split.ends + (checked + 1) * columns - 1, columns,
                                         count - checked))
         return false;
-    if (lath_csv_may_repeat_header(s)) return false;
     while (!is_in_range(rows, regular_row_start(s, count - 1))) count--;
+    if (lath_csv_may_repeat_header(s, count, &rows->gauge)) return false;
     rows->count = count;
     advance(rows, regular_row_start(s, count), count);
     return true;
@@ -133,6 +133,7 @@ static lath_status set_aside(lath_csv_rows *rows, lath_csv_line line, uint32_t *
  * slice, so that the rows before it, and their faults, come first. */
 static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
     const lath_csv_layout *layout = &rows->slicer.layout;
+    rows->gauge.column = 0;
     /* A row of nulls may have far more cells than bytes. */
     size_t most_rows = rows->slicer.split.end_count / layout->columns +
                        LATH_MAX(layout->slice_bytes, LATH_CSV_SLICE) / layout->columns + 1;
@@ -203,6 +204,8 @@ lath_status lath_csv_rows_next(lath_csv_rows *rows, lath_error *err) {
             return LATH_OK;
         }
 
+        size_t span_bytes = (s->split.line_count + LATH_SPARE_CELLS) * sizeof(lath_span);
+        if (rows->gauge.column) LATH_TRY(lath_buffer_reserve(&rows->gauge.spans, span_bytes, err));
         if (!take_regular_rows(rows)) LATH_TRY(sift_rows(rows, err));
     }
     if (rows->count && !range->row_count)

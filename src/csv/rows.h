@@ -2,7 +2,7 @@
 #ifndef LATH_CSV_ROWS_H
 #define LATH_CSV_ROWS_H
 
-#include "csv/slicer.h"
+#include "csv/repeats.h"
 
 /* So many last rows with values may be totals and what follows them. */
 enum { LATH_CSV_LAST_ROWS = 8 };
@@ -51,6 +51,7 @@ typedef struct lath_csv_rows {
      * empty. One with the wrong number of fields is bare separators, and so a row of nulls. */
     lath_buffer sifted;
     uint64_t line; /* of the slice's start */
+    lath_csv_gauge gauge;
 } lath_csv_rows;
 
 void lath_csv_rows_start(lath_csv_rows *rows, const lath_csv_layout *layout, lath_csv_range *range);

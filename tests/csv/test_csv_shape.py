@@ -321,6 +321,16 @@ def test_exports_joined_end_to_end_lose_their_headers(lath, tmp_path, export):
     assert lath("count", tmp_path / "in.csv", tmp_path / "out.parquet").out == "12\n"
 
 
+@pytest.mark.parametrize("name", ["ab", "abc", '"ab"', "n" * 258])
+@pytest.mark.parametrize("columns_before", [1, 22, 23])
+def test_a_repeat_is_found_however_long_the_names_are(lath, name, columns_before):
+    header = "".join(f"{chr(ord('A') + i)}," for i in range(columns_before)) + f"{name}\n"
+    rows = "".join("x," * columns_before + f"{10 + i % 90}\n" for i in range(20_000))
+    found = lath("cat", stdin=(header + rows) * 3)
+    assert found.out == header.replace('"', "") + rows * 3
+    assert "dropped 2 repeats" in found.err
+
+
 def test_a_repeated_first_row_of_text_may_be_data(lath):
     text = "a,b\nx,y\na,b\n"
     assert "line 3: the row repeats the first" in lath("count", stdin=text, status=1).err
