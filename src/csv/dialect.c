@@ -153,6 +153,7 @@ static lath_status find_dialect(lath_csv_table *table, lath_csv_slicer *s, lath_
 
     *rules = surveys[0].rules;
     *heads = (lath_csv_heads){.is_empty = !surveys[0].count,
+                              .has_preamble = from.line > 1,
                               .first = surveys[0].count ? surveys[0].lines[0].place : from};
     if (!options->skip_stated && options->header != LATH_HEADER_ABSENT)
         lath_csv_find_titles(&surveys[0], heads);

@@ -234,6 +234,8 @@ lath_status lath_csv_find_header(lath_csv_table *table, const lath_csv_heads *he
         table->has_header =
             table->options.header ? table->options.header == LATH_HEADER_PRESENT : found != ROLE_DATA;
         table->layout.header.may_be_data = found == ROLE_UNKNOWN && !table->options.header;
+        table->layout.header.is_below_titles =
+            (table->skipped_titles || heads->has_preamble) && !table->options.header;
         if (!table->has_header) {
             table->data = table->head;
             table->layout.header = (lath_csv_header_print){0};

@@ -5,7 +5,7 @@
 #include "column/builder.h"
 #include "csv/table.h"
 
-/* The columns to read. The first `delivered` go into batches; the rest only give evidence. */
+/* The columns to read, none twice. The first `delivered` go into batches; the rest only give evidence. */
 typedef struct lath_csv_plan {
     size_t count, delivered;
     const size_t *columns;

@@ -25,22 +25,25 @@ static bool rules_out_header(const lath_csv_header_print *header, size_t column,
 
 void lath_csv_gauge_offer(lath_csv_gauge *gauge, const lath_csv_slicer *s, size_t column,
                           uint32_t longest_field) {
-    if (!gauge->column && rules_out_header(&s->layout.header, column, longest_field)) gauge->column = column;
+    if (!gauge->column && rules_out_header(&s->layout.header, column, longest_field + s->layout.rules.spaced))
+        gauge->column = column;
 }
 
-bool lath_csv_may_repeat_header(const lath_csv_slicer *s, size_t rows, lath_csv_gauge *gauge) {
-    const lath_csv_header_print header = s->layout.header;
+bool lath_csv_gauge_fill(lath_csv_gauge *gauge, const lath_csv_slicer *s, size_t rows) {
+    if (!gauge->column) return false;
+    gauge->sizes = lath_splitter()->cells_after(s->split.ends + gauge->column - 1, s->layout.columns, rows,
+                                                (lath_span *)gauge->spans.data);
+    if (!rules_out_header(&s->layout.header, gauge->column, gauge->sizes.longest)) gauge->column = 0;
+    return gauge->column != 0;
+}
+
+bool lath_csv_may_repeat_header(const lath_csv_slicer *s, size_t rows) {
+    const lath_csv_header_print *header = &s->layout.header;
+    if (!header->size) return false;
     size_t columns = s->layout.columns;
-    if (gauge->column) {
-        gauge->sizes = lath_splitter()->cells_after(s->split.ends + gauge->column - 1, columns, rows,
-                                                    (lath_span *)gauge->spans.data);
-        if (rules_out_header(&s->layout.header, gauge->column, gauge->sizes.longest)) return false;
-        gauge->column = 0;
-    }
-    if (!header.size) return false;
 #pragma GCC unroll 4
     for (size_t last = columns - 1; last < rows * columns; last += columns)
-        if (ending_at(s->text + s->split.ends[last], header.size) == header.ending) return true;
+        if (ending_at(s->text + s->split.ends[last], header->size) == header->ending) return true;
     return false;
 }
 

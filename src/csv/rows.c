@@ -87,7 +87,7 @@ static bool take_regular_rows(lath_csv_rows *rows) {
                                         count - checked))
         return false;
     while (!is_in_range(rows, regular_row_start(s, count - 1))) count--;
-    if (lath_csv_may_repeat_header(s, count, &rows->gauge)) return false;
+    if (!lath_csv_gauge_fill(&rows->gauge, s, count) && lath_csv_may_repeat_header(s, count)) return false;
     rows->count = count;
     advance(rows, regular_row_start(s, count), count);
     return true;
@@ -101,9 +101,14 @@ static lath_error *fail_at(lath_csv_rows *rows, lath_csv_line line) {
 }
 
 static void fail_on_repeat(lath_csv_rows *rows, lath_csv_line line) {
-    lath_error_set(fail_at(rows, line),
-                   "the row repeats the first one, which may be a header or data\n"
-                   "  to drop a header's repeats, pass --header; to keep every row, --no-header");
+    if (rows->slicer.layout.header.is_below_titles)
+        lath_error_set(fail_at(rows, line),
+                       "the header comes again, so the lines above it may be titles, as above the first\n"
+                       "  give lath the exports as separate files; if those lines are rows, pass --header");
+    else
+        lath_error_set(fail_at(rows, line),
+                       "the row repeats the first one, which may be a header or data\n"
+                       "  to drop a header's repeats, pass --header; to keep every row, --no-header");
 }
 
 static void fail_on_width(lath_csv_rows *rows, lath_csv_line line) {
@@ -146,7 +151,7 @@ static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
         lath_csv_line line = lath_csv_next_line(&rows->slicer, taken);
         lath_csv_line_kind kind = lath_csv_kind_of(line_text(rows, line.start, line.end), &layout->rules);
         if (kind == LATH_LINE_DATA && lath_csv_repeats_header(&rows->slicer, line)) {
-            if (layout->header.may_be_data) {
+            if (layout->header.may_be_data || layout->header.is_below_titles) {
                 if (!rows->count) fail_on_repeat(rows, line);
                 break;
             }

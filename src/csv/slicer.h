@@ -9,12 +9,16 @@
 
 enum { LATH_CSV_SLICE = 32 << 10, LATH_CSV_MAX_ROW = 256 << 20 };
 
+/* Rows with more columns are so few to a slice that a look at each costs little. */
+enum { LATH_CSV_GAUGED_COLUMNS = 32 };
+
 /* Tells a line that has the header's bytes. All zero matches none. */
 typedef struct lath_csv_header_print {
     size_t size;
-    uint64_t ending, hash;  /* the ending is its last 8 bytes */
-    bool may_be_data;       /* so a repeat is a fault, and is not dropped */
-    uint8_t name_bytes[23]; /* of the first fields, up to 255; 0 for the very first, whose size may vary */
+    uint64_t ending, hash;             /* the ending is its last 8 bytes */
+    bool may_be_data, is_below_titles; /* with either, a repeat is a fault, and is not dropped */
+    /* With quotes and spaces, up to 255. The first is 0, since a byte-order mark may lengthen it. */
+    uint8_t name_bytes[LATH_CSV_GAUGED_COLUMNS];
 } lath_csv_header_print;
 
 /* What it takes to cut an input into rows. */

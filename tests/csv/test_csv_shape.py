@@ -322,13 +322,26 @@ def test_exports_joined_end_to_end_lose_their_headers(lath, tmp_path, export):
 
 
 @pytest.mark.parametrize("name", ["ab", "abc", '"ab"', "n" * 258])
-@pytest.mark.parametrize("columns_before", [1, 22, 23])
+@pytest.mark.parametrize("columns_before", [1, 31, 32])
 def test_a_repeat_is_found_however_long_the_names_are(lath, name, columns_before):
-    header = "".join(f"{chr(ord('A') + i)}," for i in range(columns_before)) + f"{name}\n"
-    rows = "".join("x," * columns_before + f"{10 + i % 90}\n" for i in range(20_000))
+    header = "".join(f"c{i:02}," for i in range(columns_before)) + f"{name}\n"
+    rows = "".join("xyz," * columns_before + f"{10 + i % 90}\n" for i in range(10_000))
     found = lath("cat", stdin=(header + rows) * 3)
     assert found.out == header.replace('"', "") + rows * 3
     assert "dropped 2 repeats" in found.err
+
+
+@pytest.mark.parametrize(
+    ("above", "options"),
+    [("sep=,\n", []), ("Sales,\n", []), ("Sales,\n,\n", []), ("Sales,May\n", ["--skip", 1])],
+)
+def test_the_titles_of_joined_exports_never_pass_for_rows(lath, above, options):
+    export = "id,amount\n1,2\n3,4\n"
+    for env in (None, TINY):
+        failed = lath("count", *options, stdin=(above + export) * 2, env=env, status=1)
+        assert f"line {4 + 2 * above.count(chr(10))}: the header comes again" in failed.err
+    assert lath("count", *options, "--header", stdin=above + export * 2).out == "4\n"
+    assert lath("count", stdin=("\n" + export) * 2).out == "4\n"
 
 
 def test_a_repeated_first_row_of_text_may_be_data(lath):
