@@ -47,7 +47,10 @@ static lath_status read_start(lath_csv_table *table, lath_csv_reader *reader, la
     lath_csv_share_decimal_mark(table);
     note_head(table);
     lath_csv_size_slices(table, table->row_bytes);
-    if (!piece->range.reached_input_end) return lath_csv_hint_date_orders(table, reader, piece, err);
+    if (!piece->range.reached_input_end) {
+        table->layout.labels_from = lath_csv_near_end(&table->layout);
+        return lath_csv_hint_date_orders(table, reader, piece, err);
+    }
     /* Rejected rows and headers after the last good row must still be met by the pass. */
     const lath_csv_range *range = &piece->range;
     if (range->rejects.size || range->tail.repeated_headers) return LATH_OK;

@@ -239,6 +239,7 @@ static void note_odd_rows(const csv_source *s) {
 
 static lath_status conclude_rows(csv_source *s, bool *changed, lath_error *err) {
     s->progress.tail = s->pass.tail;
+    LATH_TRY(lath_csv_complete_tail(&s->table, &s->progress.tail, err));
     bool drops_rows = lath_csv_drop_empty_tail(&s->table, &s->progress.tail);
     *changed |= drops_rows;
     s->progress.is_surveyed = true;

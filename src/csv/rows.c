@@ -7,6 +7,7 @@ void lath_csv_tail_append(lath_csv_tail *tail, const lath_csv_tail *later, uint6
     tail->empty_rows = later->empty_rows + (later->last_row_end ? 0 : tail->empty_rows);
     if (!later->last_row_end) return;
     tail->last_row_end = later->last_row_end;
+    tail->skipped_labels |= later->skipped_labels;
     if (later->labelled_rows) tail->labelled_line = later->labelled_line + first_line;
     tail->labelled_rows = (uint8_t)(tail->labelled_rows << later->last_rows | later->labelled_rows);
     tail->weak_rows = (uint8_t)(tail->weak_rows << later->last_rows | later->weak_rows);
@@ -174,7 +175,7 @@ static lath_status sift_rows(lath_csv_rows *rows, lath_error *err) {
 
 static void update_tail(lath_csv_rows *rows) {
     const lath_csv_slicer *s = &rows->slicer;
-    lath_csv_tail tail = {0};
+    lath_csv_tail tail = {.skipped_labels = rows->range->end < s->layout.labels_from};
     for (size_t i = rows->count; i-- && tail.last_rows < LATH_CSV_LAST_ROWS;) {
         lath_csv_line row = lath_csv_row(rows, i);
         if (!lath_csv_has_values(rows, row)) {
@@ -182,6 +183,7 @@ static void update_tail(lath_csv_rows *rows) {
             continue;
         }
         if (!tail.last_rows) tail.last_row_end = s->offset + row.next;
+        if (tail.skipped_labels) break;
         lath_csv_label label = row.fields > 1 ? lath_csv_label_of(s, row) : LATH_LABEL_NONE;
         bool has_words = label >= LATH_LABEL_PHRASE;
         if (has_words && !tail.labelled_rows) tail.labelled_line = lath_csv_rows_line_at(rows, row.start);

@@ -14,6 +14,7 @@ typedef struct lath_csv_tail {
     uint64_t repeated_headers; /* in all of the range */
     uint64_t labelled_line;    /* of the last of `labelled_rows` */
     uint8_t last_rows;         /* their number */
+    uint8_t skipped_labels;    /* whether rows before them went unread */
     /* By csv/labels.h, a bit for each of them; bit 0 is the last. */
     uint8_t labelled_rows, weak_rows, blank_rows;
 } lath_csv_tail;

@@ -29,7 +29,8 @@ typedef struct lath_csv_layout {
     const char *const *names; /* NULL until the header is read */
     lath_csv_header_print header;
     size_t slice_bytes;
-    uint64_t end; /* where the data stop; UINT64_MAX for the input's own end */
+    uint64_t end;         /* where the data stop; UINT64_MAX for the input's own end */
+    uint64_t labels_from; /* rows before this are unlikely to be the last, so their labels are not read */
 } lath_csv_layout;
 
 /* A fault in the data. Its line counts from where reading began, which only the caller can place. */

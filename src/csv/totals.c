@@ -171,6 +171,55 @@ static void take_row(adder *a, lath_csv_line row) {
     else add_to(a, ALL_ROWS);
 }
 
+uint64_t lath_csv_near_end(const lath_csv_layout *layout) {
+    enum { SLICES = 32 };
+    uint64_t size, margin = (uint64_t)SLICES * layout->slice_bytes;
+    if (!lath_input_stored_size(layout->input, &size) || !lath_input_size(layout->input, &size)) return 0;
+    size = LATH_MIN(size, layout->end);
+    return size - LATH_MIN(size, margin);
+}
+
+static lath_status start_reading(adder *a, lath_error *err) {
+    lath_csv_layout layout = a->table->layout;
+    layout.labels_from = 0;
+    lath_csv_range_reset(&a->range, a->table->data.offset, UINT64_MAX, true);
+    lath_csv_rows_start(&a->rows, &layout, &a->range);
+    return lath_input_rewind(layout.input, err);
+}
+
+static lath_status read_slice(adder *a, lath_error *err) {
+    LATH_TRY(lath_csv_rows_next(&a->rows, err));
+    lath_input_release(a->table->layout.input, a->rows.slicer.offset);
+    a->range.rejects.size = 0;
+    return LATH_OK;
+}
+
+static void free_adder(adder *a) {
+    lath_csv_rows_free(&a->rows);
+    lath_buffer_free(&a->range.rejects);
+    lath_free(a->columns);
+}
+
+static lath_status read_tail(adder *a, lath_csv_tail *tail, lath_error *err) {
+    LATH_TRY(start_reading(a, err));
+    do LATH_TRY(read_slice(a, err));
+    while (a->rows.count);
+    if (a->range.fault.status)
+        return lath_csv_report(&a->range.fault, &a->table->layout, a->table->data.line, err);
+    *tail = (lath_csv_tail){0};
+    lath_csv_tail_append(tail, &a->range.tail, a->table->data.line);
+    return LATH_OK;
+}
+
+lath_status lath_csv_complete_tail(const lath_csv_table *table, lath_csv_tail *tail, lath_error *err) {
+    if (!tail->skipped_labels || tail->last_rows == LATH_CSV_LAST_ROWS || table->options.keep_totals)
+        return LATH_OK;
+    adder a = {.table = table};
+    lath_status status = read_tail(&a, tail, err);
+    free_adder(&a);
+    return status;
+}
+
 uint64_t lath_csv_line_of_totals(const lath_csv_table *table, const lath_csv_tail *tail) {
     if (table->options.keep_totals || !tail->last_row_end) return 0;
     if (tail->labelled_rows) return tail->labelled_line;
@@ -182,13 +231,10 @@ static bool expects_words(const adder *a) {
 }
 
 static lath_status take_rows(adder *a, lath_error *err) {
-    const lath_csv_layout *layout = &a->table->layout;
     if (!a->columns) return lath_fail_memory(err);
-    LATH_TRY(lath_input_rewind(layout->input, err));
-    lath_csv_range_reset(&a->range, a->table->data.offset, UINT64_MAX, true);
-    lath_csv_rows_start(&a->rows, layout, &a->range);
+    LATH_TRY(start_reading(a, err));
     for (;;) {
-        LATH_TRY(lath_csv_rows_next(&a->rows, err));
+        LATH_TRY(read_slice(a, err));
         if (!a->rows.count) break;
         for (size_t i = 0; i < a->rows.count; i++) {
             lath_csv_line row = lath_csv_row(&a->rows, i);
@@ -197,8 +243,6 @@ static lath_status take_rows(adder *a, lath_error *err) {
             a->grand_row = 0;
             return LATH_OK;
         }
-        lath_input_release(layout->input, a->rows.slicer.offset);
-        a->range.rejects.size = 0;
     }
     end_run(a, false);
     return LATH_OK;
@@ -247,8 +291,6 @@ lath_status lath_csv_refuse_totals(const lath_csv_table *table, const lath_csv_t
     if (status == LATH_OK &&
         (ends_in_totals || (expects_words(&a) && a.summed_runs && 2 * a.summed_runs >= a.runs)))
         status = fail_at_totals(&a, err);
-    lath_csv_rows_free(&a.rows);
-    lath_buffer_free(&a.range.rejects);
-    lath_free(a.columns);
+    free_adder(&a);
     return status;
 }

@@ -307,6 +307,22 @@ def test_a_firm_called_total_and_a_missing_key_are_summed(lath, text, total):
     assert lath("agg", "--sum", "n", stdin=text).out == f"sum_n\n{total}\n"
 
 
+@pytest.mark.parametrize(
+    "below", ["", ",\n" * 600_000, "\n" * 1_200_000 + "z,\n"], ids=["none", "empty rows", "far"]
+)
+def test_totals_are_found_far_above_the_end_of_a_large_file(lath, tmp_path, below):
+    path = tmp_path / "in.csv"
+    path.write_text("k,n\n" + "abc,2\n" * 400_000 + "Total,800000\n" + below)
+    for threads in (1, 2):
+        assert (
+            "line 400002: the row holds the totals"
+            in lath("agg", path, "--sum", "n", "-j", threads, status=1).err
+        )
+    assert (
+        "line 400002 looks like a row of totals" in lath("convert", path, "-o", tmp_path / "out.parquet").err
+    )
+
+
 @pytest.mark.parametrize("rows", ["a,5\nTotal,5\n", "a,33.3\nb,33.3\nc,33.3\nSum,100.0\n"])
 def test_totals_of_one_row_and_of_rounded_shares_are_found(lath, rows):
     assert "--skip-last 1;" in lath("agg", "--sum", "n", stdin="k,n\n" + rows, status=1).err
