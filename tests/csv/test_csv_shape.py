@@ -308,7 +308,7 @@ def test_a_firm_called_total_and_a_missing_key_are_summed(lath, text, total):
 
 
 @pytest.mark.parametrize(
-    "below", ["", ",\n" * 600_000, "\n" * 1_200_000 + "z,\n"], ids=["none", "empty rows", "far"]
+    "below", ["", ",\n" * 2_000_000, "\n" * 4_000_000 + "z,\n"], ids=["none", "empty rows", "far"]
 )
 def test_totals_are_found_far_above_the_end_of_a_large_file(lath, tmp_path, below):
     path = tmp_path / "in.csv"
