@@ -1,4 +1,4 @@
-"""Puts the saved figures of `make bench` into docs/performance.md, and draws docs/performance.svg."""
+"""Puts the saved figures of `make bench` into a page of the docs, and draws its chart."""
 
 import argparse
 from pathlib import Path
@@ -14,11 +14,11 @@ START, END = "<!-- figures: written by bench/publish.py -->", "<!-- end of figur
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figures", nargs="?", type=Path, default="build/bench.json")
-    parser.add_argument("--docs", type=Path, default=Path(__file__).parents[1] / "docs")
+    parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs" / "performance.md")
     args = parser.parse_args()
     machine, results = load(args.figures)
 
-    page = args.docs / "performance.md"
+    page = args.page
     before, rest = page.read_text().split(START)
     _, after = rest.split(END)
     table = "\n".join([HEADER, *map(row, results)])
