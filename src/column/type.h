@@ -65,10 +65,6 @@ static inline bool lath_bytes_equal(lath_bytes a, lath_bytes b) {
     return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
 }
 
-static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
-    return bytes.size == strlen(text) && !memcmp(bytes.data, text, bytes.size);
-}
-
 /* As memcmp, with a prefix before the longer text. */
 static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
     int order = a.size && b.size ? memcmp(a.data, b.data, LATH_MIN(a.size, b.size)) : 0;
@@ -77,6 +73,10 @@ static inline int lath_bytes_compare(lath_bytes a, lath_bytes b) {
 
 static inline lath_bytes lath_bytes_of(const char *text) {
     return (lath_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static inline bool lath_bytes_are(lath_bytes bytes, const char *text) {
+    return lath_bytes_equal(bytes, lath_bytes_of(text));
 }
 
 static inline lath_bytes lath_span_bytes(const uint8_t *text, lath_span span) {
